@@ -1,0 +1,184 @@
+package io.muster.internal.os;
+
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.agrona.UnsafeApi;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every unchecked memory access of Muster, in one class so that {@code java.lang.foreign} can replace it.
+ *
+ * <p>A location is a base and an address: a primitive array and an offset into its object, or null and an absolute
+ * address.
+ */
+public final class Memory {
+    public static final int CACHE_LINE = 64;
+
+    /** Lines with different writers lie this far apart, because processors fetch them in pairs. */
+    public static final int LINE_PAIR = 128;
+
+    /** The JVM cannot reach a safepoint during one copy, so long ones are cut. */
+    private static final long LONGEST_COPY = 1 << 20;
+
+    /** Up to here, moving words beats calling the JVM's copy routine. */
+    private static final long LONGEST_WORD_COPY = 32;
+
+    private Memory() {}
+
+    /** Fails with the remedy if this JVM denies raw access. Call it before any other method. */
+    public static void requireAccess() {
+        if (!Object.class.getModule().isOpen("jdk.internal.misc", UnsafeApi.class.getModule())
+                && !Object.class.getModule().isExported("jdk.internal.misc", UnsafeApi.class.getModule())) {
+            throw new OsException("Muster needs raw memory access. Start the JVM with"
+                    + " --add-opens java.base/jdk.internal.misc=ALL-UNNAMED"
+                    + " (and, from JDK 24, --enable-native-access=ALL-UNNAMED).");
+        }
+    }
+
+    public static byte getByte(@Nullable Object base, long address) {
+        return UnsafeApi.getByte(base, address);
+    }
+
+    public static void putByte(@Nullable Object base, long address, byte value) {
+        UnsafeApi.putByte(base, address, value);
+    }
+
+    public static short getShort(@Nullable Object base, long address) {
+        return UnsafeApi.getShort(base, address);
+    }
+
+    public static void putShort(@Nullable Object base, long address, short value) {
+        UnsafeApi.putShort(base, address, value);
+    }
+
+    public static int getInt(@Nullable Object base, long address) {
+        return UnsafeApi.getInt(base, address);
+    }
+
+    public static void putInt(@Nullable Object base, long address, int value) {
+        UnsafeApi.putInt(base, address, value);
+    }
+
+    public static long getLong(@Nullable Object base, long address) {
+        return UnsafeApi.getLong(base, address);
+    }
+
+    public static void putLong(@Nullable Object base, long address, long value) {
+        UnsafeApi.putLong(base, address, value);
+    }
+
+    public static int getInt(long address) {
+        return UnsafeApi.getInt(null, address);
+    }
+
+    public static void putInt(long address, int value) {
+        UnsafeApi.putInt(null, address, value);
+    }
+
+    public static long getLong(long address) {
+        return UnsafeApi.getLong(null, address);
+    }
+
+    public static void putLong(long address, long value) {
+        UnsafeApi.putLong(null, address, value);
+    }
+
+    public static long getLongAcquire(long address) {
+        return UnsafeApi.getLongAcquire(null, address);
+    }
+
+    public static void putLongRelease(long address, long value) {
+        UnsafeApi.putLongRelease(null, address, value);
+    }
+
+    public static boolean compareAndSetLong(long address, long expected, long value) {
+        return UnsafeApi.compareAndSetLong(null, address, expected, value);
+    }
+
+    public static int getIntVolatile(long address) {
+        return UnsafeApi.getIntVolatile(null, address);
+    }
+
+    public static void putIntVolatile(long address, int value) {
+        UnsafeApi.putIntVolatile(null, address, value);
+    }
+
+    public static boolean compareAndSetInt(long address, int expected, int value) {
+        return UnsafeApi.compareAndSetInt(null, address, expected, value);
+    }
+
+    public static int getAndAddInt(long address, int delta) {
+        return UnsafeApi.getAndAddInt(null, address, delta);
+    }
+
+    /** Copies between ranges that do not overlap, or whose target starts at or before its source. */
+    public static void copy(@Nullable Object fromBase, long from, @Nullable Object toBase, long to, long bytes) {
+        if (bytes <= LONGEST_WORD_COPY && (bytes & (Long.BYTES - 1)) == 0) {
+            for (long at = 0; at < bytes; at += Long.BYTES) {
+                putLong(toBase, to + at, getLong(fromBase, from + at));
+            }
+        } else {
+            for (long at = 0; at < bytes; at += LONGEST_COPY) {
+                UnsafeApi.copyMemory(fromBase, from + at, toBase, to + at, Math.min(LONGEST_COPY, bytes - at));
+            }
+        }
+    }
+
+    /** Copies between ranges that may overlap in any way. */
+    public static void move(@Nullable Object fromBase, long from, @Nullable Object toBase, long to, long bytes) {
+        if (fromBase != toBase || to <= from || to >= from + bytes) {
+            copy(fromBase, from, toBase, to, bytes);
+            return;
+        }
+        for (long end = bytes; end > 0; end -= LONGEST_COPY) {
+            long at = Math.max(0, end - LONGEST_COPY);
+            UnsafeApi.copyMemory(fromBase, from + at, toBase, to + at, end - at);
+        }
+    }
+
+    public static void zero(@Nullable Object base, long address, long bytes) {
+        for (long at = 0; at < bytes; at += LONGEST_COPY) {
+            UnsafeApi.setMemory(base, address + at, Math.min(LONGEST_COPY, bytes - at), (byte) 0);
+        }
+    }
+
+    /** The address of element 0 within an array of this class. */
+    public static long arrayStart(Class<?> arrayClass) {
+        return UnsafeApi.arrayBaseOffset(arrayClass);
+    }
+
+    /** The array behind a heap buffer, read-only ones included; null for a direct buffer. */
+    public static @Nullable Object baseOf(ByteBuffer buffer) {
+        return UnsafeApi.getReference(buffer, BufferFields.ARRAY);
+    }
+
+    /** The address of a buffer's index 0, relative to {@link #baseOf}. */
+    public static long addressOf(Buffer buffer) {
+        return UnsafeApi.getLong(buffer, BufferFields.ADDRESS);
+    }
+
+    /** A buffer in native byte order over foreign memory. It and its slices keep {@code owner} reachable. */
+    public static ByteBuffer wrap(long address, int capacity, Object owner) {
+        ByteBuffer buffer = BufferFields.TEMPLATE.duplicate().order(ByteOrder.nativeOrder());
+        UnsafeApi.putReference(buffer, BufferFields.ATTACHMENT, owner);
+        point(buffer, address, capacity);
+        return buffer;
+    }
+
+    /** Aims a buffer made by {@link #wrap} at other memory, and clears it. */
+    public static void point(ByteBuffer buffer, long address, int capacity) {
+        UnsafeApi.putLong(buffer, BufferFields.ADDRESS, address);
+        UnsafeApi.putInt(buffer, BufferFields.CAPACITY, capacity);
+        buffer.clear();
+    }
+
+    /** Apart from {@link Memory}, so that {@link #requireAccess} can run where these look-ups would fail. */
+    private static final class BufferFields {
+        static final ByteBuffer TEMPLATE = ByteBuffer.allocateDirect(0);
+        static final long ADDRESS = UnsafeApi.objectFieldOffset(Buffer.class, "address");
+        static final long CAPACITY = UnsafeApi.objectFieldOffset(Buffer.class, "capacity");
+        static final long ARRAY = UnsafeApi.objectFieldOffset(ByteBuffer.class, "hb");
+        static final long ATTACHMENT = UnsafeApi.objectFieldOffset(TEMPLATE.getClass(), "att");
+    }
+}

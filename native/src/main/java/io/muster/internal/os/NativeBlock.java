@@ -1,0 +1,54 @@
+package io.muster.internal.os;
+
+import java.lang.ref.Reference;
+import org.agrona.BitUtil;
+
+/** Zeroed private memory off the heap, aligned to a cache line. Its addresses are valid while it is reachable. */
+public final class NativeBlock {
+    private static final int MADV_DONTNEED = 4;
+    private static final int MADV_HUGEPAGE = 14;
+    private static final long HUGE_PAGE_BYTES = 2 << 20;
+
+    /** A discarded block holds only addresses, which are about this much cheaper than memory. */
+    private static final long ADDRESSES_PER_BYTE = 64;
+
+    private final long address;
+    private final long bytes;
+    private final Reclaimer reclaimer;
+
+    public NativeBlock(long bytes) {
+        long alignment = bytes >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : Memory.CACHE_LINE;
+        long start = Libc.calloc(1, bytes + alignment);
+        if (start == 0) {
+            throw new OsException("cannot allocate " + bytes + " bytes off the heap. Use less, or add memory.");
+        }
+        this.address = BitUtil.align(start, alignment);
+        this.bytes = bytes;
+        this.reclaimer = new Reclaimer(this, () -> Libc.free(start));
+        if (alignment == HUGE_PAGE_BYTES) {
+            Libc.madvise(address, bytes & -HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+        }
+    }
+
+    public long address() {
+        return address;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Gives the pages back now. The addresses stay valid, and their content is undefined. */
+    public void discard() {
+        long firstPage = BitUtil.align(address, Libc.PAGE_BYTES);
+        long wholePages = Math.max(0, (address + bytes - firstPage) & -Libc.PAGE_BYTES);
+        try {
+            if (wholePages > 0) {
+                Libc.madvise(firstPage, wholePages, MADV_DONTNEED);
+            }
+            reclaimer.retire(Memory.CACHE_LINE + bytes - wholePages + wholePages / ADDRESSES_PER_BYTE);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+}
