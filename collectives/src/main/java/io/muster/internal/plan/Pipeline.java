@@ -1,0 +1,64 @@
+package io.muster.internal.plan;
+
+import io.muster.spi.Segment;
+import io.muster.spi.Slice;
+import java.util.Arrays;
+import java.util.function.LongSupplier;
+
+/** The loop of a pipelined algorithm: a window that moves along the data, one segment a round. */
+public final class Pipeline {
+    private final Plan plan;
+    private final LongSupplier totalBytes;
+    private final long segmentBytes;
+    private long from;
+    private long to;
+
+    Pipeline(Plan plan, LongSupplier totalBytes, long segmentBytes) {
+        this.plan = plan;
+        this.totalBytes = totalBytes;
+        this.segmentBytes = segmentBytes;
+    }
+
+    /** The window on a slice's bytes, taken back to back. */
+    public Segment window(Slice slice) {
+        return new Window(Area.of(slice));
+    }
+
+    /** The window on each block of a slice. */
+    public Area stripe(Slice slice) {
+        Area[] windows = new Area[slice.blockCount()];
+        Arrays.setAll(windows, block -> new Window(Area.of(slice).block(block)));
+        return new Areas.Joined(plan, windows);
+    }
+
+    Step repeat(Step body) {
+        return () -> {
+            long unit = plan.unitBytes();
+            long stride = Math.max(unit, segmentBytes / unit * unit);
+            for (to = from + stride; body.advance(); to += stride) {
+                if (to >= totalBytes.getAsLong()) {
+                    from = 0;
+                    return true;
+                }
+                from = to;
+            }
+            return false;
+        };
+    }
+
+    /** Between runs, and so while planning, the window is on the first segment. */
+    private long edge(Area whole, int edge) {
+        return Math.min(whole.length(), edge == 0 ? from : plan.isPlanning() ? segmentBytes : to);
+    }
+
+    private final class Window extends Areas.Cut implements Segment {
+        Window(Area whole) {
+            super(whole, 1, edge -> edge(whole, edge));
+        }
+
+        @Override
+        public Slice in(Slice other) {
+            return window(other);
+        }
+    }
+}

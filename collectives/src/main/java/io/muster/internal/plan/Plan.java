@@ -1,0 +1,62 @@
+package io.muster.internal.plan;
+
+/** One rank's steps for one algorithm and root. It fits any sizes, unless the algorithm looked at them. */
+public final class Plan {
+    private final Machine machine;
+    private Step body = () -> true;
+    private boolean planning = true;
+    private boolean tiedToSizes;
+    private long runs;
+
+    private Plan(Machine machine) {
+        this.machine = machine;
+    }
+
+    /**
+     * Plans the call that the machine's operands describe.
+     *
+     * @param inPlace as on this rank, which for a rooted call the facts do not tell
+     */
+    public static Plan of(
+            Recipe recipe, Facts facts, int rank, int root, boolean inPlace, Machine machine, Chooser chooser) {
+        Plan plan = new Plan(machine);
+        plan.body = Planner.plan(plan, recipe, facts.copy(), rank, root, inPlace, chooser);
+        plan.planning = false;
+        return plan;
+    }
+
+    /** Runs until the plan stalls or ends; true if it has ended, after which it can run again. */
+    public boolean advance() {
+        if (!body.advance()) {
+            return false;
+        }
+        runs++;
+        return true;
+    }
+
+    /** Whether the plan is right only for the sizes, the unit and the op that it was made with. */
+    public boolean isTiedToSizes() {
+        return tiedToSizes;
+    }
+
+    Machine machine() {
+        return machine;
+    }
+
+    long runs() {
+        return runs;
+    }
+
+    boolean isPlanning() {
+        return planning;
+    }
+
+    int unitBytes() {
+        sizesObserved();
+        return machine.operands().unitBytes();
+    }
+
+    void sizesObserved() {
+        tiedToSizes |= planning;
+    }
+}

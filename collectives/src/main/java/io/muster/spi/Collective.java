@@ -1,0 +1,63 @@
+package io.muster.spi;
+
+import java.util.Locale;
+
+/** The collectives, and what their input and output hold. P is the number of ranks. */
+public enum Collective {
+    /** No data. */
+    BARRIER,
+    /** Input and output are the same single block. */
+    BCAST,
+    /** One block in; one block out, at the root. */
+    REDUCE,
+    /** One block in and out. */
+    ALLREDUCE,
+    /** One block in; P equal blocks out, at the root. */
+    GATHER,
+    /** As gather, with sizes that the root alone knows in full. */
+    GATHERV,
+    /** P equal blocks in, at the root; one block out. */
+    SCATTER,
+    /** As scatter, with sizes that the root alone knows in full. */
+    SCATTERV,
+    /** One block in; P equal blocks out. */
+    ALLGATHER,
+    /** As allgather, with any sizes. */
+    ALLGATHERV,
+    /** P equal blocks in and out. */
+    ALLTOALL,
+    /** P blocks in and out, each of a size that only its sender and receiver know. */
+    ALLTOALLV,
+    /** As alltoallv, with a span and type per block. */
+    ALLTOALLW,
+    /** P blocks of any sizes in; this rank's block of the result out. */
+    REDUCE_SCATTER,
+    /** As reduce_scatter, with equal blocks. */
+    REDUCE_SCATTER_BLOCK,
+    /** One block in; out, the fold over the ranks up to this one. */
+    SCAN,
+    /** One block in; out, the fold over the ranks before this one. Rank 0's output is untouched. */
+    EXSCAN;
+
+    /** Whether a call names a root. */
+    public boolean isRooted() {
+        return switch (this) {
+            case BCAST, REDUCE, GATHER, GATHERV, SCATTER, SCATTERV -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether a call names an op. */
+    public boolean reduces() {
+        return switch (this) {
+            case REDUCE, ALLREDUCE, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK, SCAN, EXSCAN -> true;
+            default -> false;
+        };
+    }
+
+    /** The name in settings, rules and messages, such as {@code reduce_scatter}. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
