@@ -1,0 +1,95 @@
+package io.muster.internal.launcher;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * The {@code muster} command. A subcommand is a picocli {@code Callable<Integer>}; it reports a wrong call by throwing
+ * {@link IllegalArgumentException}, which becomes one line on stderr and status 2.
+ */
+public final class Main {
+    private Main() {}
+
+    private static Map<String, Class<?>> subcommands() {
+        Map<String, Class<?>> commands = new LinkedHashMap<>();
+        commands.put("run", RunCommand.class);
+        return commands;
+    }
+
+    public static void main(String[] args) {
+        System.exit(commandLine(args).execute(args));
+    }
+
+    /** Builds the parser for these arguments. Reflecting on a subcommand is slow, so those not named are left out. */
+    static CommandLine commandLine(String... args) {
+        Map<String, Class<?>> commands = subcommands();
+        if (args.length > 0 && commands.containsKey(args[0])) {
+            commands.keySet().removeIf(name -> !name.equals(args[0]));
+        }
+        CommandLine muster = new CommandLine(rootSpec());
+        commands.forEach((name, type) -> {
+            CommandLine command = new CommandLine(type);
+            addHelp(command.getCommandSpec());
+            muster.addSubcommand(name, command);
+        });
+        return muster.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(28)
+                .setParameterExceptionHandler((problem, ignored) -> reportWrongCall(problem))
+                .setExecutionExceptionHandler(Main::reportFailure);
+    }
+
+    private static CommandSpec rootSpec() {
+        String version = Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
+        CommandSpec spec = CommandSpec.create().name("muster").version("muster " + version);
+        spec.usageMessage()
+                .description("MPI-style collectives for JVM processes.")
+                .synopsisSubcommandLabel("COMMAND");
+        addHelp(spec);
+        return spec.addOption(OptionSpec.builder("-V", "--version")
+                .versionHelp(true)
+                .description("Print the version.")
+                .build());
+    }
+
+    private static void addHelp(CommandSpec spec) {
+        if (spec.findOption("--help") == null) {
+            spec.addOption(OptionSpec.builder("-h", "--help")
+                    .usageHelp(true)
+                    .description("Print this help.")
+                    .build());
+        }
+    }
+
+    private static int reportWrongCall(ParameterException problem) {
+        CommandLine command = problem.getCommandLine();
+        command.getErr().println("muster: " + problem.getMessage());
+        if (command.getParent() == null) {
+            command.usage(command.getErr());
+            return ExitCode.USAGE;
+        }
+        UnmatchedArgumentException.printSuggestions(problem, command.getErr());
+        command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        return ExitCode.USAGE;
+    }
+
+    private static int reportFailure(Exception problem, CommandLine command, ParseResult parsed) throws Exception {
+        boolean wrongCall = problem instanceof IllegalArgumentException;
+        if (!wrongCall && !(problem instanceof IOException) && !(problem instanceof UncheckedIOException)) {
+            throw problem;
+        }
+        command.getErr().println("muster: " + (wrongCall ? problem.getMessage() : problem));
+        return wrongCall ? ExitCode.USAGE : ExitCode.SOFTWARE;
+    }
+}

@@ -1,0 +1,93 @@
+package io.muster.internal.launcher;
+
+import io.muster.internal.launcher.hosts.Placement;
+import io.muster.internal.launcher.job.JobOptions;
+import io.muster.internal.launcher.job.JobRunner;
+import io.muster.internal.launcher.job.Output;
+import io.muster.internal.launcher.program.JavaCommand;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Stack;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "run",
+        header = "Run a program as several ranks.",
+        customSynopsis = {
+            "muster run -n N [options] [JVM options] File.java [arguments]",
+            "       muster run -n N [options] [JVM options] -cp PATH Main [arguments]",
+            "       muster run -n N [options] [JVM options] -jar app.jar [arguments]"
+        },
+        description = "Everything after the program goes to it as typed. Rank 0 reads the standard input. "
+                + "The first rank to fail ends the job and gives the exit status.",
+        sortOptions = false,
+        preprocessor = RunCommand.Splitter.class)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+final class RunCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec spec;
+
+    @Mixin
+    JobOptions options;
+
+    @Option(names = "--tag-output", description = "Begin each line of output with its rank.")
+    boolean tagOutput;
+
+    @Option(names = "--dry-run", description = "Print which ranks would run where, and start nothing.")
+    boolean dryRun;
+
+    private final JavaCommand java = new JavaCommand();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        if (!options.givesRanks()) {
+            throw new IllegalArgumentException("say how many ranks to start, as in: muster run -n 4 File.java");
+        }
+        List<Placement> placements = options.placements(1);
+        if (dryRun) {
+            PrintWriter out = spec.commandLine().getOut();
+            placements.forEach(placement -> out.println(placement.describe()));
+            return 0;
+        }
+        return JobRunner.run(options.job(placements, java.toProgram()), Output.console(tagOutput));
+    }
+
+    /** Takes the JVM options, the program and its arguments off the command line, and leaves picocli the rest. */
+    static final class Splitter implements IParameterPreprocessor {
+        @Override
+        @SuppressWarnings("JdkObsolete") // picocli's interface
+        public boolean preprocess(
+                Stack<String> stack, CommandSpec spec, @Nullable ArgSpec unused, Map<String, Object> info) {
+            JavaCommand java = ((RunCommand) spec.userObject()).java;
+            List<String> own = new ArrayList<>();
+            while (!stack.isEmpty()) {
+                String word = stack.pop();
+                if (!java.accept(word)) {
+                    own.add(word);
+                    if (takesValue(spec, word) && !stack.isEmpty()) own.add(stack.pop());
+                }
+            }
+            Collections.reverse(own);
+            stack.addAll(own);
+            return false;
+        }
+
+        private static boolean takesValue(CommandSpec spec, String word) {
+            OptionSpec option = spec.optionsMap().get(word);
+            return option != null && option.arity().min() > 0;
+        }
+    }
+}

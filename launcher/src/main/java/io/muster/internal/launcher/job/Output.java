@@ -1,0 +1,34 @@
+package io.muster.internal.launcher.job;
+
+import io.muster.internal.launcher.node.Event;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.function.ObjIntConsumer;
+
+/** Where a job's output goes. It is called from many threads, but from one at a time. */
+@FunctionalInterface
+public interface Output {
+    /** Takes lines of a rank, or messages of Muster's own, which are on stderr and have no rank. */
+    void write(Event.Lines lines) throws IOException;
+
+    /** This process's stdout and stderr; if {@code tagged}, each line begins with its rank. */
+    static Output console(boolean tagged) {
+        return new Console(new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err), tagged);
+    }
+
+    /** Gives each line of the ranks' stdout, with its rank, to {@code reader}. Their stderr goes to the console. */
+    static Output lines(ObjIntConsumer<String> reader) {
+        Output console = console(false);
+        return lines -> {
+            if (lines.stderr()) {
+                console.write(lines);
+            } else {
+                new String(lines.bytes(), Charset.defaultCharset())
+                        .lines()
+                        .forEach(line -> reader.accept(line, lines.rank()));
+            }
+        };
+    }
+}

@@ -1,0 +1,167 @@
+package io.muster.internal.launcher.node;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.util.Arrays;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Ranks on another host, run by an {@link Agent} at the far end of one ssh connection. */
+public final class RemoteNode implements Node {
+    private static final int INPUT_CHUNK = 1 << 16;
+    private static final int LONGEST_LOGIN_LINE = 1 << 16;
+    private static final long SSH_EXIT_SECONDS = 2;
+
+    private final String destination;
+    private final Consumer<Event> events;
+    private final Process ssh;
+    private final ObjectOutputStream toAgent;
+
+    /** Writes block while ssh connects, and reads of the input may block for ever, so each has its own thread. */
+    private final Executor writer = Executors.newSingleThreadExecutor(task -> Daemons.create("requests", task));
+
+    private final Executor inputReader = Executors.newSingleThreadExecutor(task -> Daemons.create("input", task));
+
+    private volatile boolean greeted;
+
+    private RemoteNode(String destination, Process ssh, Consumer<Event> events) throws IOException {
+        this.destination = destination;
+        this.events = events;
+        this.ssh = ssh;
+        // The header stays in the buffer until the first request, so this holds even if ssh has failed by now.
+        this.toAgent = new ObjectOutputStream(new BufferedOutputStream(ssh.getOutputStream()));
+    }
+
+    public static RemoteNode connect(String sshCommand, String destination, Consumer<Event> events) throws IOException {
+        Process ssh = new ProcessBuilder(SshCommand.of(sshCommand, destination)).start();
+        RemoteNode node = new RemoteNode(destination, ssh, events);
+        Daemons.start("host-" + destination, node::listen);
+        return node;
+    }
+
+    @Override
+    public void findRendezvous(String name) {
+        send(new Protocol.FindRendezvous(name));
+    }
+
+    @Override
+    public void start(NodeJob job) {
+        send(new Protocol.Start(job));
+    }
+
+    @Override
+    public void stop() {
+        endRequests();
+        if (!greeted) hangUp();
+    }
+
+    private void endRequests() {
+        writer.execute(() -> {
+            try {
+                toAgent.close();
+            } catch (IOException ignored) {
+                // The connection has ended already.
+            }
+        });
+    }
+
+    private void hangUp() {
+        ssh.descendants().forEach(ProcessHandle::destroy);
+        ssh.toHandle().destroy();
+    }
+
+    private void send(Protocol.Request request) {
+        writer.execute(() -> {
+            try {
+                Protocol.write(toAgent, request);
+            } catch (IOException ignored) {
+                // The listener reports the loss, with the status of ssh.
+            }
+        });
+    }
+
+    private void listen() throws InterruptedException {
+        LinePump errors = new LinePump(ssh.getErrorStream(), Event.NO_RANK, true, events);
+        String problem = "";
+        try {
+            awaitGreeting(ssh.getInputStream());
+            relay(Protocol.reader(ssh.getInputStream()));
+        } catch (IOException e) {
+            problem = e instanceof EOFException ? "the ssh command ended" : String.valueOf(e.getMessage());
+        }
+        endRequests();
+        boolean ended = ssh.waitFor(SSH_EXIT_SECONDS, TimeUnit.SECONDS);
+        if (!ended) hangUp();
+        errors.drain();
+        if (!problem.isEmpty()) events.accept(broken(problem, ended ? ssh.exitValue() : 0));
+        events.accept(new Event.Finished());
+    }
+
+    private Event broken(String problem, int status) {
+        String what = status == 0 ? problem : problem + " with status " + status;
+        String message = greeted
+                ? "lost " + destination + ": " + what
+                : "cannot start ranks on " + destination + ": " + what + ". The host must let you in without a prompt,"
+                        + " and have Java, and the same Muster at the same path as here";
+        return new Event.Broken(message, status == 0 ? 1 : status);
+    }
+
+    /** Login scripts may print first. That goes to stderr, where it cannot be taken for the program's output. */
+    private void awaitGreeting(InputStream in) throws IOException {
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        for (int next = in.read(); next >= 0; next = in.read()) {
+            line.write(next);
+            if (next != '\n' && line.size() < LONGEST_LOGIN_LINE) continue;
+            String text = line.toString(UTF_8);
+            int mark = text.indexOf(Protocol.GREETING);
+            if (mark >= 0) {
+                String version =
+                        text.substring(mark + Protocol.GREETING.length()).strip();
+                if (!version.equals(Protocol.VERSION)) {
+                    throw new IOException("its Muster speaks protocol " + version + ", not " + Protocol.VERSION);
+                }
+                greeted = true;
+                return;
+            }
+            events.accept(new Event.Lines(Event.NO_RANK, true, line.toByteArray()));
+            line.reset();
+        }
+        throw new EOFException();
+    }
+
+    private void relay(ObjectInputStream fromAgent) throws IOException {
+        while (true) {
+            Event event = Protocol.read(fromAgent, Event.class);
+            if (event instanceof Event.Finished) {
+                return;
+            } else if (event instanceof Event.InputWanted) {
+                inputReader.execute(() -> send(new Protocol.Input(readInput())));
+            } else if (event instanceof Event.Note note) {
+                events.accept(new Event.Note(destination + ": " + note.message()));
+            } else if (event instanceof Event.Broken broken) {
+                events.accept(new Event.Broken(destination + ": " + broken.message(), broken.status()));
+            } else {
+                events.accept(event);
+            }
+        }
+    }
+
+    private byte[] readInput() {
+        byte[] chunk = new byte[INPUT_CHUNK];
+        try {
+            return Arrays.copyOf(chunk, Math.max(0, System.in.read(chunk)));
+        } catch (IOException e) {
+            events.accept(new Event.Note("cannot read the standard input: " + e.getMessage()));
+            return new byte[0];
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The {@code muster} command. */
+@NullMarked
+package io.muster.internal.launcher;
+
+import org.jspecify.annotations.NullMarked;

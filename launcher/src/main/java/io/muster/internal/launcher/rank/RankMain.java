@@ -1,0 +1,106 @@
+package io.muster.internal.launcher.rank;
+
+import io.muster.internal.os.Cpus;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The class in which every rank starts. It calls the program's main method, and makes sure that the process ends when
+ * that throws or the launcher dies. It avoids lambdas, whose first use would slow the start of every rank.
+ */
+public final class RankMain {
+    /** In place of a core: leave the main thread to the scheduler. */
+    public static final int UNBOUND = -1;
+
+    private static final int OWN_ARGUMENTS = 4;
+
+    private RankMain() {}
+
+    /**
+     * The end of a rank's command line, from this class's name on.
+     *
+     * @param temporaryJar a file to delete should the launcher die, or the empty string
+     */
+    public static List<String> command(int core, String temporaryJar, String mainClass, List<String> arguments) {
+        String launcher = Long.toString(ProcessHandle.current().pid());
+        List<String> words = new ArrayList<>(
+                List.of(RankMain.class.getName(), launcher, Integer.toString(core), temporaryJar, mainClass));
+        words.addAll(arguments);
+        return words;
+    }
+
+    public static void main(String[] args) {
+        new LauncherWatch(Long.parseLong(args[0]), args[2]).start();
+        try {
+            int core = Integer.parseInt(args[1]);
+            if (core != UNBOUND) Cpus.bindCurrentThread(core);
+            callMain(args[3], Arrays.copyOfRange(args, OWN_ARGUMENTS, args.length));
+        } catch (InvocationTargetException e) {
+            fail(e.getCause() == null ? e : e.getCause());
+        } catch (ClassNotFoundException e) {
+            refuse("there is no class " + args[3] + " on the class path; give its full name, and its place with -cp");
+        } catch (NoSuchMethodException e) {
+            refuse(args[3] + " has no main method to call; declare public static void main(String[] args)");
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+            fail(e);
+        }
+    }
+
+    /** Takes the forms of Java 25 as well: a main method need not be public, be static or have a parameter. */
+    private static void callMain(String className, String[] arguments) throws ReflectiveOperationException {
+        Class<?> type = Class.forName(className);
+        Method main = find(type, String[].class);
+        if (main == null) main = find(type);
+        if (main == null) throw new NoSuchMethodException("main");
+        main.setAccessible(true);
+        Object instance = null;
+        if (!Modifier.isStatic(main.getModifiers())) {
+            Constructor<?> constructor = type.getDeclaredConstructor();
+            constructor.setAccessible(true);
+            instance = constructor.newInstance();
+        }
+        main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
+    }
+
+    private static @Nullable Method find(Class<?> type, Class<?>... parameters) {
+        try {
+            return type.getDeclaredMethod("main", parameters);
+        } catch (NoSuchMethodException e) {
+            return type.getSuperclass() == null ? null : find(type.getSuperclass(), parameters);
+        }
+    }
+
+    private static void refuse(String message) {
+        System.err.println("muster: " + message);
+        System.exit(2);
+    }
+
+    /** Exits although other threads may live: the peers would otherwise wait for a rank that has stopped calling. */
+    private static void fail(Throwable problem) {
+        try {
+            Thread.UncaughtExceptionHandler handler = Thread.currentThread().getUncaughtExceptionHandler();
+            if (handler instanceof ThreadGroup && Thread.getDefaultUncaughtExceptionHandler() == null) {
+                System.err.print(describe(problem));
+            } else {
+                handler.uncaughtException(Thread.currentThread(), problem);
+            }
+        } finally {
+            System.exit(1);
+        }
+    }
+
+    /** One string, so that the traces of several ranks do not mingle. */
+    private static String describe(Throwable problem) {
+        StringWriter text = new StringWriter().append("Exception in rank " + System.getenv("MUSTER_RANK") + ": ");
+        problem.printStackTrace(new PrintWriter(text));
+        return text.toString();
+    }
+}
