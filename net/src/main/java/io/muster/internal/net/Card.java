@@ -1,0 +1,38 @@
+package io.muster.internal.net;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Where a rank listens, the likeliest address first. */
+public record Card(List<InetSocketAddress> addresses) {
+    private static final int MOST_BYTES_EACH = 1 + 16 + Character.BYTES;
+
+    public byte[] encode() {
+        ByteBuffer fields = ByteBuffer.allocate(addresses.size() * MOST_BYTES_EACH);
+        for (InetSocketAddress address : addresses) {
+            byte[] host = address.getAddress().getAddress();
+            fields.put((byte) host.length).put(host).putChar((char) address.getPort());
+        }
+        byte[] bytes = new byte[fields.position()];
+        fields.get(0, bytes);
+        return bytes;
+    }
+
+    public static Card decode(byte[] bytes) {
+        List<InetSocketAddress> addresses = new ArrayList<>();
+        for (ByteBuffer fields = ByteBuffer.wrap(bytes); fields.hasRemaining(); ) {
+            byte[] host = new byte[fields.get()];
+            try {
+                fields.get(host);
+                addresses.add(new InetSocketAddress(InetAddress.getByAddress(host), fields.getChar()));
+            } catch (UnknownHostException e) {
+                throw new IllegalArgumentException("A card holds an address of " + host.length + " bytes.", e);
+            }
+        }
+        return new Card(List.copyOf(addresses));
+    }
+}

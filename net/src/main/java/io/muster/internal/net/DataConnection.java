@@ -1,0 +1,164 @@
+package io.muster.internal.net;
+
+import io.muster.internal.os.Pieces;
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Frames to and from one peer, in order. One thread at a time drives the public methods, none of which blocks or
+ * allocates. The first attempt to send has the service thread connect.
+ */
+public final class DataConnection {
+    private final FrameFormat format;
+    private final Sleeper sleeper;
+    private final Runnable connect;
+    private final Consumer<String> whenBroken;
+    private boolean requested;
+
+    /** Written by the service thread, which never sets {@link #open} after {@link #over}. */
+    private volatile @Nullable Open open;
+
+    private volatile boolean over;
+
+    /** Nobody will read what is sent from now on. */
+    private volatile boolean deaf;
+
+    /** The writer's monitor is contended only when the mesh closes. */
+    private record Open(SocketChannel channel, Inflow inflow, FrameReader reader, FrameWriter writer) {}
+
+    DataConnection(FrameFormat format, Sleeper sleeper, Runnable connect, Consumer<String> whenBroken) {
+        this.format = format;
+        this.sleeper = sleeper;
+        this.connect = connect;
+        this.whenBroken = whenBroken;
+    }
+
+    /**
+     * Takes a whole frame, after which its memory is free again, or returns false and takes nothing. Frames for a peer
+     * that has gone are dropped: its {@link PeerState} tells of that.
+     */
+    public boolean trySend(long[] header, Pieces data, long from, int length) {
+        if (deaf) return true;
+        Open now = open;
+        if (now == null) {
+            if (!requested) connect.run();
+            requested = true;
+            return false;
+        }
+        synchronized (now.writer) {
+            try {
+                return now.writer.trySend(header, data, from, length);
+            } catch (IOException e) {
+                return failWriting(e);
+            }
+        }
+    }
+
+    /** Returns true once all that was sent is with the kernel. Until then, the peer may be waiting for it. */
+    public boolean flush() {
+        Open now = open;
+        if (now == null || deaf) return true;
+        synchronized (now.writer) {
+            try {
+                return now.writer.flush();
+            } catch (IOException e) {
+                return failWriting(e);
+            }
+        }
+    }
+
+    private boolean failWriting(IOException e) {
+        deaf = true;
+        whenBroken.accept("failed: " + new Wire.Ending(e));
+        return true;
+    }
+
+    /** Moves to the next frame, if it has come, and fills in its header. What is unread of the last is skipped. */
+    public boolean nextFrame(long[] header) {
+        Open now = open;
+        return now != null && now.reader.nextFrame(header);
+    }
+
+    /** The payload bytes of the current frame. */
+    public int frameLength() {
+        Open now = open;
+        return now == null ? 0 : now.reader.length();
+    }
+
+    /** Moves up to {@code max} bytes of the current frame's payload, as far as they have come; returns how many. */
+    public long read(@Nullable Object base, long address, long max) {
+        Open now = open;
+        return now == null ? 0 : now.reader.read(base, address, max);
+    }
+
+    /** Whether reading has met the end, so that nothing more can arrive. */
+    public boolean drained() {
+        boolean wasOver = over;
+        Open now = open;
+        return now == null ? wasOver : now.reader.drained();
+    }
+
+    public boolean isConnected() {
+        return open != null;
+    }
+
+    /** The events that the driving thread should wake for. */
+    int interest() {
+        Open now = open;
+        if (now == null) return 0;
+        int writing = !deaf && now.writer.hasBacklog() ? SelectionKey.OP_WRITE : 0;
+        return writing | (now.reader.drained() ? 0 : SelectionKey.OP_READ);
+    }
+
+    // The rest is for the service thread.
+
+    void attach(SocketChannel channel) throws IOException {
+        Inflow inflow = new Inflow(channel, whenBroken);
+        FrameReader reader = new FrameReader(inflow, format);
+        sleeper.register(channel, this);
+        open = new Open(channel, inflow, reader, new FrameWriter(channel, format));
+        sleeper.wakeUp();
+    }
+
+    /** Sends the end of the stream, dropping any backlog. */
+    void stopSending() {
+        deaf = true;
+        Open now = open;
+        if (now == null) return;
+        try {
+            now.channel.shutdownOutput();
+        } catch (IOException ignored) {
+            // The connection is gone already.
+        }
+    }
+
+    /** See {@link Inflow#rescue}. */
+    boolean rescue() {
+        Open now = open;
+        return now == null || now.inflow.rescue();
+    }
+
+    /** Nothing more will arrive; what has been rescued can still be read. */
+    void finish() {
+        stopSending();
+        over = true;
+        Open now = open;
+        if (now != null) Reactor.closeQuietly(now.channel);
+        sleeper.wakeUp();
+    }
+
+    void release() {
+        finish();
+        Open now = open;
+        if (now == null) return;
+        open = null;
+        now.inflow.release();
+        now.reader.release();
+        synchronized (now.writer) {
+            now.writer.release();
+        }
+    }
+}

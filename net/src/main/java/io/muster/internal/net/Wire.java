@@ -1,0 +1,193 @@
+package io.muster.internal.net;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import jdk.net.ExtendedSocketOptions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A socket served by a {@link Reactor}. It reads exactly what is expected and no more, so it can be handed to the
+ * data path after the handshake. No callback runs inside the call that set it.
+ */
+final class Wire {
+    static final int MAX_MESSAGE_BYTES = 16 << 20;
+
+    private static final int KEEPALIVE_PROBES_AT_MOST = 10;
+
+    private final SocketChannel channel;
+    private final SelectionKey key;
+    private final Queue<ByteBuffer> output = new ArrayDeque<>();
+    private ByteBuffer input = ByteBuffer.allocate(0);
+    private @Nullable Consumer<byte[]> whenFilled;
+    private @Nullable Runnable whenReadable;
+    private @Nullable Runnable whenConnected;
+    private Consumer<Ending> whenEnded = ending -> {};
+    private @Nullable IOException writeError;
+
+    /** How a connection ended: without an error if the other side closed it. */
+    record Ending(@Nullable IOException error) {
+        /** Whether the other host spoke, by closing or resetting; if not, the network failed. */
+        boolean byPeer() {
+            String text = toString();
+            return error == null || text.contains("reset") || text.contains("Broken pipe");
+        }
+
+        @Override
+        public String toString() {
+            if (error == null) return "closed the connection";
+            return error.getMessage() == null ? error.toString() : error.getMessage();
+        }
+    }
+
+    /** Takes over the channel, and closes it on failure. */
+    Wire(Reactor reactor, SocketChannel channel, Duration linkTimeout) throws IOException {
+        this.channel = channel;
+        try {
+            channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+            keepAlive(channel, (int) linkTimeout.toSeconds());
+            key = reactor.register(channel, 0, this::serve);
+        } catch (IOException e) {
+            Reactor.closeQuietly(channel);
+            throw e;
+        }
+    }
+
+    /** The peer's kernel answers these probes, so a stopped process passes and a cut link does not. */
+    private static void keepAlive(SocketChannel channel, int seconds) throws IOException {
+        int interval = Math.max(1, seconds / (2 * KEEPALIVE_PROBES_AT_MOST));
+        int probes = Math.max(1, Math.min(KEEPALIVE_PROBES_AT_MOST, seconds / 2));
+        channel.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, Math.max(1, seconds - probes * interval));
+        channel.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, interval);
+        channel.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, probes);
+        channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+    }
+
+    SocketChannel channel() {
+        return channel;
+    }
+
+    void connect(InetSocketAddress address, Runnable then) throws IOException {
+        // A call to an unused local port can meet itself; this keeps its remains from blocking the real listener.
+        channel.setOption(StandardSocketOptions.SO_REUSEADDR, true);
+        whenConnected = then;
+        key.interestOps(channel.connect(address) ? SelectionKey.OP_WRITE : SelectionKey.OP_CONNECT);
+    }
+
+    void onEnd(Consumer<Ending> handler) {
+        whenEnded = handler;
+    }
+
+    void expect(int bytes, Consumer<byte[]> then) {
+        input = ByteBuffer.allocate(bytes);
+        whenFilled = then;
+        updateInterest();
+    }
+
+    /** Leaves the reading to the handler. */
+    void onReadable(Runnable handler) {
+        whenReadable = handler;
+        updateInterest();
+    }
+
+    /** From now on reads messages: a type byte, a length and a body. */
+    void onMessage(BiConsumer<Byte, byte[]> handler) {
+        expect(1 + Integer.BYTES, head -> {
+            int length = ByteBuffer.wrap(head).getInt(1);
+            if (length < 0 || length > MAX_MESSAGE_BYTES) {
+                end(new ProtocolException("sent a message of " + length + " bytes"));
+                return;
+            }
+            expect(length, body -> {
+                onMessage(handler);
+                handler.accept(head[0], body);
+            });
+        });
+    }
+
+    void sendMessage(byte type, byte[] body) {
+        output.add(ByteBuffer.allocate(1 + Integer.BYTES).put(0, type).putInt(1, body.length));
+        send(body);
+    }
+
+    void send(byte[] bytes) {
+        output.add(ByteBuffer.wrap(bytes));
+        write();
+        updateInterest();
+    }
+
+    boolean isFlushed() {
+        return output.isEmpty() || !isOpen();
+    }
+
+    boolean isOpen() {
+        return channel.isOpen();
+    }
+
+    /** Closes without telling the end handler. */
+    void close() {
+        Reactor.closeQuietly(channel);
+    }
+
+    private void serve() {
+        try {
+            Runnable connected = whenConnected;
+            if (connected != null) {
+                if (!channel.finishConnect()) return;
+                whenConnected = null;
+                connected.run();
+            }
+            write();
+            if (whenReadable != null) whenReadable.run();
+            else read();
+            updateInterest();
+        } catch (IOException e) {
+            end(e);
+        }
+    }
+
+    private void read() throws IOException {
+        while (whenFilled != null && isOpen()) {
+            Consumer<byte[]> then = whenFilled;
+            if (input.hasRemaining() && channel.read(input) < 0) {
+                end(writeError);
+                return;
+            }
+            if (input.hasRemaining()) return;
+            whenFilled = null;
+            then.accept(input.array());
+        }
+    }
+
+    /** An error waits until reading reaches the end, for the other side's last words may explain it. */
+    private void write() {
+        if (output.isEmpty()) return;
+        try {
+            channel.write(output.toArray(ByteBuffer[]::new));
+            output.removeIf(buffer -> !buffer.hasRemaining());
+        } catch (IOException e) {
+            if (writeError == null) writeError = e;
+            output.clear();
+        }
+    }
+
+    private void updateInterest() {
+        if (!key.isValid()) return;
+        boolean reading = whenFilled != null || whenReadable != null;
+        key.interestOps((reading ? SelectionKey.OP_READ : 0) | (output.isEmpty() ? 0 : SelectionKey.OP_WRITE));
+    }
+
+    private void end(@Nullable IOException error) {
+        close();
+        whenEnded.accept(new Ending(error));
+    }
+}
