@@ -42,6 +42,9 @@ public final class Facts {
     /** Whether the communicator came from a split or dup, not from a join. */
     public boolean derived;
 
+    /** Whether this is a stage among ranks picked from the communicator, such as a node's. */
+    public boolean subgroup;
+
     /** Whether the communicator has a board, or may yet get one. */
     public boolean board;
 
@@ -63,6 +66,7 @@ public final class Facts {
         copy.leftFold = leftFold;
         copy.call = call;
         copy.derived = derived;
+        copy.subgroup = subgroup;
         copy.board = board;
         return copy;
     }

@@ -257,7 +257,9 @@ public final class Planner implements PlanBuilder {
                 .findFirst()
                 .orElseThrow();
         Party some = new Party(rank, root, peer -> party.outerRank.applyAsInt(ranks[peer]));
-        return stage(collective, facts.topology.subset(ranks), some, stageInput, stageOutput);
+        Planner planner = stage(collective, facts.topology.subset(ranks), some, stageInput, stageOutput);
+        planner.facts.subgroup = true;
+        return planner;
     }
 
     private Planner stage(Collective collective, Topology topology, Party ranks, Slice stageInput, Slice stageOutput) {

@@ -14,6 +14,7 @@ public final class Topology {
     private final int[][] members;
     private final boolean consecutive;
     private final boolean equalNodes;
+    private final int mostRanksPerNode;
 
     /** Ranks with equal labels share a node. */
     public Topology(int[] labels) {
@@ -32,6 +33,11 @@ public final class Topology {
         }
         consecutive = Arrays.stream(members).allMatch(ranks -> ranks[ranks.length - 1] - ranks[0] == ranks.length - 1);
         equalNodes = Arrays.stream(members).allMatch(ranks -> ranks.length == members[0].length);
+        int most = 0;
+        for (int[] ranks : members) {
+            most = Math.max(most, ranks.length);
+        }
+        mostRanksPerNode = most;
     }
 
     public static Topology oneNode(int ranks) {
@@ -60,6 +66,10 @@ public final class Topology {
 
     public int nodes() {
         return members.length;
+    }
+
+    public int mostRanksPerNode() {
+        return mostRanksPerNode;
     }
 
     public int nodeOf(int rank) {

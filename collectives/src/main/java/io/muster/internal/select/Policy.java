@@ -1,0 +1,110 @@
+package io.muster.internal.select;
+
+import io.muster.internal.algorithms.Catalogue;
+import io.muster.internal.plan.Facts;
+import io.muster.internal.plan.Recipe;
+import io.muster.internal.settings.Settings;
+import io.muster.spi.Collective;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How one collective is chosen: the forced algorithm, else the user's rules, else the selector's. */
+final class Policy {
+    /** Shared memory takes a few exchanges to set up, which a short-lived communicator would not earn back. */
+    private static final int DERIVED_THRESHOLD = 5;
+
+    private final @Nullable Decision forced;
+    private final Rulebook rules;
+    private final String fallback;
+    private final int joinedThreshold;
+    private final int derivedThreshold;
+    private final long steadyFromCall;
+    private final Memo[] memos = new Memo[Long.SIZE + 1];
+    private boolean warned;
+
+    Policy(Collective collective, Settings settings, Catalogue catalogue, List<Rule> userRules) {
+        String name = settings.find(Settings.forcedAlgorithm(collective)).orElse(null);
+        Catalogue.Choice choice = name == null ? null : catalogue.lookUp(collective, name);
+        if (choice != null && Selector.owns(choice.entry())) {
+            forced = null;
+            rules = new Rulebook(
+                    catalogue,
+                    collective,
+                    List.of(),
+                    Selector.named(choice.entry().name()));
+        } else {
+            forced = choice == null ? null : force(choice);
+            rules = new Rulebook(catalogue, collective, userRules, Selector.named(settings.get(Settings.SELECTOR)));
+        }
+        fallback = settings.get(Settings.FALLBACK);
+        joinedThreshold = settings.find(Settings.RELEASE_GATHER_THRESHOLD).orElse(1);
+        derivedThreshold = settings.find(Settings.RELEASE_GATHER_THRESHOLD).orElse(DERIVED_THRESHOLD);
+        steadyFromCall = Math.max(
+                Math.max(derivedThreshold, rules.steadyFromCall()), forced == null ? 1 : forced.steadyFromCall());
+        for (int magnitude = 0; magnitude < memos.length; magnitude++) {
+            memos[magnitude] = new Memo();
+        }
+    }
+
+    private static Decision force(Catalogue.Choice choice) {
+        String setting = Settings.forcedAlgorithm(choice.entry().collective()).name();
+        return new Decision(choice, List.of(new Rule(List.of(), choice.recipe().name(), "forced by " + setting)));
+    }
+
+    Decision decide(Facts facts) {
+        long steadyCall = Math.min(facts.call, steadyFromCall);
+        Memo memo = memos[Long.numberOfLeadingZeros(facts.bytes)];
+        Decision decision = memo.recall(facts, steadyCall);
+        if (decision == null) {
+            decision = decideAfresh(facts);
+            memo.remember(facts, steadyCall, decision);
+        }
+        return decision;
+    }
+
+    /** A stage takes the forced algorithm where it can, and is no error where it cannot. */
+    Decision decideStage(Facts facts, List<Recipe> enclosing) {
+        return forced != null && forced.holds(facts) && !Rulebook.isAmong(forced, enclosing)
+                ? forced
+                : rules.first(facts, false, enclosing);
+    }
+
+    boolean allowsBoard(Facts facts) {
+        return facts.call >= (facts.derived ? derivedThreshold : joinedThreshold);
+    }
+
+    private Decision decideAfresh(Facts facts) {
+        if (forced != null && forced.holds(facts)) {
+            return forced;
+        }
+        Decision decision = rules.first(facts, allowsBoard(facts), List.of());
+        if (forced != null) {
+            fallBack(forced, facts, decision);
+        }
+        return decision;
+    }
+
+    private void fallBack(Decision from, Facts facts, Decision to) {
+        if (warned || fallback.equals("silent")) {
+            return;
+        }
+        String problem = Settings.forcedAlgorithm(facts.collective).name() + "="
+                + from.recipe().name()
+                + " cannot run on " + plural(facts.topology.ranks(), "rank") + " and "
+                + plural(facts.topology.nodes(), "node") + ": "
+                + Restrictions.whyNot(from.entry(), facts).orElseThrow() + ". ";
+        if (fallback.equals("error")) {
+            throw new IllegalArgumentException(
+                    problem + "Force another algorithm, or set fallback=warn to let the rules choose.");
+        }
+        warned = true;
+        System.getLogger("io.muster")
+                .log(
+                        System.Logger.Level.WARNING,
+                        problem + "Using " + to.recipe().name() + " instead.");
+    }
+
+    private static String plural(int count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+}

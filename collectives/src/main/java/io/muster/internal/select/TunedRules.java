@@ -1,0 +1,98 @@
+package io.muster.internal.select;
+
+import io.muster.spi.Collective;
+
+/**
+ * Muster's own rules, in the form of {@link Rule#parseAll}. A rule whose algorithm cannot run is passed over, so each
+ * list ends in one that has no restriction and no stages.
+ */
+final class TunedRules {
+    private TunedRules() {}
+
+    static String of(Collective collective) {
+        return switch (collective) {
+            case BARRIER -> """
+                one_node shared_memory:
+                    ranks<=8 -> slots
+                    -> release_gather
+                nodes>1 ranks_per_node>1 -> node_aware
+                pow2 -> ompi_recursivedoubling
+                -> ompi_bruck
+                """;
+            case BCAST -> """
+                one_node shared_memory -> release_gather
+                nodes>1 ranks_per_node>1 -> node_aware
+                ranks>=8 bytes>12K:
+                    pow2 bytes<=512K -> scatter_rdb_allgather
+                    -> scatter_LR_allgather
+                -> binomial_tree
+                """;
+            case REDUCE -> """
+                one_node shared_memory:
+                    ranks>2 bytes>4K -> sliced
+                    -> release_gather
+                nodes>1 ranks_per_node>1 -> node_aware
+                ranks>2 bytes>32K count_ge_pow2 -> scatter_gather
+                -> binomial
+                -> left_fold
+                """;
+            case ALLREDUCE -> """
+                one_node shared_memory:
+                    ranks>2 bytes>4K -> sliced
+                    -> release_gather
+                nodes>1 ranks_per_node>1 -> node_aware
+                bytes>16K count_ge_ranks:
+                    !pow2 bytes>=64K*ranks -> lr
+                    -> rab_rdb
+                -> rdb
+                -> left_fold
+                """;
+            case GATHER, SCATTER -> """
+                one_node shared_memory -> slots
+                ranks>10 bytes<1K -> ompi_binomial
+                -> default
+                """;
+            case ALLGATHER -> """
+                one_node shared_memory -> slots
+                nodes>1 ranks_per_node>1 -> node_aware
+                pow2 total_bytes<512K -> rdb
+                total_bytes<=80K -> bruck
+                -> NTSLR
+                """;
+            case ALLGATHERV -> """
+                one_node shared_memory -> slots
+                total_bytes<=80K -> ompi_bruck
+                -> mpich_ring
+                """;
+            case ALLTOALL -> """
+                one_node shared_memory -> slots
+                ranks>=8 bytes<=256 -> bruck
+                ranks<=32 bytes<=32K -> basic_linear
+                bytes<=32K -> mvapich2_scatter_dest
+                -> ring
+                """;
+            case ALLTOALLV -> """
+                one_node shared_memory -> slots
+                nodes>1 ranks_per_node>=16 -> node_aware
+                ranks<=32 -> default
+                -> scattered
+                """;
+            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> """
+                one_node shared_memory -> slots
+                total_bytes<=512K -> ompi_basic_recursivehalving
+                -> mpich_pair
+                -> mpich_rdb
+                -> left_fold
+                """;
+            case SCAN, EXSCAN -> """
+                one_node shared_memory -> slots
+                -> recursive_doubling
+                -> linear
+                """;
+            case GATHERV, SCATTERV, ALLTOALLW -> """
+                one_node shared_memory -> slots
+                -> default
+                """;
+        };
+    }
+}

@@ -1,0 +1,25 @@
+package io.muster.internal.select;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+
+/** Looks up the words that users write. */
+public final class Words {
+    private Words() {}
+
+    /**
+     * The constant with a name, in any letter case and with hyphens for underscores.
+     *
+     * @throws IllegalArgumentException with the valid words
+     */
+    public static <E extends Enum<E>> E find(E[] constants, String word, String kind) {
+        String name = word.strip().replace('-', '_');
+        for (E constant : constants) {
+            if (constant.name().equalsIgnoreCase(name)) {
+                return constant;
+            }
+        }
+        String valid = Arrays.stream(constants).map(E::toString).collect(Collectors.joining(", "));
+        throw new IllegalArgumentException("there is no " + kind + " '" + word + "'. Use one of " + valid);
+    }
+}
