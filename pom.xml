@@ -22,6 +22,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Classes compiled with -Dquick stay apart, or the next full build would find nothing to check. -->
+    <classes.directory>unchecked-classes</classes.directory>
     <jcstress.version>0.16</jcstress.version>
     <!-- A module that needs more JVM options for its tests sets test.jvm.extra. -->
     <test.jvm.extra/>
@@ -130,6 +132,7 @@
   </dependencies>
 
   <build>
+    <outputDirectory>${project.build.directory}/${classes.directory}</outputDirectory>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -210,6 +213,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <classes.directory>classes</classes.directory>
+      </properties>
       <build>
         <plugins>
           <plugin>
