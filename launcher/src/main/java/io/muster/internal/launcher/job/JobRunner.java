@@ -60,8 +60,9 @@ public final class JobRunner {
             runner.ended.countDown();
             try {
                 Runtime.getRuntime().removeShutdownHook(hook);
-            } catch (IllegalStateException ignored) {
-                // The hook is running, and the JVM exits with the signal's status.
+            } catch (IllegalStateException shuttingDown) {
+                // The JVM is about to exit with the signal's status. Returning would race it with another status.
+                Thread.currentThread().join();
             }
         }
     }
