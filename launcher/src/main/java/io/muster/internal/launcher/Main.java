@@ -23,6 +23,7 @@ public final class Main {
     private static Map<String, Class<?>> subcommands() {
         Map<String, Class<?>> commands = new LinkedHashMap<>();
         commands.put("run", RunCommand.class);
+        commands.put("algorithms", AlgorithmsCommand.class);
         return commands;
     }
 
@@ -40,6 +41,7 @@ public final class Main {
         commands.forEach((name, type) -> {
             CommandLine command = new CommandLine(type);
             addHelp(command.getCommandSpec());
+            SettingsHelp.addTo(command);
             muster.addSubcommand(name, command);
         });
         return muster.setExpandAtFiles(false)
