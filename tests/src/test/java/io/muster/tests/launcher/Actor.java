@@ -20,7 +20,9 @@ final class Actor {
     public static void main(String[] args) throws IOException {
         switch (args[0]) {
             case "chatter" -> chatter();
-            case "input" -> System.out.println(RANK + " read " + digest(System.in.readAllBytes()));
+            case "input" ->
+                System.out.println(
+                        RANK + " read " + digest(System.in.readAllBytes()) + (args.length > 1 ? " " + args[1] : ""));
             case "cpus" -> System.out.println(cpus("thread-self") + " " + cpus("self"));
             case "flood" -> {
                 while (true) System.out.println("flood");

@@ -108,6 +108,15 @@ class ScriptTest {
     }
 
     @Test
+    void worksWithNoLocaleAndAClosedInput() {
+        String bare = "unset LC_ALL LC_CTYPE LANG; exec \"$@\" input \"$(printf '\\303\\251')\" <&-";
+        Result result = muster("run", "-n", 1, Actor.class.getName())
+                .under("sh", "-c", bare, "sh")
+                .run();
+        assertThat(result.assertSuccess().lines()).containsExactly("0 read " + Actor.digest(new byte[0]) + " é");
+    }
+
+    @Test
     void aWrongJavaHomeIsNamed() {
         assertThat(muster("--version")
                         .env("JAVA_HOME", scratch)
