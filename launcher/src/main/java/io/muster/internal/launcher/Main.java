@@ -1,5 +1,7 @@
 package io.muster.internal.launcher;
 
+import io.muster.internal.launcher.study.ExplainCommand;
+import io.muster.internal.launcher.study.VerifyCommand;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
@@ -24,6 +26,8 @@ public final class Main {
         Map<String, Class<?>> commands = new LinkedHashMap<>();
         commands.put("run", RunCommand.class);
         commands.put("algorithms", AlgorithmsCommand.class);
+        commands.put("verify", VerifyCommand.class);
+        commands.put("explain", ExplainCommand.class);
         return commands;
     }
 

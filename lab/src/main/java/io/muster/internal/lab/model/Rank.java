@@ -1,0 +1,258 @@
+package io.muster.internal.lab.model;
+
+import io.muster.internal.os.Pieces;
+import io.muster.internal.plan.Area;
+import io.muster.internal.plan.BoardStep;
+import io.muster.internal.plan.Machine;
+import io.muster.internal.plan.Operands;
+import io.muster.internal.plan.Plan;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The machine that one rank's plan runs on in a {@link World}. */
+public final class Rank implements Machine {
+    private final World world;
+    private final int number;
+    private final Operands operands = new Operands();
+    private final Store store = new Store();
+
+    /** In the order of their starts. Those that were awaited singly are dropped lazily. */
+    private final List<Post> posts = new ArrayList<>();
+
+    private int inFlight;
+    private int unmatched;
+    private @Nullable Plan plan;
+    private boolean planning;
+    private boolean ended;
+
+    // What the plan has stalled on; if none of these, on all its posts.
+    private @Nullable Post wanted;
+    private @Nullable BitSet candidates;
+    private @Nullable Meeting meeting;
+
+    Rank(World world, int number) {
+        this.world = world;
+        this.number = number;
+    }
+
+    public int number() {
+        return number;
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    public boolean isPlanning() {
+        return planning;
+    }
+
+    public int postsInFlight() {
+        return inFlight;
+    }
+
+    public Stream<Post> inFlight() {
+        return posts.stream().filter(post -> !post.awaited);
+    }
+
+    /** Like a real rank, this keeps its plan for the next call unless the plan is tied to sizes that have changed. */
+    void enter(Call call, boolean sameRecipe, boolean sameSizes, Function<Machine, Plan> planner) {
+        call.lay(number, operands);
+        store.fill(Label.PLAIN);
+        ended = false;
+        planning = plan == null || !sameRecipe || (plan.isTiedToSizes() && !sameSizes);
+        world.observer().entered(call, this);
+        if (planning) {
+            plan = planner.apply(this);
+            planning = false;
+        }
+    }
+
+    void advance() {
+        wanted = null;
+        candidates = null;
+        ended = ended || Objects.requireNonNull(plan).advance();
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** Tells of a match; true if the plan can now go on. */
+    boolean matched(Post post) {
+        post.matched = true;
+        return --unmatched == 0 || post == wanted;
+    }
+
+    boolean isProbing() {
+        return candidates != null;
+    }
+
+    void leaveMeeting() {
+        meeting = null;
+    }
+
+    /** What the stalled plan waits for, and from whom. */
+    List<Stall.Wait> waits() {
+        if (meeting != null) {
+            return waitsFor(meeting.absentRanks(), "in a board step for rank ");
+        }
+        if (candidates != null && wanted == null && !candidates.isEmpty()) {
+            return waitsFor(candidates.stream(), "for any message, such as one from rank ");
+        }
+        return (wanted == null ? inFlight().filter(post -> !post.matched) : Stream.of(wanted))
+                .map(post -> new Stall.Wait(number, post.peer(), "for its " + post))
+                .toList();
+    }
+
+    private List<Stall.Wait> waitsFor(IntStream peers, String how) {
+        return peers.mapToObj(peer -> new Stall.Wait(number, peer, how + peer)).toList();
+    }
+
+    @Override
+    public Operands operands() {
+        return operands;
+    }
+
+    @Override
+    public Channel newChannel() {
+        return new Slot();
+    }
+
+    @Override
+    public boolean isSettled() {
+        candidates = null;
+        if (unmatched > 0) {
+            return false;
+        }
+        if (inFlight > 0) {
+            posts.removeIf(post -> post.awaited);
+            see(posts);
+        }
+        return true;
+    }
+
+    private void see(List<Post> finished) {
+        world.observer().awaited(number, finished);
+        for (Post post : finished) {
+            post.awaited = true;
+            Objects.requireNonNull(post.slot).post = null;
+        }
+        inFlight -= finished.size();
+        if (posts.size() > 2 * inFlight) {
+            posts.removeIf(post -> post.awaited);
+        }
+    }
+
+    @Override
+    public int nextArrival(BitSet peers) {
+        int arrival = world.arrival(number, peers);
+        candidates = arrival < 0 ? peers : null;
+        return arrival;
+    }
+
+    @Override
+    public void copy(Area from, Area to) {
+        Ranges source = locate(from);
+        Ranges target = locate(to);
+        requireEqual("copies", source, target);
+        Ranges moved = source.apartFrom(target);
+        if (moved.bytes() > 0) {
+            Ranges changed = moved == source ? target : target.apartFrom(source);
+            world.observer().copied(number, moved, changed);
+            store.write(changed, store.read(moved));
+        }
+    }
+
+    @Override
+    public void reduce(Area left, Area right, Area target) {
+        Ranges first = locate(left);
+        Ranges second = locate(right);
+        Ranges result = locate(target);
+        requireEqual("reduces", first, result);
+        requireEqual("reduces", second, result);
+        if (result.bytes() > 0) {
+            world.observer().reduced(number, first, second, result);
+        }
+    }
+
+    private void requireEqual(String verb, Ranges from, Ranges to) {
+        if (from.bytes() != to.bytes()) {
+            throw new Fault(
+                    Fault.Kind.UNEQUAL_LENGTHS,
+                    "rank %d %s %d bytes (%s) into %d (%s)."
+                            .formatted(number, verb, from.bytes(), from, to.bytes(), to));
+        }
+    }
+
+    @Override
+    public long allocate(long bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("scratch memory of " + bytes + " bytes");
+        }
+        return store.allocate(bytes);
+    }
+
+    @Override
+    public void touch(long[] notes, int index, boolean writing) {
+        world.observer().touched(this, notes, index, writing);
+    }
+
+    @Override
+    public boolean advance(BoardStep step, boolean starting) {
+        if (starting) {
+            Meeting joined = world.meeting(number, step.pattern());
+            meeting = joined;
+            if (joined.join(number, step, area -> store.locate(area.resolveBlocks(new Pieces(), world.pieces())))) {
+                world.hold(joined);
+            }
+        }
+        return meeting == null;
+    }
+
+    private Ranges locate(Area area) {
+        return store.locate(area.resolve(world.pieces()));
+    }
+
+    final class Slot implements Channel {
+        private @Nullable Post post;
+
+        @Override
+        public void send(int peer, Area data) {
+            start(new Post(number, peer, true, false, locate(data), data.blockCount()));
+        }
+
+        @Override
+        public void receive(int peer, Area data, boolean upTo) {
+            start(new Post(number, peer, false, upTo, locate(data), data.blockCount()));
+        }
+
+        private void start(Post started) {
+            world.observer().posted(started);
+            post = started;
+            started.slot = this;
+            posts.add(started);
+            inFlight++;
+            unmatched++;
+            world.offer(started);
+        }
+
+        @Override
+        public boolean isDone() {
+            if (post != null && !post.matched) {
+                wanted = post;
+                return false;
+            }
+            if (post != null) {
+                see(List.of(post));
+            }
+            return true;
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package io.muster.internal.lab.model;
+
+import java.util.Locale;
+
+/**
+ * The sizes of a call's blocks.
+ *
+ * @param units the units in a block, or about their mean where blocks differ
+ * @param unitBytes the size of an element, or of a record of the op
+ */
+public record Sizes(long units, int unitBytes, Spread spread) {
+    /** How blocks differ, in the collectives where they may. The same blocks get the same sizes every time. */
+    public enum Spread {
+        UNIFORM,
+        /** Anything from nothing to twice the mean. */
+        UNEVEN,
+        /** Seven blocks in eight are empty. */
+        SPARSE,
+        /** One block in 32 is 33 times as large as the others. */
+        SKEWED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public static Sizes uniform(long units, int unitBytes) {
+        return new Sizes(units, unitBytes, Spread.UNIFORM);
+    }
+
+    /** Blocks of about so many bytes, in the largest elements of up to 8 bytes that fit evenly. */
+    public static Sizes ofBytes(long bytes, Spread spread) {
+        int unit = (int) Long.lowestOneBit(bytes | Long.BYTES);
+        return new Sizes(bytes / unit, unit, spread);
+    }
+
+    public long meanBytes() {
+        return units * unitBytes;
+    }
+
+    @Override
+    public String toString() {
+        String blocks = spread == Spread.UNIFORM ? "blocks of " : spread + " blocks around ";
+        return blocks + units + " x " + Words.count(unitBytes, "byte");
+    }
+
+    long bytes(int from, int to) {
+        long draw = scramble(scramble(from + 31 * units) + to) >>> 1;
+        return unitBytes
+                * switch (spread) {
+                    case UNIFORM -> units;
+                    case UNEVEN -> draw % (2 * units + 1);
+                    case SPARSE -> draw % 8 == 0 ? 8 * units : 0;
+                    case SKEWED -> (units + 1) / 2 * (draw % 32 == 0 ? 33 : 1);
+                };
+    }
+
+    private static long scramble(long value) {
+        long mixed = (value + 1) * 0x9E3779B97F4A7C15L;
+        mixed = (mixed ^ mixed >>> 31) * 0xBF58476D1CE4E5B9L;
+        return mixed ^ mixed >>> 29;
+    }
+}

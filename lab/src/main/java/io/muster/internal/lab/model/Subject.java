@@ -1,0 +1,60 @@
+package io.muster.internal.lab.model;
+
+import io.muster.internal.algorithms.Catalogue;
+import io.muster.internal.algorithms.Entry;
+import io.muster.internal.plan.Chooser;
+import io.muster.internal.plan.Recipe;
+import io.muster.internal.select.Restrictions;
+import io.muster.internal.select.Selection;
+import io.muster.internal.settings.Settings;
+import io.muster.spi.Collective;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** An algorithm or selector under study, forced as its setting would force it. For one thread at a time. */
+public final class Subject {
+    private final Catalogue.Choice choice;
+    private final Selection selection;
+
+    /** Throws {@link IllegalArgumentException} for an unknown name, parameter or setting. */
+    public Subject(Catalogue catalogue, Collective collective, String name, Map<String, String> settings) {
+        Map<String, String> forced = new HashMap<>(settings);
+        forced.put(Settings.forcedAlgorithm(collective).name(), name);
+        selection = new Selection(Settings.of(forced), catalogue);
+        choice = selection.catalogue().lookUp(collective, name);
+    }
+
+    /** Every name that can be forced, selectors included. */
+    public static List<Entry> entries(Catalogue catalogue, Collective collective) {
+        return new Selection(Settings.of(Map.of()), catalogue).catalogue().entries(collective);
+    }
+
+    /** With the parameters that were given. */
+    public String name() {
+        return choice.recipe().name();
+    }
+
+    public Entry entry() {
+        return choice.entry();
+    }
+
+    public Chooser chooser() {
+        return selection;
+    }
+
+    /** The restriction that forbids a call, if any. */
+    public Optional<String> whyNot(Call call) {
+        return Restrictions.whyNot(choice.entry(), call.facts());
+    }
+
+    /** What runs the call: for a selector, the algorithm that it picks. */
+    public Recipe recipe(Call call) {
+        return selection.choose(call.facts());
+    }
+
+    public Traffic traffic(Call call) {
+        return Traffic.of(recipe(call), call, selection);
+    }
+}

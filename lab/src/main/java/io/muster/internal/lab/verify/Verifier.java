@@ -1,0 +1,129 @@
+package io.muster.internal.lab.verify;
+
+import io.muster.internal.algorithms.Catalogue;
+import io.muster.internal.algorithms.Entry;
+import io.muster.internal.algorithms.Parameter;
+import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.model.Subject;
+import io.muster.internal.plan.Chooser;
+import io.muster.internal.plan.Recipe;
+import io.muster.spi.Collective;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+
+/** Checks names of the catalogue at some numbers of ranks, on all processors. */
+public final class Verifier {
+    /** Beyond a parameter's least value, so that radix 3 and windows that do not divide the ranks get their turn. */
+    private static final int[] PARAMETER_STEPS = {0, 1, 3, 30};
+
+    /** Each thread holds the plans of all ranks, which at a thousand ranks can take a gigabyte. */
+    private static final long HEAP_PER_THREAD = 1L << 30;
+
+    private final Catalogue catalogue;
+    private final List<Integer> rankCounts;
+
+    public Verifier(Catalogue catalogue, List<Integer> rankCounts) {
+        this.catalogue = catalogue;
+        this.rankCounts = List.copyOf(rankCounts);
+    }
+
+    /** Throws a {@link Fault} unless a recipe, which need not be in a catalogue, carries out one call. */
+    public static void check(Recipe recipe, Call call, Chooser chooser) {
+        new Checker(call, chooser).check(recipe, call, 0);
+    }
+
+    /** Checks one name, which may have parameters. Without any, it is tried with several. */
+    public Verdict verify(Collective collective, String name) {
+        return new Trial(variants(collective, name)).run(rankCounts);
+    }
+
+    /**
+     * Checks some names of some collectives, and tells of each in order.
+     *
+     * @param names none for all; each must be a name of at least one of the collectives
+     */
+    public List<Verdict> verify(List<Collective> collectives, List<String> names, Consumer<Verdict> progress) {
+        List<Subject> subjects = subjects(collectives, names);
+        Runtime runtime = Runtime.getRuntime();
+        int threads = (int) Math.max(1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / HEAP_PER_THREAD));
+        ExecutorService pool = Executors.newFixedThreadPool(threads);
+        try {
+            Map<String, CompletableFuture<Verdict>> started = new HashMap<>();
+            List<CompletableFuture<Verdict>> futures = new ArrayList<>();
+            for (Subject subject : subjects) {
+                futures.add(start(subject, started, pool));
+            }
+            List<Verdict> verdicts = new ArrayList<>();
+            for (CompletableFuture<Verdict> future : futures) {
+                verdicts.add(future.join());
+                progress.accept(future.join());
+            }
+            return verdicts;
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+
+    /** An alias shares the verdict of the name that it stands for, if that is being checked. */
+    private CompletableFuture<Verdict> start(
+            Subject subject, Map<String, CompletableFuture<Verdict>> started, ExecutorService pool) {
+        Entry entry = subject.entry();
+        Collective collective = entry.collective();
+        String parameters = subject.name().substring(entry.name().length());
+        return started.computeIfAbsent(
+                        collective + "/" + entry.aliasOf().orElse(entry.name()) + parameters,
+                        key -> CompletableFuture.supplyAsync(() -> verify(collective, subject.name()), pool))
+                .thenApply(verdict -> verdict.name().split(":")[0].equals(entry.name())
+                        ? verdict
+                        : new Verdict(
+                                collective, subject.name(), verdict.outcome(), 0, "the same as " + verdict.name()));
+    }
+
+    private List<Subject> subjects(List<Collective> collectives, List<String> names) {
+        List<Subject> subjects = new ArrayList<>();
+        Set<String> unknown = new TreeSet<>(names);
+        for (Collective collective : collectives) {
+            List<String> own = Subject.entries(catalogue, collective).stream()
+                    .map(Entry::name)
+                    .toList();
+            for (String name : names.isEmpty() ? own : names) {
+                if (collectives.size() == 1
+                        || own.stream().anyMatch(name.split(":", -1)[0].strip()::equalsIgnoreCase)) {
+                    subjects.add(subject(collective, name));
+                    unknown.remove(name);
+                }
+            }
+        }
+        if (!unknown.isEmpty()) {
+            throw new IllegalArgumentException("no collective has an algorithm '"
+                    + unknown.iterator().next() + "'. 'muster algorithms' lists the names; add your own with -cp.");
+        }
+        return subjects;
+    }
+
+    private List<Subject> variants(Collective collective, String name) {
+        List<Subject> variants = new ArrayList<>(List.of(subject(collective, name)));
+        for (Parameter parameter : name.contains(":")
+                ? List.<Parameter>of()
+                : variants.get(0).entry().parameters()) {
+            // The cases vary the number of segments already, and tiny ones would take too long.
+            for (int step : parameter.name().equals("segment") ? new int[0] : PARAMETER_STEPS) {
+                int value = Math.min(parameter.max(), parameter.min() + step);
+                variants.add(subject(collective, name + ":" + parameter.name() + "=" + value));
+            }
+        }
+        return variants;
+    }
+
+    private Subject subject(Collective collective, String name) {
+        return new Subject(catalogue, collective, name, Map.of());
+    }
+}
