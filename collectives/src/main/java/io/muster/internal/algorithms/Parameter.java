@@ -1,8 +1,6 @@
 package io.muster.internal.algorithms;
 
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import io.muster.internal.settings.Values;
 
 /** A whole number that tunes an algorithm, as in {@code bruck:radix=4}. The bounds are inclusive. */
 public record Parameter(String name, int defaultValue, int min, int max) {
@@ -18,18 +16,19 @@ public record Parameter(String name, int defaultValue, int min, int max) {
         return new Parameter("window", defaultValue, 1, 1 << 20);
     }
 
-    /** Reads a value, which may end in K, M or G for powers of 1,024. */
+    /** Reads a value, which may have a unit as a size does. */
     int parse(String text) {
-        Matcher number = Pattern.compile("(\\d{1,10}) *(?:([kmg])(?:i?b)?)?").matcher(text.toLowerCase(Locale.ROOT));
-        if (number.matches()) {
-            int shift = number.group(2) == null ? 0 : 10 * ("kmg".indexOf(number.group(2)) + 1);
-            long digits = Long.parseLong(number.group(1));
-            if (digits <= max >> shift && digits << shift >= min) {
-                return (int) (digits << shift);
-            }
+        String complaint = name + " must be a whole number from " + min + " to " + max + ", not '" + text + "'.";
+        long value;
+        try {
+            value = Values.bytes(text);
+        } catch (IllegalArgumentException cause) {
+            throw new IllegalArgumentException(complaint, cause);
         }
-        throw new IllegalArgumentException(
-                name + " must be a whole number from " + min + " to " + max + ", not '" + text + "'.");
+        if (value < min || value > max) {
+            throw new IllegalArgumentException(complaint);
+        }
+        return (int) value;
     }
 
     @Override

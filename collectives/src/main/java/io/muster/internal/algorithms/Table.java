@@ -1,5 +1,6 @@
 package io.muster.internal.algorithms;
 
+import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Planner;
 import io.muster.spi.Collective;
 import java.util.ArrayList;
@@ -27,6 +28,25 @@ final class Table {
     private Entry add(Entry entry) {
         entries.add(entry);
         return entry.regroups();
+    }
+
+    Entry onOneNode(String name, Consumer<Planner> body, String description) {
+        return onOneNode(add(name, Family.SHARED_MEMORY, body, description));
+    }
+
+    /** Adds the restrictions of an algorithm that is all board steps. Its folds are left folds. */
+    static Entry onOneNode(Entry entry) {
+        return onEachNode(entry.needs("one_node")).foldsLeft();
+    }
+
+    Entry nodeAware(Consumer<Planner> body, String description) {
+        return onEachNode(add("node_aware", Family.TWO_LEVEL, body, description));
+    }
+
+    /** Adds the restrictions of an algorithm that has board steps. */
+    static Entry onEachNode(Entry entry) {
+        entry.needs("shared_memory");
+        return entry.collective().reduces() ? entry.needs("record_bytes<=" + BoardStep.LARGEST_RECORD) : entry;
     }
 
     /** Gives the name added last some other spellings. */

@@ -14,6 +14,11 @@ public abstract class Area implements Slice {
         this.plan = plan;
     }
 
+    /** For a new kind of area in the same plan as another. */
+    protected Area(Area sibling) {
+        this(sibling.plan);
+    }
+
     /** Every slice that a plan meets was made by its {@link Planner}. */
     public static Area of(Slice slice) {
         return (Area) slice;
