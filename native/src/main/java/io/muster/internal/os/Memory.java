@@ -143,6 +143,15 @@ public final class Memory {
         }
     }
 
+    /** Raw memory that only its one user can reach, and that it must {@link #free}. */
+    public static long allocate(long bytes) {
+        return UnsafeApi.allocateMemory(bytes);
+    }
+
+    public static void free(long address) {
+        UnsafeApi.freeMemory(address);
+    }
+
     /** The address of element 0 within an array of this class. */
     public static long arrayStart(Class<?> arrayClass) {
         return UnsafeApi.arrayBaseOffset(arrayClass);

@@ -32,8 +32,9 @@ public final class Pieces {
         return addresses[piece];
     }
 
+    /** The length of a piece; 0 past the last, so that an unused operand has empty blocks. */
     public long length(int piece) {
-        return lengths[piece];
+        return piece < count ? lengths[piece] : 0;
     }
 
     /** Empties the list. The arrays that it named stay reachable until they are replaced or {@link #forget}. */

@@ -1,0 +1,223 @@
+package io.muster.internal.shm;
+
+import org.agrona.BitUtil;
+import io.muster.internal.os.Memory;
+import io.muster.internal.os.Pieces;
+
+/**
+ * The writing side of a board call. Blocks that fit travel in the cell, beside the flag; large ones in the shared heap
+ * go by reference; the rest stream through the slots in chunks, for the next member first.
+ */
+final class Outbox {
+    /** Below this, copying costs less than waiting for the readers does. */
+    private static final long SMALLEST_REFERENCE = 16 << 10;
+
+    private static final long SMALLEST_CHUNK = 4 << 10;
+    private static final long LARGEST_CHUNK = 32 << 10;
+    private static final int CHUNKS_PER_STREAM = 8;
+
+    private enum Phase {
+        CLAIMING,
+        LAID_OUT,
+        STREAMING,
+        LENDING,
+        DONE
+    }
+
+    private final Board board;
+    private final long[] locations;
+
+    /** A {@link Phase}'s ordinal: storing a reference can cost a fence in the collector's write barrier. */
+    private int phase;
+
+    private long digest;
+    private boolean personal;
+    private boolean mayLend;
+    private boolean lends;
+    private long streamStart;
+    private long streamBytes;
+    private long written;
+    private int nextEntry;
+
+    Outbox(Board board) {
+        this.board = board;
+        locations = new long[board.members()];
+    }
+
+    /** Where a reader finds its entry in a writer's personal directory. */
+    static int entryOf(int reader, int writer, int members) {
+        return reader > writer ? reader - writer - 1 : reader - writer - 1 + members;
+    }
+
+    /** Begins a call. Without {@code mayLend}, the source may change as soon as it is {@link #sentBytes}. */
+    void begin(boolean writes, boolean personal, boolean mayLend, long digest) {
+        enter(writes && board.members() > 1 ? Phase.CLAIMING : Phase.DONE);
+        this.personal = personal;
+        this.mayLend = mayLend;
+        this.digest = digest;
+    }
+
+    boolean isDone() {
+        return isIn(Phase.DONE);
+    }
+
+    /** How much of a source for all readers has been copied out. */
+    long sentBytes() {
+        return isDone() ? Long.MAX_VALUE : isIn(Phase.STREAMING) ? written : 0;
+    }
+
+    /** Publishes the next chunk; false if it had to wait. */
+    boolean advance(Pieces source) {
+        if (isIn(Phase.CLAIMING)) {
+            if (!board.isCellFree()) {
+                return false;
+            }
+            if (publishInline(source)) {
+                enter(Phase.DONE);
+                return true;
+            }
+            layOut(source);
+        }
+        if (isIn(Phase.LENDING)) {
+            enter(board.haveAllFinishedThisCall() ? Phase.DONE : Phase.LENDING);
+            return isDone();
+        }
+        return !isDone() && publishChunk(source);
+    }
+
+    private boolean publishInline(Pieces source) {
+        int entries = entries();
+        long offset = Layout.CELL_DIRECTORY_OFFSET + (long) entries * Layout.ENTRY_BYTES;
+        long end = offset;
+        for (int entry = 0; entry < entries && end <= Layout.CELL_BYTES; entry++) {
+            end += BitUtil.align(source.length(blockOf(entry)), Long.BYTES);
+        }
+        if (end > Layout.CELL_BYTES) {
+            return false;
+        }
+        long cell = board.cellOf(board.member());
+        for (int entry = 0; entry < entries; entry++) {
+            int block = blockOf(entry);
+            long length = source.length(block);
+            putEntry(cell + Layout.CELL_DIRECTORY_OFFSET + (long) entry * Layout.ENTRY_BYTES, Location.inline(offset), length);
+            if (length > 0) {
+                Memory.copy(source.base(block), source.address(block), null, cell + offset, length);
+            }
+            offset += BitUtil.align(length, Long.BYTES);
+        }
+        Memory.putLong(cell + Layout.CELL_DIGEST_OFFSET, digest);
+        board.release(cell);
+        return true;
+    }
+
+    private void layOut(Pieces source) {
+        streamStart = board.openStream(0);
+        long offset = directoryBytes();
+        lends = false;
+        for (int entry = 0; entry < entries(); entry++) {
+            int block = blockOf(entry);
+            long length = source.length(block);
+            long reference = mayLend && length >= SMALLEST_REFERENCE
+                    ? board.region().referenceTo(source.base(block), source.address(block))
+                    : -1;
+            if (reference >= 0) {
+                locations[entry] = Location.inHeap(reference);
+                lends = true;
+            } else {
+                locations[entry] = Location.inSlots(streamStart, offset);
+                offset += BitUtil.align(length, Memory.CACHE_LINE);
+            }
+        }
+        streamBytes = offset;
+        board.openStream(offset);
+        written = 0;
+        nextEntry = 0;
+        enter(Phase.LAID_OUT);
+    }
+
+    private boolean publishChunk(Pieces source) {
+        long chunk = Math.min(LARGEST_CHUNK, Math.max(SMALLEST_CHUNK, streamBytes / CHUNKS_PER_STREAM & -SMALLEST_CHUNK));
+        long end = Math.min(streamBytes, Math.max(written, directoryBytes()) + chunk);
+        if (!board.isWritable(streamStart + end)) {
+            return false;
+        }
+        copyIn(source, end);
+        long cell = board.cellOf(board.member());
+        if (isIn(Phase.LAID_OUT)) {
+            // The cell comes last and in one go, since readers are polling its line.
+            writeDirectory(source, cell);
+            Memory.putLong(cell + Layout.CELL_READY_OFFSET, end);
+            Memory.putLong(cell + Layout.CELL_DIGEST_OFFSET, digest);
+            board.release(cell);
+        } else {
+            board.releaseBytes(cell, end);
+        }
+        written = end;
+        enter(end < streamBytes ? Phase.STREAMING : lends ? Phase.LENDING : Phase.DONE);
+        return true;
+    }
+
+    /** Fills the stream from {@link #written} up to an offset. */
+    private void copyIn(Pieces source, long end) {
+        for (; nextEntry < entries(); nextEntry++) {
+            if (Location.kind(locations[nextEntry]) != Location.SLOTS) {
+                continue;
+            }
+            int block = blockOf(nextEntry);
+            long blockStart = Location.offset(locations[nextEntry]);
+            long blockEnd = blockStart + source.length(block);
+            long stop = Math.min(end, blockEnd);
+            for (long at = Math.max(written, blockStart); at < stop; ) {
+                long bytes = Math.min(stop - at, Board.beforeWrap(streamStart + at));
+                long slot = board.slotAt(board.member(), streamStart + at);
+                Memory.copy(source.base(block), source.address(block) + at - blockStart, null, slot, bytes);
+                at += bytes;
+            }
+            if (blockEnd > end) {
+                return;
+            }
+        }
+    }
+
+    /** A directory too large for the cell opens the stream, and the cell's one entry points at it. */
+    private void writeDirectory(Pieces source, long cell) {
+        boolean inCell = directoryBytes() == 0;
+        for (int entry = 0; entry < entries(); entry++) {
+            long offset = (long) entry * Layout.ENTRY_BYTES;
+            long address = inCell
+                    ? cell + Layout.CELL_DIRECTORY_OFFSET + offset
+                    : board.slotAt(board.member(), streamStart + offset);
+            putEntry(address, locations[entry], source.length(blockOf(entry)));
+        }
+        if (!inCell) {
+            putEntry(cell + Layout.CELL_DIRECTORY_OFFSET, Location.inSlots(streamStart, 0), directoryBytes());
+        }
+    }
+
+    private static void putEntry(long address, long location, long length) {
+        Memory.putLong(address, location);
+        Memory.putLong(address + Long.BYTES, length);
+    }
+
+    private long directoryBytes() {
+        int entries = entries();
+        return entries <= Layout.ENTRIES_PER_CELL ? 0 : BitUtil.align(entries * Layout.ENTRY_BYTES, Memory.CACHE_LINE);
+    }
+
+    private int entries() {
+        return personal ? board.members() - 1 : 1;
+    }
+
+    private int blockOf(int entry) {
+        int reader = board.member() + 1 + entry;
+        return !personal ? 0 : reader < board.members() ? reader : reader - board.members();
+    }
+
+    private boolean isIn(Phase wanted) {
+        return phase == wanted.ordinal();
+    }
+
+    private void enter(Phase next) {
+        phase = next.ordinal();
+    }
+}

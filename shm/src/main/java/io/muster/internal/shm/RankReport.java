@@ -1,0 +1,57 @@
+package io.muster.internal.shm;
+
+import java.util.BitSet;
+import java.nio.ByteBuffer;
+import java.util.function.IntFunction;
+import java.util.List;
+import io.muster.internal.os.Memory;
+
+/**
+ * A {@link RankRecord} at one moment.
+ *
+ * @param waitingSinceMillis the start of a long wait by the wall clock, or 0; the next two hold only during one
+ * @param calls oldest first, as are the closings
+ */
+public record RankReport(
+        long process,
+        boolean inside,
+        long bytesMoved,
+        long bytesHeld,
+        long waitingSinceMillis,
+        String waitingIn,
+        BitSet awaited,
+        List<CallEntry> calls,
+        List<CallEntry> closings) {
+    private static final long START = Memory.arrayStart(byte[].class);
+
+    static byte[] snapshot(long record) {
+        byte[] copy = Texts.bytes(null, record, Layout.RECORD_BYTES);
+        CallRing.snapshot(record + Layout.CALLS_OFFSET, Layout.CALLS, copy, START + Layout.CALLS_OFFSET);
+        CallRing.snapshot(record + Layout.CLOSINGS_OFFSET, Layout.CLOSINGS, copy, START + Layout.CLOSINGS_OFFSET);
+        return copy;
+    }
+
+    /** Reads what {@link StatusFile#snapshot} gave, here or on another machine. */
+    public static RankReport parse(byte[] snapshot) {
+        if (snapshot.length != Layout.RECORD_BYTES) {
+            throw new IllegalArgumentException(
+                    "a rank's record has " + Layout.RECORD_BYTES + " bytes, not " + snapshot.length);
+        }
+        IntFunction<String> names = key -> {
+            long field = START + RankRecord.nameOffset(key);
+            return Memory.getInt(snapshot, field) == key
+                    ? Texts.get(snapshot, field + Integer.BYTES, Layout.NAME_BYTES - Integer.BYTES)
+                    : "";
+        };
+        return new RankReport(
+                Memory.getLong(snapshot, START + RankRecord.PROCESS),
+                Memory.getLong(snapshot, START + RankRecord.INSIDE) != 0,
+                Memory.getLong(snapshot, START + RankRecord.BYTES_MOVED),
+                Memory.getLong(snapshot, START + RankRecord.BYTES_HELD),
+                Memory.getLong(snapshot, START + RankRecord.WAITING_SINCE),
+                Texts.get(snapshot, START + Layout.WAIT_TEXT_OFFSET, Layout.TEXT_BYTES),
+                BitSet.valueOf(ByteBuffer.wrap(snapshot, Layout.AWAITED_OFFSET, Layout.MOST_RANKS / Byte.SIZE)),
+                CallRing.parse(snapshot, START + Layout.CALLS_OFFSET, Layout.CALLS, names),
+                CallRing.parse(snapshot, START + Layout.CLOSINGS_OFFSET, Layout.CLOSINGS, names));
+    }
+}
