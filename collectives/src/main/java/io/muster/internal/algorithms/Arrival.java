@@ -32,7 +32,9 @@ final class Arrival {
         seat = plan.notes(NEXT + 1);
     }
 
-    /** The data flows down a chain of each batch. Unless patient, rank 0 serves the lowest rank left when none waits. */
+    /**
+     * The data flows down a chain of each batch. Unless patient, rank 0 serves the lowest rank left when none waits.
+     */
     static void chainBcast(Planner plan, boolean patient, int segmentBytes) {
         Arrival arrival = new Arrival(plan);
         Area data = Moves.startAt(plan, 0);

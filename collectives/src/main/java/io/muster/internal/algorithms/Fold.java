@@ -45,7 +45,9 @@ final class Fold {
                 .toArray(Slice[]::new));
     }
 
-    /** Merges each pair's inputs in its survivor's {@code sum}. Gives the slice that stands for this rank from now on. */
+    /**
+     * Merges each pair's inputs in its survivor's {@code sum}. Gives the slice that stands for this rank from now on.
+     */
     Area merge(Area sum) {
         if (!isPaired()) {
             return plan.input();

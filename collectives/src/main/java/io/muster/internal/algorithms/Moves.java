@@ -63,7 +63,9 @@ final class Moves {
         return plan.rank() == plan.root() && top != plan.root() ? plan.scratchLike(plan.output()) : plan.output();
     }
 
-    /** Runs a reduction whose result arises on the rank {@code top}, in the memory it is given, and then delivers it. */
+    /**
+     * Runs a reduction whose result arises on the rank {@code top}, in the memory it is given, and then delivers it.
+     */
     static void endAt(Planner plan, int top, Consumer<Area> reduction) {
         Area sum = plan.rank() == plan.root() ? plan.output() : plan.scratchLike(plan.input());
         reduction.accept(sum);

@@ -78,9 +78,10 @@ public final class Settings {
             local("directory", "/dev/shm", Path::of, "Where the ranks of one machine meet; best a tmpfs.");
     public static final Setting<Long> SHARED_HEAP = agreed(
             "shared-heap",
-            "16G",
+            "",
             Values::bytes,
-            "The most that one rank can hold in shared spans. Only what is allocated takes memory.");
+            "The most that one rank can hold in shared spans; only what is allocated takes memory. Unless set:"
+                    + " 256G divided among the ranks of a machine, and at most 64G each.");
 
     private final Map<String, String> texts = new HashMap<>();
 

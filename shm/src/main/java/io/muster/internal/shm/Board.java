@@ -1,7 +1,7 @@
 package io.muster.internal.shm;
 
-import java.util.Arrays;
 import io.muster.internal.os.Memory;
+import java.util.Arrays;
 
 /**
  * One member's hold on the flags and slots that a communicator's ranks on a node share.
@@ -68,7 +68,7 @@ public final class Board {
         return ownSection;
     }
 
-    int members() {
+    public int members() {
         return sections.length;
     }
 

@@ -1,10 +1,10 @@
 package io.muster.internal.shm;
 
-import java.util.function.IntFunction;
-import java.util.List;
-import java.util.stream.LongStream;
 import io.muster.internal.os.Memory;
 import java.lang.invoke.VarHandle;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.LongStream;
 
 /** A rank's most recent calls: a count, then one cache line per call. */
 public final class CallRing {

@@ -1,10 +1,10 @@
 package io.muster.internal.shm;
 
-import java.util.BitSet;
 import io.muster.internal.os.Futex;
 import io.muster.internal.os.Membarrier;
 import io.muster.internal.os.Memory;
 import java.lang.invoke.VarHandle;
+import java.util.BitSet;
 
 /**
  * How ranks sleep and wake one another.

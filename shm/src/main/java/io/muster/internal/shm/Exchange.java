@@ -1,8 +1,8 @@
 package io.muster.internal.shm;
 
-import java.util.BitSet;
 import io.muster.internal.os.Memory;
 import io.muster.internal.os.Pieces;
+import java.util.BitSet;
 
 /**
  * The publish and pull cores: one member or all publish, and readers copy out what is meant for them. Each reader

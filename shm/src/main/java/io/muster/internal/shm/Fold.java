@@ -1,11 +1,11 @@
 package io.muster.internal.shm;
 
-import java.util.BitSet;
-import org.agrona.BitUtil;
 import io.muster.internal.os.Memory;
 import io.muster.internal.os.NativeBlock;
-import org.jspecify.annotations.Nullable;
 import io.muster.internal.os.Pieces;
+import java.util.BitSet;
+import org.agrona.BitUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The reducing core: all members publish, and a reader folds the blocks meant for it straight out of the slots, from
@@ -160,7 +160,13 @@ public final class Fold {
             Object resultBase = last ? targetBase : null;
             long result = last ? targetAddress : work.address();
             reducer.combine(
-                    leftBase, left, baseOf(writer, source), addressOf(writer, source, bytes), resultBase, result, bytes);
+                    leftBase,
+                    left,
+                    baseOf(writer, source),
+                    addressOf(writer, source, bytes),
+                    resultBase,
+                    result,
+                    bytes);
             leftBase = resultBase;
             left = result;
         }

@@ -1,22 +1,22 @@
 package io.muster.internal.shm;
 
-import java.util.ArrayList;
+import io.muster.internal.os.OsException;
+import io.muster.internal.os.SharedFile;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import io.muster.internal.os.OsException;
 import java.nio.file.Path;
-import io.muster.internal.os.SharedFile;
-import java.nio.charset.StandardCharsets;
-import java.net.URLEncoder;
-import java.nio.file.DirectoryIteratorException;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The names of a group's files, and the locks that guard them.
  *
- * <p>Byte 0 of the status file is its door: whoever enters, leaves or sweeps holds that lock meanwhile, and first checks
- * that the file still has its name. Byte 1 + r is held by rank r for as long as it lives.
+ * <p>Byte 0 of the status file is its door: whoever enters, leaves or sweeps holds that lock meanwhile, and first
+ * checks that the file still has its name. Byte 1 + r is held by rank r for as long as it lives.
  */
 record GroupFiles(Path status) {
     private static final String STATUS_SUFFIX = ".status";

@@ -1,7 +1,7 @@
 package io.muster.internal.shm;
 
-import org.agrona.BitUtil;
 import io.muster.internal.os.Memory;
+import org.agrona.BitUtil;
 
 /**
  * Where everything lies in the two files that the ranks of one machine share. Any change needs a new {@link #VERSION}.
@@ -99,7 +99,9 @@ public final class Layout {
     }
 
     static long pipeOffset(int members, int from, int to) {
-        return from * memberBytes(members) + BOARD_SECTION_BYTES + (long) to * (PIPE_DATA_OFFSET + pipeCapacity(members));
+        return from * memberBytes(members)
+                + BOARD_SECTION_BYTES
+                + (long) to * (PIPE_DATA_OFFSET + pipeCapacity(members));
     }
 
     static long memberBytes(int members) {

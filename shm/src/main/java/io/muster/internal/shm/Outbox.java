@@ -1,8 +1,8 @@
 package io.muster.internal.shm;
 
-import org.agrona.BitUtil;
 import io.muster.internal.os.Memory;
 import io.muster.internal.os.Pieces;
+import org.agrona.BitUtil;
 
 /**
  * The writing side of a board call. Blocks that fit travel in the cell, beside the flag; large ones in the shared heap
@@ -99,7 +99,10 @@ final class Outbox {
         for (int entry = 0; entry < entries; entry++) {
             int block = blockOf(entry);
             long length = source.length(block);
-            putEntry(cell + Layout.CELL_DIRECTORY_OFFSET + (long) entry * Layout.ENTRY_BYTES, Location.inline(offset), length);
+            putEntry(
+                    cell + Layout.CELL_DIRECTORY_OFFSET + (long) entry * Layout.ENTRY_BYTES,
+                    Location.inline(offset),
+                    length);
             if (length > 0) {
                 Memory.copy(source.base(block), source.address(block), null, cell + offset, length);
             }
@@ -136,7 +139,8 @@ final class Outbox {
     }
 
     private boolean publishChunk(Pieces source) {
-        long chunk = Math.min(LARGEST_CHUNK, Math.max(SMALLEST_CHUNK, streamBytes / CHUNKS_PER_STREAM & -SMALLEST_CHUNK));
+        long chunk =
+                Math.min(LARGEST_CHUNK, Math.max(SMALLEST_CHUNK, streamBytes / CHUNKS_PER_STREAM & -SMALLEST_CHUNK));
         long end = Math.min(streamBytes, Math.max(written, directoryBytes()) + chunk);
         if (!board.isWritable(streamStart + end)) {
             return false;

@@ -1,9 +1,9 @@
 package io.muster.internal.shm;
 
-import org.agrona.BitUtil;
 import io.muster.internal.os.Memory;
-import org.jspecify.annotations.Nullable;
 import io.muster.internal.os.Pieces;
+import org.agrona.BitUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A ring of frames from one rank to another. A frame is a flag word, a header and a payload, and starts on a cache

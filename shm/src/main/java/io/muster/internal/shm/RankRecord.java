@@ -1,8 +1,8 @@
 package io.muster.internal.shm;
 
+import io.muster.internal.os.Memory;
 import java.util.HashMap;
 import java.util.Map;
-import io.muster.internal.os.Memory;
 
 /** What one rank tells about itself in the status file. It alone writes here; others read a {@link RankReport}. */
 public final class RankRecord {

@@ -1,10 +1,10 @@
 package io.muster.internal.shm;
 
-import java.util.BitSet;
-import java.nio.ByteBuffer;
-import java.util.function.IntFunction;
-import java.util.List;
 import io.muster.internal.os.Memory;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * A {@link RankRecord} at one moment.

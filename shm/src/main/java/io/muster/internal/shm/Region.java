@@ -1,9 +1,9 @@
 package io.muster.internal.shm;
 
-import java.util.Arrays;
 import io.muster.internal.os.Mapping;
-import org.jspecify.annotations.Nullable;
 import io.muster.internal.os.SharedFile;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The bulk memory of a group on this machine. Members are the ranks that map it, numbered in rank order. */
 public final class Region implements AutoCloseable {

@@ -1,13 +1,13 @@
 package io.muster.internal.shm;
 
-import org.agrona.BitUtil;
-import java.util.Map;
 import io.muster.internal.os.Mapping;
 import io.muster.internal.os.Memory;
-import java.util.NavigableMap;
 import io.muster.internal.os.OsException;
 import io.muster.internal.os.SharedFile;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.agrona.BitUtil;
 
 /** This rank's part of the shared heap. It is sparse: pages are reserved on allocation and given back on release. */
 public final class SharedHeap {

@@ -1,19 +1,20 @@
 package io.muster.internal.shm;
 
-import java.util.stream.IntStream;
-import java.util.concurrent.locks.LockSupport;
 import io.muster.internal.os.Mapping;
 import io.muster.internal.os.Memory;
-import java.util.Optional;
 import io.muster.internal.os.OsException;
-import java.nio.file.Path;
 import io.muster.internal.os.SharedFile;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** One rank's membership of a group on this machine: who is there, who lives, and why the group failed. */
 public final class StatusFile implements AutoCloseable {
     private static final Presence[] PRESENCES = Presence.values();
     private static final long NEWCOMER = -1;
+    private static final long HAS_BEEN_LIVE = 1L << Integer.SIZE;
     private static final long DOOR_RETRY_NANOS = 200_000;
     private static final long LEAVING_NANOS = 2_000_000_000;
 
@@ -36,7 +37,8 @@ public final class StatusFile implements AutoCloseable {
         address = mapping.address();
         record = new RankRecord(recordOf(rank));
         file.tryLock(GroupFiles.lockOf(rank));
-        announce(Presence.JOINING, card);
+        Texts.put(recordOf(rank) + Layout.CARD_OFFSET, Layout.TEXT_BYTES, card);
+        announce(Presence.JOINING);
     }
 
     /**
@@ -76,7 +78,8 @@ public final class StatusFile implements AutoCloseable {
         GroupFiles.in(directory).forEach(GroupFiles::sweep);
     }
 
-    private static boolean admits(GroupFiles files, SharedFile file, int rank, int size, UnaryOperator<String> causeOf) {
+    private static boolean admits(
+            GroupFiles files, SharedFile file, int rank, int size, UnaryOperator<String> causeOf) {
         if (!GroupFiles.hasOtherMembers(file)) {
             // What dead members left is never used: it is removed, and the next try makes a new file.
             boolean blank = file.size() == 0;
@@ -155,10 +158,19 @@ public final class StatusFile implements AutoCloseable {
         return record;
     }
 
-    /** Moves this rank to a state, with a card that others may read once they see that state. */
-    public void announce(Presence state, String card) {
-        Texts.put(recordOf(rank) + Layout.CARD_OFFSET, Layout.TEXT_BYTES, card);
-        Memory.putLongRelease(address + Layout.stateOffset(rank), state.ordinal());
+    /** Tells that this rank has mapped the region and reserved its part. */
+    public void markLive() {
+        announce(Presence.LIVE);
+    }
+
+    /** Whether a rank came as far as {@link #markLive}, whatever has become of it since. */
+    public boolean hasBeenLive(int member) {
+        return (Memory.getLongAcquire(address + Layout.stateOffset(member)) & HAS_BEEN_LIVE) != 0;
+    }
+
+    private void announce(Presence state) {
+        long live = state == Presence.LIVE || hasBeenLive(rank) ? HAS_BEEN_LIVE : 0;
+        Memory.putLongRelease(address + Layout.stateOffset(rank), live | state.ordinal());
     }
 
     /** What a rank last announced, without asking the kernel whether it lives. Ranks elsewhere stay absent. */
@@ -217,7 +229,7 @@ public final class StatusFile implements AutoCloseable {
             return;
         }
         left = true;
-        Memory.putLongRelease(address + Layout.stateOffset(rank), Presence.CLOSED.ordinal());
+        announce(Presence.CLOSED);
         file.unlock(GroupFiles.lockOf(rank));
         // Whoever is stopped in the door must not hold this rank up for ever; a later sweep then tidies up.
         long start = System.nanoTime();

@@ -1,8 +1,8 @@
 package io.muster.internal.shm;
 
 import io.muster.internal.os.Memory;
-import org.jspecify.annotations.Nullable;
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /** Short texts in fixed fields: a length, then UTF-8. A text that is too long loses its end. */
 final class Texts {

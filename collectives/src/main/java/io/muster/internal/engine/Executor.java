@@ -1,0 +1,293 @@
+package io.muster.internal.engine;
+
+import io.muster.internal.link.Parcel;
+import io.muster.internal.os.Pieces;
+import io.muster.internal.plan.Area;
+import io.muster.internal.plan.BoardStep;
+import io.muster.internal.plan.Facts;
+import io.muster.internal.plan.Machine;
+import io.muster.internal.plan.Operands;
+import io.muster.internal.plan.Plan;
+import io.muster.internal.plan.Recipe;
+import io.muster.internal.shm.Board;
+import io.muster.internal.shm.Discord;
+import java.util.BitSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The machine on which one communicator's plans run for real, one call at a time. */
+final class Executor implements Machine {
+    /** After calls that move more, no reference to the caller's arrays is kept. Smaller ones cannot spare the time. */
+    private static final long FORGET_FROM_BYTES = 16 << 10;
+
+    private final Team team;
+    private final Session session;
+    private final PlanCache plans = new PlanCache();
+    private final ScratchArena scratch = new ScratchArena();
+    private final Pieces first = new Pieces();
+    private final Pieces second = new Pieces();
+    private final Pieces third = new Pieces();
+    private final Parcel probe = new Parcel();
+    private final BitSet probed = new BitSet();
+
+    /** By rank: the transfers of this call that have not ended. */
+    private final int[] openTransfers;
+
+    private int openCount;
+    private @Nullable Discord discord;
+    private @Nullable BoardRunner boardRunner;
+    private Call call;
+    private long digest;
+
+    Executor(Team team, Call first) {
+        this.team = team;
+        session = team.session();
+        openTransfers = new int[team.size()];
+        call = first;
+        digest = team.context();
+    }
+
+    void attach(Board board) {
+        boardRunner = new BoardRunner(board);
+    }
+
+    boolean hasBoard() {
+        return boardRunner != null;
+    }
+
+    /** Makes a call the current one, writes it down for other ranks to compare, and returns its plan. */
+    Plan begin(Call next, Recipe recipe) {
+        // Storing a reference can cost a fence in the collector's write barrier.
+        if (call != next) {
+            call = next;
+        }
+        PlanCache.Entry entry = plans.find(recipe, next);
+        if (entry == null) {
+            entry = plan(recipe);
+        }
+        entry.counter.calls += next.isForUser() ? 1 : 0;
+        digest = Signature.chain(
+                Signature.chain(digest, next.signature()), Signature.chain(entry.nameHash, next.sizeDigest()));
+        session.record()
+                .calls()
+                .add(
+                        team.context(),
+                        next.facts().call,
+                        digest,
+                        next.signature(),
+                        next.facts().bytes,
+                        entry.algorithmKey);
+        return entry.plan;
+    }
+
+    /** Runs the current call's plan until it stalls or ends; true if it has ended. */
+    boolean advance(Plan plan) {
+        try {
+            if (!plan.advance()) {
+                return false;
+            }
+        } catch (Discord found) {
+            throw session.fail(new Mismatches(session).explain(team, call, found));
+        }
+        scratch.endCall();
+        long bytes = operands().input().bytes() + operands().output().bytes();
+        session.record().addBytesMoved(bytes);
+        if (bytes >= FORGET_FROM_BYTES) {
+            forget();
+        }
+        return true;
+    }
+
+    Call call() {
+        return call;
+    }
+
+    long digest() {
+        return digest;
+    }
+
+    long scratchBytes() {
+        return scratch.heldBytes();
+    }
+
+    /** Adds the ranks of the joined communicator that the current call is stalled on. */
+    void addAwaited(BitSet ranks) {
+        for (int rank = 0; rank < openTransfers.length; rank++) {
+            if (openTransfers[rank] > 0 || probed.get(rank)) {
+                ranks.set(team.worldRankOf(rank));
+            }
+        }
+        if (boardRunner != null) {
+            boardRunner.addAwaited(ranks);
+        }
+    }
+
+    void releaseScratch() {
+        scratch.release();
+    }
+
+    /** Gives back all that the communicator holds. */
+    void release() {
+        releaseScratch();
+        if (boardRunner != null) {
+            session.boards().retire(boardRunner.board());
+            boardRunner = null;
+        }
+    }
+
+    @Override
+    public Operands operands() {
+        return call.operands();
+    }
+
+    @Override
+    public Channel newChannel() {
+        return new Transfer();
+    }
+
+    @Override
+    public boolean isSettled() {
+        throwIfDiscordant();
+        return openCount == 0;
+    }
+
+    @Override
+    public int nextArrival(BitSet candidates) {
+        probed.clear();
+        for (int rank = candidates.nextSetBit(0); rank >= 0; rank = candidates.nextSetBit(rank + 1)) {
+            probe.address(team.worldRankOf(rank), team.context(), Parcel.COLLECTIVE, 0);
+            if (session.postOffice().probe(probe)) {
+                return rank;
+            }
+        }
+        probed.or(candidates);
+        return -1;
+    }
+
+    @Override
+    public void copy(Area from, Area to) {
+        from.resolve(first);
+        to.resolve(second);
+        if (first.bytes() != second.bytes()) {
+            throw new Discord(session.rank(), first.bytes(), second.bytes());
+        }
+        first.copyTo(second);
+    }
+
+    @Override
+    public void reduce(Area left, Area right, Area target) {
+        long bytes = target.resolve(third).bytes();
+        if (left.resolve(first).bytes() != bytes || right.resolve(second).bytes() != bytes) {
+            throw new IllegalStateException("an algorithm reduces " + first.bytes() + " and " + second.bytes()
+                    + " bytes into " + bytes + ". Check it with muster verify.");
+        }
+        for (long at = 0; at < bytes; ) {
+            Object leftBase = first.base(first.seek(at));
+            Object rightBase = second.base(second.seek(at));
+            Object targetBase = third.base(third.seek(at));
+            long run = Math.min(third.restOf(at), Math.min(first.restOf(at), second.restOf(at)));
+            call.reduction()
+                    .combine(
+                            leftBase,
+                            first.addressOf(at),
+                            rightBase,
+                            second.addressOf(at),
+                            targetBase,
+                            third.addressOf(at),
+                            run);
+            at += run;
+        }
+    }
+
+    @Override
+    public long allocate(long bytes) {
+        return scratch.allocate(bytes);
+    }
+
+    @Override
+    public void touch(long[] notes, int index, boolean writing) {
+        // Only the checker follows who uses a note when.
+    }
+
+    @Override
+    public boolean advance(BoardStep step, boolean starting) {
+        return Objects.requireNonNull(boardRunner).advance(step, starting, call, digest);
+    }
+
+    private PlanCache.Entry plan(Recipe recipe) {
+        Facts facts = call.facts().copy();
+        facts.board = recipe.usesBoard();
+        Plan plan = Plan.of(recipe, facts, team.rank(), call.root(), call.isInPlace(), this, session.chooser());
+        PlanCache.Entry entry = new PlanCache.Entry(recipe, plan, call, session);
+        plans.add(entry);
+        return entry;
+    }
+
+    private void forget() {
+        first.forget();
+        second.forget();
+        third.forget();
+        if (boardRunner != null) {
+            boardRunner.forget();
+        }
+        team.forgetBlockingCall();
+    }
+
+    private void throwIfDiscordant() {
+        if (discord != null) {
+            throw discord;
+        }
+    }
+
+    /** A step's transfer. Whatever the sender's next message is, it is taken and then judged by digest and size. */
+    private final class Transfer implements Channel {
+        private final Parcel parcel = new Parcel() {
+            @Override
+            protected void finished() {
+                end();
+            }
+        };
+        private int rank;
+        private boolean upTo;
+
+        @Override
+        public void send(int peer, Area data) {
+            open(peer, data, false);
+            session.postOffice().send(parcel, false);
+        }
+
+        @Override
+        public void receive(int peer, Area data, boolean shorterIsFine) {
+            open(peer, data, shorterIsFine);
+            session.postOffice().receive(parcel);
+        }
+
+        @Override
+        public boolean isDone() {
+            throwIfDiscordant();
+            return parcel.isDone();
+        }
+
+        private void open(int peer, Area data, boolean shorterIsFine) {
+            rank = peer;
+            upTo = shorterIsFine;
+            data.resolve(parcel.data());
+            parcel.address(team.worldRankOf(peer), team.context(), Parcel.COLLECTIVE, digest);
+            probed.clear();
+            openTransfers[peer]++;
+            openCount++;
+        }
+
+        private void end() {
+            openTransfers[rank]--;
+            openCount--;
+            long room = parcel.data().bytes();
+            if (discord == null && parcel.check() != digest) {
+                discord = Discord.ofDigests(parcel.peer());
+            } else if (discord == null && (upTo ? parcel.size() > room : parcel.size() != room)) {
+                discord = new Discord(parcel.peer(), parcel.size(), room);
+            }
+            parcel.data().forget();
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package io.muster.internal.engine;
+
+import io.muster.internal.plan.Topology;
+import io.muster.internal.select.Selection;
+import io.muster.internal.settings.Settings;
+import io.muster.internal.shm.Doorbells;
+import io.muster.internal.shm.Region;
+import io.muster.internal.shm.StatusFile;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a finished join hands to its {@link Session}, which then owns it.
+ *
+ * @param topology ranks of one node use shared memory, and all others the network
+ * @param crowded whether the ranks on this machine outnumber the CPUs that they may use
+ * @param cancelled polled during slow waits
+ * @param onFailure told of the group's failure, once
+ */
+public record Membership(
+        Settings settings,
+        Selection selection,
+        Topology topology,
+        StatusFile status,
+        Region region,
+        Doorbells doorbells,
+        @Nullable Network network,
+        boolean crowded,
+        BooleanSupplier cancelled,
+        Consumer<Failure> onFailure) {}

@@ -1,0 +1,117 @@
+package io.muster.internal.engine;
+
+import io.muster.internal.shm.CallEntry;
+import io.muster.internal.shm.Discord;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Compares this rank's recent calls with another's, and words the difference. Slow paths only. */
+final class Mismatches {
+    private static final String REMEDY = " All ranks must make the same calls in the same order.";
+
+    private final Session session;
+    private final Roster roster;
+
+    Mismatches(Session session) {
+        this.session = session;
+        roster = session.roster();
+    }
+
+    static String describeNumbered(CallEntry call) {
+        return Signature.describe(call.signature(), call.bytes()) + " #" + call.number();
+    }
+
+    /** Words what a transfer has shown. */
+    Failure explain(Team team, Call call, Discord discord) {
+        String place = "call " + call.facts().call + " on " + team.name() + ": ";
+        String described = Signature.describe(call.signature(), call.facts().bytes);
+        String peer = "rank " + team.rankOf(discord.peer());
+        if (discord.sentBytes() == discord.expectedBytes()) {
+            return compare(team, discord.peer())
+                    .orElseGet(() -> mismatch(place + "rank " + team.rank() + " is in " + described + ", but " + peer
+                            + " made another call there or before, and now " + roster.describe(discord.peer()) + "."
+                            + REMEDY));
+        }
+        String sender =
+                discord.peer() == session.rank() ? "a block for rank " + team.rank() + " has " : peer + " sends ";
+        return mismatch(place + "in " + described + ", " + sender + amount(discord.sentBytes(), call) + " but rank "
+                + team.rank() + " expects " + amount(discord.expectedBytes(), call)
+                + ". Each receive count must equal the matching send count.");
+    }
+
+    /** The first call on a communicator in which a peer differs from this rank, as far as both still remember. */
+    Optional<Failure> compare(Team team, int peer) {
+        Map<Long, CallEntry> theirs = callsOn(team, peer);
+        for (CallEntry mine : callsOn(team, session.rank()).values()) {
+            CallEntry other = theirs.get(mine.number());
+            if (other != null && other.digest() != mine.digest()) {
+                boolean lower = team.rank() < team.rankOf(peer);
+                return Optional.of(
+                        lower
+                                ? differ(team, team.rank(), mine, team.rankOf(peer), other)
+                                : differ(team, team.rankOf(peer), other, team.rank(), mine));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Words the close of a rank that an operation still needs. */
+    Failure closedEarly(Operation operation, int peer) {
+        return compare(operation.team(), peer)
+                .orElseGet(() -> new Failure(
+                        Failure.Kind.MISMATCH,
+                        peer,
+                        "rank " + session.rank() + " waits in " + operation.describe() + " for rank " + peer
+                                + ", which "
+                                + roster.describe(peer) + ". If that rank failed, its own error says why; otherwise"
+                                + " it must make the same calls as the others before it closes."));
+    }
+
+    /** The ranks that have not reached the collective call that an operation is stalled in, as far as can be told. */
+    BitSet ranksBehind(Operation operation) {
+        BitSet behind = new BitSet();
+        Team team = operation.team();
+        for (int rank = 0; operation instanceof Call && rank < team.size(); rank++) {
+            int peer = team.worldRankOf(rank);
+            behind.set(peer, callsOn(team, peer).keySet().stream().noneMatch(number -> number >= team.currentCall()));
+        }
+        return behind;
+    }
+
+    private Map<Long, CallEntry> callsOn(Team team, int rank) {
+        Map<Long, CallEntry> calls = new TreeMap<>();
+        roster.report(rank).stream()
+                .flatMap(report -> Stream.concat(report.calls().stream(), report.closings().stream()))
+                .filter(call -> call.context() == team.context())
+                .forEach(call -> calls.put(call.number(), call));
+        return calls;
+    }
+
+    private static Failure differ(Team team, int rank, CallEntry call, int otherRank, CallEntry other) {
+        String described = Signature.describe(call.signature(), call.bytes());
+        String otherDescribed = Signature.describe(other.signature(), other.bytes());
+        String place = "call " + call.number() + " on " + team.name() + ": ";
+        if (!described.equals(otherDescribed)) {
+            return mismatch(place + "rank " + rank + " is in " + described + " but rank " + otherRank + " is in "
+                    + otherDescribed + "." + REMEDY);
+        }
+        String both = place + "ranks " + rank + " and " + otherRank + " are both in " + described + ", but ";
+        if (!call.algorithm().equals(other.algorithm())) {
+            return mismatch(both + "with the algorithms " + call.algorithm() + " and " + other.algorithm()
+                    + ". All ranks must have the same settings, and all or none must call in place.");
+        }
+        return mismatch(both + "their counts differ, or an earlier call did." + REMEDY);
+    }
+
+    private static String amount(long bytes, Call call) {
+        int unit = call.facts().unitBytes;
+        return unit > 1 && bytes % unit == 0 ? bytes / unit + " elements (" + bytes + " bytes)" : bytes + " bytes";
+    }
+
+    private static Failure mismatch(String message) {
+        return new Failure(Failure.Kind.MISMATCH, Failure.NO_RANK, message);
+    }
+}

@@ -1,0 +1,361 @@
+package io.muster.internal.engine;
+
+import io.muster.internal.os.Memory;
+import io.muster.internal.plan.Facts;
+import io.muster.internal.plan.Plan;
+import io.muster.internal.plan.Recipe;
+import io.muster.internal.plan.Topology;
+import io.muster.internal.reduce.Element;
+import io.muster.internal.shm.Board;
+import io.muster.spi.Collective;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A communicator. It runs its collectives one after another, in the order in which they were started. */
+public final class Team {
+    private static final long LONGS_START = Memory.arrayStart(long[].class);
+
+    private final Session session;
+    private final String name;
+    private final long context;
+    private final int[] worldRanks;
+    private final int[] ranksByWorldRank;
+    private final int rank;
+    private final Topology topology;
+    private final boolean derived;
+    private final Call blockingCall;
+    private final Executor executor;
+    private final Deque<Call> queue = new ArrayDeque<>();
+
+    /** The plan of the queue's first call, once that has begun. */
+    private @Nullable Plan running;
+
+    private long calls;
+    private boolean boardRequested;
+    private @Nullable Call boardCall;
+    private long[] boardSections = {};
+
+    /** Any thread may close. The calling thread then gives the resources back, when it next can. */
+    private volatile @Nullable Thread closedBy;
+
+    Team(Session session, String name, long context, int[] worldRanks, boolean derived) {
+        this.session = session;
+        this.name = name;
+        this.context = context;
+        this.worldRanks = worldRanks;
+        this.derived = derived;
+        ranksByWorldRank = new int[session.topology().ranks()];
+        for (int each = 0; each < worldRanks.length; each++) {
+            ranksByWorldRank[worldRanks[each]] = each;
+        }
+        rank = rankOf(session.rank());
+        topology = session.topology().subset(worldRanks);
+        blockingCall = new Call(this);
+        executor = new Executor(this, blockingCall);
+        if (!derived) {
+            boardRequested = true;
+            attachBoard(member -> session.region().firstBoardSection(worldRanks[member]));
+        }
+    }
+
+    public Session session() {
+        return session;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public int rank() {
+        return rank;
+    }
+
+    public int size() {
+        return worldRanks.length;
+    }
+
+    public Topology topology() {
+        return topology;
+    }
+
+    public int worldRankOf(int teamRank) {
+        return worldRanks[teamRank];
+    }
+
+    /** This communicator's number for a member's rank in the joined communicator. */
+    public int rankOf(int worldRank) {
+        return ranksByWorldRank[worldRank];
+    }
+
+    public boolean isDerived() {
+        return derived;
+    }
+
+    /** The call to fill in for {@link #run}. */
+    public Call blockingCall() {
+        session.checkNotInside();
+        return blockingCall;
+    }
+
+    /**
+     * Runs a call to its end.
+     *
+     * @throws IllegalArgumentException if a forced algorithm cannot run; nothing has been sent
+     */
+    public void run(Call call) {
+        run(call, choose(call));
+    }
+
+    /** As {@link #run(Call)}, with an algorithm on which all ranks agree and that can run. */
+    void run(Call call, Recipe recipe) {
+        if (!queue.isEmpty() || (recipe.usesBoard() && !executor.hasBoard())) {
+            start(call, recipe);
+            session.await(call);
+            return;
+        }
+        enter();
+        try {
+            call.facts().call = ++calls;
+            Plan plan = executor.begin(call, recipe);
+            if (!executor.advance(plan)) {
+                session.drive(call, executor, plan);
+            }
+        } catch (RuntimeException | Error e) {
+            throw session.failWith(e);
+        }
+        session.leave();
+    }
+
+    /** Starts a call, which the {@link Session} can then test and await. */
+    public void start(Call call) {
+        start(call, choose(call));
+    }
+
+    /** Splits by colour, ordered by key and then by rank. A negative colour gives null. */
+    public @Nullable Team split(int color, int key) {
+        return derive(Purpose.SPLIT, color, key);
+    }
+
+    public Team dup() {
+        return Objects.requireNonNull(derive(Purpose.DUP, 0, 0));
+    }
+
+    /** Closes without waiting; calls in flight still run. Closing the joined communicator ends the whole join. */
+    public void close() {
+        if (!derived) {
+            session.close();
+        } else if (closedBy == null) {
+            closedBy = Thread.currentThread();
+            session.retire(this);
+        }
+    }
+
+    public boolean isClosed() {
+        return closedBy != null || session.isClosed();
+    }
+
+    boolean wasClosedByAnotherThread() {
+        Thread closer = closedBy;
+        return closer != null && closer != Thread.currentThread();
+    }
+
+    long context() {
+        return context;
+    }
+
+    boolean isReproducible() {
+        return session.isReproducible();
+    }
+
+    void enter() {
+        session.enter();
+        // After entering, which tells a closing thread that it must not release this communicator itself.
+        if (closedBy != null) {
+            session.leave();
+            throw new Failure(Failure.Kind.CLOSED, Failure.NO_RANK, "the communicator " + name + " is closed.");
+        }
+    }
+
+    /** Moves the queued calls on; true if none is left. */
+    boolean advanceQueue() {
+        for (Call call = queue.peek(); call != null; call = queue.peek()) {
+            if (running == null) {
+                running = begin(call);
+            }
+            if (running != null && !executor.advance(running)) {
+                return false;
+            }
+            running = null;
+            queue.remove().finish();
+            session.requestEnded();
+            if (call == boardCall) {
+                takeBoard();
+            }
+        }
+        return true;
+    }
+
+    /** Gives back what a closed communicator holds; false while it still has calls to run. */
+    boolean release() {
+        if (!queue.isEmpty()) {
+            return false;
+        }
+        long signature = Signature.of(Collective.BARRIER, Purpose.CLOSE, 0, null, null, 1);
+        session.record()
+                .closings()
+                .add(context, calls + 1, Signature.chain(executor.digest(), signature), signature, 0, 0);
+        executor.release();
+        return true;
+    }
+
+    void releaseScratch() {
+        executor.releaseScratch();
+    }
+
+    /** The number of the call that is running, or ran last. */
+    long currentCall() {
+        return executor.call().facts().call;
+    }
+
+    long scratchBytes() {
+        return executor.scratchBytes();
+    }
+
+    void addAwaited(BitSet ranks) {
+        executor.addAwaited(ranks);
+    }
+
+    String describeCurrentCall() {
+        Call call = executor.call();
+        return Signature.describe(call.signature(), call.facts().bytes) + " #" + call.facts().call + " on " + name;
+    }
+
+    void forgetBlockingCall() {
+        if (executor.call() == blockingCall) {
+            blockingCall.operands().input().forget();
+            blockingCall.operands().output().forget();
+        }
+    }
+
+    /** Always as if there were a board: ranks learn at different times that there is none, and must choose alike. */
+    private Recipe choose(Call call) {
+        Facts facts = call.facts();
+        facts.call = calls + 1;
+        facts.board = true;
+        return call.isForUser()
+                ? session.chooser().choose(facts)
+                : session.chooser().chooseBuiltIn(facts);
+    }
+
+    private void start(Call call, Recipe recipe) {
+        session.checkRoomForRequest();
+        enter();
+        try {
+            if (recipe.usesBoard() && !boardRequested) {
+                requestBoard();
+            }
+            enqueue(call, recipe);
+            advanceQueue();
+        } catch (RuntimeException | Error e) {
+            throw session.failWith(e);
+        }
+        session.leave();
+    }
+
+    private void enqueue(Call call, Recipe recipe) {
+        call.facts().call = ++calls;
+        call.enqueue(recipe);
+        queue.add(call);
+        session.requestStarted();
+        session.markBusy(this);
+    }
+
+    private @Nullable Plan begin(Call call) {
+        Recipe recipe = call.recipe();
+        if (recipe.usesBoard() && !executor.hasBoard()) {
+            call.facts().board = false;
+            try {
+                recipe = call.isForUser()
+                        ? session.chooser().choose(call.facts())
+                        : session.chooser().chooseBuiltIn(call.facts());
+            } catch (IllegalArgumentException forcedButImpossible) {
+                call.refuse(forcedButImpossible);
+                return null;
+            }
+        }
+        return executor.begin(call, recipe);
+    }
+
+    /** Queues an allgather of new sections, so that all ranks get the board or all go without. */
+    private void requestBoard() {
+        boardRequested = true;
+        boardSections = new long[size()];
+        boardSections[rank] = session.boards().allocate();
+        Call call = allgatherInPlace(boardSections, Purpose.BOARD);
+        call.facts().board = false;
+        boardCall = call;
+        enqueue(call, session.chooser().chooseBuiltIn(call.facts()));
+    }
+
+    private void takeBoard() {
+        boardCall = null;
+        if (Arrays.stream(boardSections).noneMatch(section -> section == Boards.NONE)) {
+            attachBoard(member -> boardSections[member]);
+        } else if (boardSections[rank] != Boards.NONE) {
+            session.boards().release(session.region().addressOf(boardSections[rank]));
+        }
+    }
+
+    private void attachBoard(IntToLongFunction sectionOf) {
+        int[] members = topology.members(topology.nodeOf(rank));
+        executor.attach(new Board(
+                session.region(),
+                session.doorbells(),
+                Arrays.stream(members).map(this::worldRankOf).toArray(),
+                Arrays.stream(members).mapToLong(sectionOf).toArray(),
+                Arrays.binarySearch(members, rank)));
+    }
+
+    private @Nullable Team derive(Purpose purpose, int color, int key) {
+        long[] choices = new long[size()];
+        // A rank that cannot take one more says so, so that all refuse together.
+        int ownColor = color < 0 ? -1 : session.hasRoomForTeam() ? color : Integer.MIN_VALUE;
+        choices[rank] = (long) ownColor << Integer.SIZE | Integer.toUnsignedLong(key);
+        run(allgatherInPlace(choices, purpose));
+        for (int each = 0; each < choices.length; each++) {
+            if (choices[each] >> Integer.SIZE == Integer.MIN_VALUE) {
+                throw new IllegalStateException("rank " + each + " of " + name + " already has " + Session.MOST_TEAMS
+                        + " communicators open, which is the limit. Close those that are no longer used.");
+            }
+        }
+        if (color < 0) {
+            return null;
+        }
+        int[] members = IntStream.range(0, size())
+                .filter(each -> choices[each] >> Integer.SIZE == color)
+                .boxed()
+                .sorted(Comparator.comparingInt(each -> (int) choices[each]))
+                .mapToInt(this::worldRankOf)
+                .toArray();
+        String childName = name + "/" + purpose.phrase() + calls + (purpose == Purpose.SPLIT ? "." + color : "");
+        long childContext = Signature.chain(Signature.chain(context, calls), color);
+        return session.adopt(new Team(session, childName, childContext, members, true));
+    }
+
+    private Call allgatherInPlace(long[] values, Purpose purpose) {
+        Call call = new Call(this);
+        call.operands().input().add(values, LONGS_START + (long) rank * Long.BYTES, Long.BYTES);
+        for (int each = 0; each < values.length; each++) {
+            call.operands().output().add(values, LONGS_START + (long) each * Long.BYTES, Long.BYTES);
+        }
+        call.describe(Collective.ALLGATHER, purpose, 0, Element.LONG, null, true);
+        return call;
+    }
+}

@@ -1,0 +1,144 @@
+package io.muster.internal.engine;
+
+import io.muster.internal.shm.Doorbells;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a rank does between two polls that found nothing: it spins, then yields, then sleeps. Clocks and system calls
+ * come only after the spinning. Going to sleep takes two turns, so that a poll lies between the announcement and it.
+ */
+final class Waiter {
+    private static final int SPINS = 512;
+
+    /** Polling a socket is a system call. */
+    private static final int SPINS_WITH_SOCKETS = 32;
+
+    private static final int FEWEST_YIELDS = 16;
+    private static final long YIELD_NANOS = 150_000;
+    private static final long LONGEST_SLEEP_NANOS = 10_000_000;
+
+    /** No one call waits for both a futex and sockets, so such a wait naps, for a part of the time it has lasted. */
+    private static final long LONGEST_NAP_NANOS = 2_000_000;
+
+    private static final int NAPS_PER_WAIT = 4;
+    private static final int TESTS_PER_CHECK = 16;
+
+    private final Session session;
+    private final Doorbells doorbells;
+    private final Watch watch;
+    private final @Nullable Network network;
+    private final int spins;
+    private final BitSet awaited = new BitSet();
+
+    private long lastMoves;
+    private int rounds;
+    private boolean slow;
+    private long quietSince;
+    private boolean lying;
+    private boolean awaitsSockets;
+    private boolean awaitsMemory;
+    private int failedTests;
+
+    /** A crowded rank does not spin, since the rank it waits for may need its CPU. */
+    Waiter(Session session, Watch watch, @Nullable Network network, boolean crowded) {
+        this.session = session;
+        this.watch = watch;
+        this.network = network;
+        doorbells = session.doorbells();
+        spins = crowded ? 0 : network == null ? SPINS : SPINS_WITH_SOCKETS;
+        awaited.set(session.topology().ranks());
+    }
+
+    void idle(Operation operation) {
+        if (lastMoves != doorbells.moves()) {
+            lastMoves = doorbells.moves();
+            rounds = 0;
+            getUp();
+        }
+        if (rounds < spins) {
+            rounds++;
+            Thread.onSpinWait();
+        } else {
+            idleSlowly(operation);
+        }
+    }
+
+    /** Follows every wait, however it ended. */
+    void end() {
+        rounds = 0;
+        if (slow) {
+            slow = false;
+            getUp();
+            watch.end();
+        }
+    }
+
+    /** Follows a test that found its operation unfinished: a loop of tests must not hang silently either. */
+    void afterFailedTest(Operation operation) {
+        if (++failedTests % TESTS_PER_CHECK == 0) {
+            watch.check(operation, false, System.nanoTime());
+        }
+        if (spins == 0) {
+            Thread.yield();
+        }
+    }
+
+    private void idleSlowly(Operation operation) {
+        long now = System.nanoTime();
+        if (!slow) {
+            slow = true;
+            watch.begin(now);
+        }
+        if (rounds == spins) {
+            quietSince = now;
+        }
+        watch.check(operation, true, now);
+        if (lastMoves != doorbells.moves()) {
+            return;
+        }
+        if (rounds < spins + FEWEST_YIELDS || now - quietSince < YIELD_NANOS) {
+            rounds++;
+            Thread.yield();
+        } else if (!lying) {
+            lieDown(operation);
+        } else {
+            sleep(now - quietSince);
+        }
+    }
+
+    private void lieDown(Operation operation) {
+        session.postOffice().pollAll();
+        awaited.clear();
+        operation.addAwaited(awaited);
+        session.addAwaited(awaited);
+        awaitsSockets = false;
+        awaitsMemory = false;
+        for (int peer = awaited.nextSetBit(0); peer >= 0; peer = awaited.nextSetBit(peer + 1)) {
+            boolean near = session.roster().sharesNode(peer);
+            awaitsSockets |= !near;
+            awaitsMemory |= near && peer != session.rank();
+        }
+        doorbells.expect(awaited);
+        doorbells.lieDown();
+        lying = true;
+    }
+
+    private void sleep(long quietNanos) {
+        if (network != null && awaitsSockets && !awaitsMemory) {
+            network.sleep(LONGEST_SLEEP_NANOS);
+            // Any link's data ends that sleep, and would end the next at once if it stayed unread.
+            session.postOffice().pollAll();
+        } else if (doorbells.sleep(
+                awaitsSockets ? Math.min(LONGEST_NAP_NANOS, quietNanos / NAPS_PER_WAIT) : LONGEST_SLEEP_NANOS)) {
+            getUp();
+        }
+    }
+
+    private void getUp() {
+        if (lying) {
+            lying = false;
+            doorbells.getUp();
+        }
+    }
+}

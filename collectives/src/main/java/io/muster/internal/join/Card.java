@@ -1,0 +1,83 @@
+package io.muster.internal.join;
+
+import io.muster.internal.engine.Failure;
+import io.muster.internal.os.Cpus;
+import io.muster.internal.os.Membarrier;
+import io.muster.internal.select.Selection;
+import io.muster.internal.settings.Settings;
+import java.util.BitSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * What a joining rank tells the others on its machine, as lines of {@code key=value}.
+ *
+ * @param agreed the values that must be the same on all ranks
+ * @param cpus its affinity
+ * @param quota how many CPUs' worth of time its cgroup grants
+ */
+record Card(Map<String, String> agreed, BitSet cpus, int quota, boolean hasMembarrier) {
+    static Card ofThisRank(Settings settings, Selection selection) {
+        Map<String, String> agreed = new TreeMap<>(settings.agreedValues());
+        agreed.put("rules", selection.fingerprint());
+        return new Card(agreed, Cpus.allowed(), Cpus.quota(), Membarrier.register());
+    }
+
+    static Card decode(String text) {
+        Map<String, String> fields = new TreeMap<>();
+        for (String line : text.split("\n")) {
+            int equals = line.indexOf('=');
+            fields.put(line.substring(0, Math.max(0, equals)), line.substring(equals + 1));
+        }
+        BitSet cpus = BitSet.valueOf(HexFormat.of().parseHex(take(fields, "cpus")));
+        int quota = Integer.parseInt(take(fields, "quota"));
+        return new Card(fields, cpus, quota, Boolean.parseBoolean(take(fields, "membarrier")));
+    }
+
+    /** Whether ranks with these cards have too few CPUs to spin on. */
+    static boolean areCrowded(List<Card> cards) {
+        BitSet all = new BitSet();
+        long quotas = 0;
+        for (Card card : cards) {
+            all.or(card.cpus);
+            quotas = Math.max(quotas, card.quota);
+        }
+        return cards.size() > Math.min(all.cardinality(), quotas);
+    }
+
+    String encode() {
+        StringJoiner lines = new StringJoiner("\n");
+        lines.add("cpus=" + HexFormat.of().formatHex(cpus.toByteArray()));
+        lines.add("quota=" + quota);
+        lines.add("membarrier=" + hasMembarrier);
+        agreed.forEach((name, value) -> lines.add(name + "=" + value));
+        return lines.toString();
+    }
+
+    /** Throws if another rank differs in a value that must be the same. */
+    void checkAgrees(int rank, Card other, int otherRank) {
+        Set<String> names = new TreeSet<>(agreed.keySet());
+        names.addAll(other.agreed.keySet());
+        for (String name : names) {
+            String mine = agreed.getOrDefault(name, "");
+            String theirs = other.agreed.getOrDefault(name, "");
+            if (!mine.equals(theirs)) {
+                throw new Failure(
+                        Failure.Kind.REFUSED,
+                        Failure.NO_RANK,
+                        "the setting " + name + " is '" + mine + "' on rank " + rank + " but '" + theirs + "' on rank "
+                                + otherRank + ". Give all ranks the same.");
+            }
+        }
+    }
+
+    private static String take(Map<String, String> fields, String key) {
+        return Objects.requireNonNullElse(fields.remove(key), "");
+    }
+}
