@@ -31,7 +31,7 @@
     <!-- Error Prone checks of style alone, which low-level code has good reasons to break. -->
     <errorprone.off>
       -Xep:MissingSummary:OFF
-      -Xep:EnumOrdinal:OFF
+      -Xep:EnumOrdinal:OFF -Xep:UnnecessaryLambda:OFF
       -Xep:ArrayRecordComponent:OFF
       -Xep:ReferenceEquality:OFF
       -Xep:ThreadPriorityCheck:OFF
