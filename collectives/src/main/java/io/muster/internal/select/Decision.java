@@ -31,6 +31,10 @@ public final class Decision {
         this.conditions = all.toArray(new Condition[0]);
     }
 
+    static Decision unconditional(Catalogue.Choice choice, String origin) {
+        return new Decision(choice, List.of(new Rule(List.of(), choice.recipe().name(), origin)));
+    }
+
     public Entry entry() {
         return entry;
     }
@@ -49,7 +53,8 @@ public final class Decision {
         return automatic;
     }
 
-    boolean holds(Facts facts) {
+    /** Whether its rules apply to a call and its algorithm can run. */
+    public boolean holds(Facts facts) {
         for (Condition condition : conditions) {
             if (!condition.holds(facts)) {
                 return false;

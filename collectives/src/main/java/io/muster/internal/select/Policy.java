@@ -33,7 +33,7 @@ final class Policy {
                     List.of(),
                     Selector.named(choice.entry().name()));
         } else {
-            forced = choice == null ? null : force(choice);
+            forced = choice == null ? null : Decision.unconditional(choice, "forced by " + collective + ".algorithm");
             rules = new Rulebook(catalogue, collective, userRules, Selector.named(settings.get(Settings.SELECTOR)));
         }
         fallback = settings.get(Settings.FALLBACK);
@@ -44,11 +44,6 @@ final class Policy {
         for (int magnitude = 0; magnitude < memos.length; magnitude++) {
             memos[magnitude] = new Memo();
         }
-    }
-
-    private static Decision force(Catalogue.Choice choice) {
-        String setting = Settings.forcedAlgorithm(choice.entry().collective()).name();
-        return new Decision(choice, List.of(new Rule(List.of(), choice.recipe().name(), "forced by " + setting)));
     }
 
     Decision decide(Facts facts) {

@@ -1,8 +1,6 @@
 package io.muster.internal.select;
 
 import io.muster.internal.algorithms.Catalogue;
-import io.muster.internal.algorithms.Entry;
-import io.muster.internal.algorithms.Family;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.plan.Recipe;
 import io.muster.spi.Collective;
@@ -20,25 +18,12 @@ final class Rulebook {
         for (Selector next : selector.withSuccessors()) {
             expand(catalogue, collective, next.rules(collective), List.of(), all);
         }
-        for (Entry entry : catalogue.entries(collective)) {
-            if (entry.family() != Family.SELECTOR && entry.family() != Family.USER) {
-                expand(
-                        catalogue,
-                        collective,
-                        List.of(new Rule(List.of(), entry.name(), "last resort")),
-                        List.of(),
-                        all);
-            }
-        }
         decisions = all.toArray(new Decision[0]);
     }
 
     private static void expand(
             Catalogue catalogue, Collective collective, List<Rule> rules, List<Rule> above, List<Decision> into) {
         for (Rule rule : rules) {
-            if (catalogue.find(collective, rule.use().split(":")[0].strip()).isEmpty()) {
-                continue;
-            }
             List<Rule> path = new ArrayList<>(above);
             path.add(rule);
             Catalogue.Choice choice = catalogue.lookUp(collective, rule.use());

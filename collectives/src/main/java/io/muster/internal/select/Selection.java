@@ -1,6 +1,7 @@
 package io.muster.internal.select;
 
 import io.muster.internal.algorithms.Catalogue;
+import io.muster.internal.algorithms.Family;
 import io.muster.internal.plan.Chooser;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.plan.Recipe;
@@ -63,6 +64,17 @@ public final class Selection implements Chooser {
     /** Whether the call is at or past {@code release-gather.threshold}. */
     public boolean allowsBoard(Facts facts) {
         return policy(facts.collective).allowsBoard(facts);
+    }
+
+    /** What {@code automatic} may time for a call: each algorithm that can run, under one name. */
+    public List<Decision> candidates(Facts facts) {
+        return catalogue.entries(facts.collective).stream()
+                .filter(entry ->
+                        entry.family() != Family.SELECTOR && entry.aliasOf().isEmpty())
+                .filter(entry -> !entry.usesBoard() || allowsBoard(facts))
+                .map(entry -> Decision.unconditional(new Catalogue.Choice(entry, entry.recipe()), "timed"))
+                .filter(candidate -> candidate.holds(facts))
+                .toList();
     }
 
     @Override

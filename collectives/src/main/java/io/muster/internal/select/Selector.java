@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The built-in lists of rules: the values of the setting {@code selector}, and names of the collectives too. */
-enum Selector {
+public enum Selector {
     TUNED("Picks by Muster's own rules."),
     DEFAULT("Picks as ompi does."),
     MPICH("Picks as MPICH does."),
@@ -59,7 +59,7 @@ enum Selector {
         return false;
     }
 
-    List<Rule> rules(Collective collective) {
+    public List<Rule> rules(Collective collective) {
         return Rule.parseAll(text(collective), collective, toString());
     }
 

@@ -4,7 +4,7 @@ import io.muster.spi.Collective;
 
 /**
  * Muster's own rules, in the form of {@link Rule#parseAll}. A rule whose algorithm cannot run is passed over, so each
- * list ends in one that has no restriction and no stages.
+ * list ends in one that has no restriction and asks the rules for no stage.
  */
 final class TunedRules {
     private TunedRules() {}
@@ -34,7 +34,7 @@ final class TunedRules {
                 nodes>1 ranks_per_node>1 -> node_aware
                 ranks>2 bytes>32K count_ge_pow2 -> scatter_gather
                 -> binomial
-                -> left_fold
+                -> default
                 """;
             case ALLREDUCE -> """
                 one_node shared_memory:
@@ -45,7 +45,8 @@ final class TunedRules {
                     !pow2 bytes>=64K*ranks -> lr
                     -> rab_rdb
                 -> rdb
-                -> left_fold
+                ranks>2 bytes>16K -> rab2
+                -> default
                 """;
             case GATHER, SCATTER -> """
                 one_node shared_memory -> slots
@@ -82,7 +83,7 @@ final class TunedRules {
                 total_bytes<=512K -> ompi_basic_recursivehalving
                 -> mpich_pair
                 -> mpich_rdb
-                -> left_fold
+                -> default
                 """;
             case SCAN, EXSCAN -> """
                 one_node shared_memory -> slots

@@ -1,10 +1,12 @@
 package io.muster.internal.launcher;
 
 import io.muster.internal.lab.catalogue.Listing;
+import io.muster.internal.launcher.study.UserAlgorithms;
 import io.muster.internal.select.Selection;
 import io.muster.internal.select.Words;
 import io.muster.internal.settings.Settings;
 import io.muster.spi.Collective;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
@@ -12,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -39,9 +42,13 @@ final class AlgorithmsCommand implements Callable<Integer> {
     @Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
     Format format = Format.TABLE;
 
+    @Mixin
+    UserAlgorithms userAlgorithms;
+
     @Override
-    public Integer call() {
-        Listing listing = new Listing(new Selection(Settings.of(Map.of())).catalogue(), chosen());
+    public Integer call() throws IOException {
+        Listing listing =
+                new Listing(new Selection(Settings.of(Map.of()), userAlgorithms.catalogue()).catalogue(), chosen());
         PrintWriter out = spec.commandLine().getOut();
         out.print(
                 switch (format) {
