@@ -104,11 +104,11 @@ final class Arrival {
         plan.repeatWhile(() -> enlisted.cardinality() < plan.size(), () -> {
             formBatch(patient);
             forEachMember(position -> {
+                plan.receive(() -> latest, plan.nothing());
                 plan.compute(() -> describeSeat(position.index()));
                 plan.send(() -> latest, seat).await();
             });
             transfers.run();
-            forEachMember(position -> plan.receive(() -> latest, plan.nothing()));
             plan.await();
         });
     }

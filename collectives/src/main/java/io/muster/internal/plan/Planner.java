@@ -100,9 +100,11 @@ public final class Planner implements PlanBuilder {
         return facts.commutative;
     }
 
-    /** All the facts of this call or stage, sizes included, which ties the plan to them. */
+    /** All the facts of this call or stage, sizes included, which ties the plan to them. A barrier has none. */
     public Facts facts() {
-        draft.plan.sizesObserved();
+        if (facts.collective != Collective.BARRIER) {
+            draft.plan.sizesObserved();
+        }
         Facts measured = facts.copy();
         Area blocks = Operands.hasInputPerRank(facts.collective) ? input : output;
         measured.measure(input.length(), output.length(), size(), blocks::length);
