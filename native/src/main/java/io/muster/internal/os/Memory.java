@@ -3,6 +3,7 @@ package io.muster.internal.os;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +67,14 @@ public final class Memory {
 
     public static void putLong(@Nullable Object base, long address, long value) {
         UnsafeApi.putLong(base, address, value);
+    }
+
+    public static double getDouble(@Nullable Object base, long address) {
+        return UnsafeApi.getDouble(base, address);
+    }
+
+    public static void putDouble(@Nullable Object base, long address, double value) {
+        UnsafeApi.putDouble(base, address, value);
     }
 
     public static int getInt(long address) {
@@ -158,8 +167,12 @@ public final class Memory {
     }
 
     /** The array behind a heap buffer, read-only ones included; null for a direct buffer. */
-    public static @Nullable Object baseOf(ByteBuffer buffer) {
-        return UnsafeApi.getReference(buffer, BufferFields.ARRAY);
+    public static @Nullable Object baseOf(Buffer buffer) {
+        if (buffer instanceof ByteBuffer) {
+            return UnsafeApi.getReference(buffer, BufferFields.ARRAY);
+        }
+        Object content = UnsafeApi.getReference(buffer, BufferFields.CONTENT.get(buffer.getClass()));
+        return content instanceof ByteBuffer viewed ? baseOf(viewed) : content;
     }
 
     /** The address of a buffer's index 0, relative to {@link #baseOf}. */
@@ -189,5 +202,18 @@ public final class Memory {
         static final long CAPACITY = UnsafeApi.objectFieldOffset(Buffer.class, "capacity");
         static final long ARRAY = UnsafeApi.objectFieldOffset(ByteBuffer.class, "hb");
         static final long ATTACHMENT = UnsafeApi.objectFieldOffset(TEMPLATE.getClass(), "att");
+
+        /** Where a typed buffer keeps its array or, if it is a view of a byte buffer, that buffer. */
+        static final ClassValue<Long> CONTENT = new ClassValue<>() {
+            @Override
+            protected Long computeValue(Class<?> type) {
+                return Arrays.stream(type.getDeclaredFields())
+                        .filter(field ->
+                                field.getName().equals("bb") || field.getName().equals("hb"))
+                        .map(UnsafeApi::objectFieldOffset)
+                        .findFirst()
+                        .orElseGet(() -> get(type.getSuperclass()));
+            }
+        };
     }
 }
