@@ -230,7 +230,7 @@ public final class Session {
         checkHealthy();
     }
 
-    void checkNotInside() {
+    public void checkNotInside() {
         if (inside) {
             throw new IllegalStateException("a call is in progress, on " + caller + ". The communicators of one join"
                     + " serve one call at a time: give each thread its own join, and make no calls from an op.");

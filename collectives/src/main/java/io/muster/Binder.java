@@ -1,0 +1,304 @@
+package io.muster;
+
+import static io.muster.spi.Collective.ALLGATHER;
+import static io.muster.spi.Collective.ALLGATHERV;
+import static io.muster.spi.Collective.ALLTOALL;
+import static io.muster.spi.Collective.ALLTOALLV;
+import static io.muster.spi.Collective.ALLTOALLW;
+import static io.muster.spi.Collective.BARRIER;
+import static io.muster.spi.Collective.BCAST;
+import static io.muster.spi.Collective.GATHER;
+import static io.muster.spi.Collective.GATHERV;
+import static io.muster.spi.Collective.REDUCE;
+import static io.muster.spi.Collective.REDUCE_SCATTER;
+import static io.muster.spi.Collective.REDUCE_SCATTER_BLOCK;
+import static io.muster.spi.Collective.SCATTER;
+import static io.muster.spi.Collective.SCATTERV;
+
+import io.muster.internal.engine.Call;
+import io.muster.internal.engine.Purpose;
+import io.muster.internal.os.Pieces;
+import io.muster.internal.reduce.Reduction;
+import io.muster.spi.Collective;
+
+/** Checks the arguments of a collective and describes it to the engine, for every call style. It sends nothing. */
+final class Binder {
+    private static final int NO_ROOT = 0;
+
+    final Call call;
+
+    private final Pieces inputs;
+    private final Pieces outputs;
+    private final int rank;
+    private final int size;
+    private final Reductions reductions;
+
+    Binder(Call call, Reductions reductions) {
+        this.call = call;
+        this.inputs = call.operands().input();
+        this.outputs = call.operands().output();
+        this.rank = call.team().rank();
+        this.size = call.team().size();
+        this.reductions = reductions;
+    }
+
+    void barrier(Purpose purpose) {
+        inputs.clear();
+        outputs.clear();
+        call.describe(BARRIER, purpose, NO_ROOT, null, null, false);
+    }
+
+    void bcast(Span data, int root, Purpose purpose) {
+        Checks.rank("root", root, size);
+        inputs.clear();
+        whole(outputs, Checks.usable("data", data, rank != root));
+        call.describe(BCAST, purpose, root, data.type.element, null, false);
+    }
+
+    void reduce(Span input, Span output, Op op, int root) {
+        Checks.rank("root", root, size);
+        if (rank == root) {
+            fold(REDUCE, input, output, op, root);
+        } else {
+            whole(inputs, Checks.usable("input", input, false));
+            outputs.clear();
+            describe(REDUCE, root, reduction(op, input, input.type), input.type, false);
+        }
+    }
+
+    /** An allreduce, scan or exscan. */
+    void fold(Collective collective, Span input, Span output, Op op) {
+        fold(collective, input, output, op, NO_ROOT);
+    }
+
+    void gather(Span input, Span output, int root) {
+        if (isRoot(root)) {
+            collect(GATHER, input, output, root, Purpose.USER);
+        } else {
+            inputOnly(GATHER, input, root);
+        }
+    }
+
+    void gatherv(Span input, Blocks output, int root) {
+        if (isRoot(root)) {
+            collect(GATHERV, input, output, root);
+        } else {
+            inputOnly(GATHERV, input, root);
+        }
+    }
+
+    void scatter(Span input, Span output, int root) {
+        if (isRoot(root)) {
+            Type type = Checks.pair(input, output);
+            Checks.perRank("input", input, output, size);
+            equalBlocks(inputs, input, output.bytes);
+            move(SCATTER, Purpose.USER, root, type, ownBlock(inputs, whole(outputs, output)));
+        } else {
+            outputOnly(SCATTER, output, root);
+        }
+    }
+
+    void scatterv(Blocks input, Span output, int root) {
+        if (isRoot(root)) {
+            move(SCATTERV, Purpose.USER, root, Checks.pair(input.span, output), distribute(input, output));
+        } else {
+            outputOnly(SCATTERV, output, root);
+        }
+    }
+
+    void allgather(Span input, Span output, Purpose purpose) {
+        collect(ALLGATHER, input, output, NO_ROOT, purpose);
+    }
+
+    void allgatherv(Span input, Blocks output) {
+        collect(ALLGATHERV, input, output, NO_ROOT);
+    }
+
+    void alltoall(Span input, Span output, Purpose purpose) {
+        Type type = Checks.pair(input, output);
+        Checks.sameCount(input, output);
+        long block = Checks.blockBytes(input, size);
+        equalBlocks(inputs, input, block);
+        equalBlocks(outputs, output, block);
+        move(ALLTOALL, purpose, NO_ROOT, type, sameOrApart(input, output));
+    }
+
+    void alltoallv(Blocks input, Blocks output, Purpose purpose) {
+        Type type = Checks.pair(input.span, output.span);
+        blocks("input", inputs, input, size);
+        outputBlocks(output);
+        move(ALLTOALLV, purpose, NO_ROOT, type, !Overlaps.apart(input.span, output.span) && sameOrApart());
+    }
+
+    void alltoallw(Span[] input, Span[] output) {
+        Checks.onePerRank("input spans", input.length, size);
+        Checks.onePerRank("output spans", output.length, size);
+        inputs.clear();
+        outputs.clear();
+        for (int peer = 0; peer < size; peer++) {
+            add(inputs, Checks.usable("input", input[peer], false));
+            add(outputs, Checks.usable("output", output[peer], true));
+        }
+        Overlaps.refuseWithin(outputs);
+        call.describe(ALLTOALLW, Purpose.USER, NO_ROOT, null, null, sameOrApart());
+    }
+
+    void reduceScatter(Blocks input, Span output, Op op) {
+        Type type = Checks.pair(input.span, output);
+        boolean inPlace = distribute(input, output);
+        Checks.nativeOrder(input.span);
+        Reduction reduction = reduction(op, output, type);
+        for (int block = 0; block < size; block++) {
+            Checks.wholeRecords(inputs.length(block), reduction, type);
+        }
+        describe(REDUCE_SCATTER, NO_ROOT, reduction, type, inPlace);
+    }
+
+    void reduceScatterBlock(Span input, Span output, Op op) {
+        Type type = Checks.pair(input, output);
+        Checks.perRank("input", input, output, size);
+        Checks.nativeOrder(input);
+        equalBlocks(inputs, input, output.bytes);
+        boolean inPlace = ownBlock(inputs, whole(outputs, output));
+        describe(REDUCE_SCATTER_BLOCK, NO_ROOT, reduction(op, output, type), type, inPlace);
+    }
+
+    /** Lists the blocks, each checked against the span. */
+    static void blocks(String role, Pieces pieces, Blocks blocks, int size) {
+        Span span = blocks.span;
+        long[] counts = blocks.counts;
+        long[] offsets = blocks.offsets;
+        if (counts.length != size || (offsets != null && offsets.length != size)) {
+            Checks.onePerRank(role + " counts", counts.length, size);
+            Checks.onePerRank(role + " offsets", offsets == null ? size : offsets.length, size);
+        }
+        pieces.clear();
+        long end = 0;
+        for (int peer = 0; peer < size; peer++) {
+            long count = counts[peer];
+            long offset = offsets == null ? end : offsets[peer];
+            if ((count | offset) < 0 || count > span.count() - offset) {
+                throw Checks.badBlock(role, peer, offset, count, span);
+            }
+            pieces.add(span.base, span.address + (offset << span.type.shift), count << span.type.shift);
+            end = offset + count;
+        }
+    }
+
+    private boolean isRoot(int root) {
+        Checks.rank("root", root, size);
+        return rank == root;
+    }
+
+    private void fold(Collective collective, Span input, Span output, Op op, int root) {
+        Type type = Checks.pair(input, output);
+        Checks.sameCount(input, output);
+        Checks.nativeOrder(output);
+        whole(inputs, input);
+        whole(outputs, output);
+        describe(collective, root, reduction(op, input, type), type, sameOrApart(input, output));
+    }
+
+    private void inputOnly(Collective collective, Span input, int root) {
+        whole(inputs, Checks.usable("input", input, false));
+        outputs.clear();
+        move(collective, Purpose.USER, root, input.type, false);
+    }
+
+    private void outputOnly(Collective collective, Span output, int root) {
+        inputs.clear();
+        whole(outputs, Checks.usable("output", output, true));
+        move(collective, Purpose.USER, root, output.type, false);
+    }
+
+    private void collect(Collective collective, Span input, Span output, int root, Purpose purpose) {
+        Type type = Checks.pair(input, output);
+        Checks.perRank("output", output, input, size);
+        equalBlocks(outputs, output, input.bytes);
+        move(collective, purpose, root, type, ownBlock(outputs, whole(inputs, input)));
+    }
+
+    private void collect(Collective collective, Span input, Blocks output, int root) {
+        Type type = Checks.pair(input, output.span);
+        outputBlocks(output);
+        Checks.ownCount("input", input, outputs.length(rank), rank);
+        move(collective, Purpose.USER, root, type, ownBlock(outputs, whole(inputs, input)));
+    }
+
+    private boolean distribute(Blocks input, Span output) {
+        blocks("input", inputs, input, size);
+        Checks.ownCount("output", output, inputs.length(rank), rank);
+        return ownBlock(inputs, whole(outputs, output));
+    }
+
+    private void outputBlocks(Blocks output) {
+        blocks("output", outputs, output, size);
+        if (output.offsets != null) {
+            Overlaps.refuseWithin(outputs);
+        }
+    }
+
+    /** Whether the single piece is this rank's block; it must be that, or overlap no block. */
+    private boolean ownBlock(Pieces blocks, Pieces single) {
+        boolean inPlace = Overlaps.same(blocks, rank, single, 0);
+        if (!inPlace) {
+            Overlaps.refuseBetween(inputs, outputs);
+        } else if (blocks == inputs) {
+            Overlaps.refuseSharing(blocks, rank);
+        }
+        return inPlace;
+    }
+
+    /** Whether the two spans, of equal size, are one; they must be that, or apart. */
+    private static boolean sameOrApart(Span input, Span output) {
+        if (input.address == output.address && input.base == output.base) {
+            return input != Span.EMPTY;
+        }
+        if (!Overlaps.apart(input, output)) {
+            throw Overlaps.refusal("the input and the output");
+        }
+        return false;
+    }
+
+    /** Whether each input block is the output block of the same rank; if not, no two may overlap. */
+    private boolean sameOrApart() {
+        for (int peer = 0; peer < size; peer++) {
+            if (!Overlaps.same(inputs, peer, outputs, peer) && (inputs.length(peer) | outputs.length(peer)) != 0) {
+                Overlaps.refuseBetween(inputs, outputs);
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private Reduction reduction(Op op, Span operand, Type type) {
+        Checks.nativeOrder(operand);
+        Reduction reduction = reductions.of(op, type);
+        Checks.wholeRecords(operand.bytes, reduction, type);
+        return reduction;
+    }
+
+    private void describe(Collective collective, int root, Reduction reduction, Type type, boolean inPlace) {
+        call.describe(collective, Purpose.USER, root, type.element, reduction, inPlace);
+    }
+
+    private void move(Collective collective, Purpose purpose, int root, Type type, boolean inPlace) {
+        call.describe(collective, purpose, root, type.element, null, inPlace);
+    }
+
+    private void equalBlocks(Pieces pieces, Span span, long blockBytes) {
+        pieces.clear();
+        for (int block = 0; block < size; block++) {
+            pieces.add(span.base, span.address + block * blockBytes, blockBytes);
+        }
+    }
+
+    private static Pieces whole(Pieces pieces, Span span) {
+        add(pieces.clear(), span);
+        return pieces;
+    }
+
+    private static void add(Pieces pieces, Span span) {
+        pieces.add(span.base, span.address, span.bytes);
+    }
+}

@@ -1,0 +1,188 @@
+package io.muster;
+
+import io.muster.internal.engine.Purpose;
+import io.muster.internal.os.Pieces;
+import java.util.Arrays;
+import org.agrona.BitUtil;
+
+/**
+ * The calls whose receivers know no sizes beforehand, composed of ordinary ones: first the senders describe their
+ * data, then whatever cannot be read in place is moved.
+ */
+final class Exchanges {
+    /** Up to here, a view's copies cost less as garbage than as a system call. */
+    private static final int MOST_COPIES_ON_HEAP = 1 << 18;
+
+    /** A descriptor is a reference into shared memory, or {@link Resources#PRIVATE}, and then a shape. */
+    private static final int DESCRIPTOR_WORDS = 2;
+
+    // A shape is the size in bytes, above these bits.
+    private static final int TYPE_MASK = 7;
+    private static final int SWAPPED = 8;
+    private static final int SOME_RANK_COPIES = 16;
+    private static final int SHAPE_BITS = 5;
+
+    private static final Type[] TYPES = Type.values();
+
+    private final Communicator communicator;
+    private final Resources resources;
+    private final int rank;
+    private final int size;
+    private final Pieces blocks = new Pieces();
+    private final long[] sent;
+    private final long[] received;
+    private final Span sentSpan;
+    private final Span receivedSpan;
+    private final Span firstReceived;
+
+    Exchanges(Communicator communicator) {
+        this.communicator = communicator;
+        resources = communicator.resources;
+        rank = communicator.rank();
+        size = communicator.size();
+        sent = new long[DESCRIPTOR_WORDS * size];
+        received = new long[DESCRIPTOR_WORDS * size];
+        sentSpan = Span.of(sent);
+        receivedSpan = Span.of(received);
+        firstReceived = receivedSpan.slice(0, DESCRIPTOR_WORDS);
+    }
+
+    Blocks allgatherv(Span input) {
+        long[] counts = new long[size];
+        counts[rank] = Checks.usable("input", input, false).count();
+        Span all = Span.of(counts);
+        communicator.binder().allgather(all.slice(rank, 1), all, Purpose.COUNTS);
+        communicator.run(null, null);
+        Blocks output = roomFor(counts, input);
+        communicator.allgatherv(input, output);
+        return output;
+    }
+
+    Blocks alltoallv(Blocks input) {
+        list(input);
+        long[] counts = new long[size];
+        communicator.binder().alltoall(Span.of(input.counts), Span.of(counts), Purpose.COUNTS);
+        communicator.run(null, null);
+        Blocks output = roomFor(counts, input.span);
+        communicator.alltoallv(input, output);
+        return output;
+    }
+
+    View bcastView(Span data, int root) {
+        Checks.rank("root", root, size);
+        Span source = rank == root ? Checks.usable("data", data, false) : Span.EMPTY;
+        if (rank == root) {
+            received[0] = communicator.nodes() == 1 ? resources.referenceTo(source) : Resources.PRIVATE;
+            received[1] = shape(source.bytes, source, false);
+        }
+        communicator.binder().bcast(firstReceived, root, Purpose.VIEW);
+        communicator.run(null, null);
+
+        long shape = received[1];
+        Span copy = Span.EMPTY;
+        if (received[0] == Resources.PRIVATE) {
+            copy = rank == root ? copy : roomForCopies(shape >>> SHAPE_BITS);
+            communicator.binder().bcast((rank == root ? source : copy).as(Type.BYTE), root, Purpose.VIEW);
+            communicator.run(source, copy);
+        }
+        Storage storage = resources.openView(source, copy);
+        Span part = rank == root ? part(storage, source, source.address, shape) : part(storage, 0, copy, 0);
+        return new View(communicator, storage, root, part);
+    }
+
+    View alltoallvView(Blocks input) {
+        Span source = input.span;
+        list(input);
+        describeBlocks(source);
+        communicator.binder().alltoall(sentSpan, receivedSpan, Purpose.VIEW);
+        communicator.run(null, null);
+
+        boolean someRankCopies = false;
+        for (int peer = 0; peer < size; peer++) {
+            someRankCopies |= (received[DESCRIPTOR_WORDS * peer + 1] & SOME_RANK_COPIES) != 0;
+        }
+        Blocks copies = someRankCopies ? moveUnviewable(source) : Blocks.EMPTY;
+        Storage storage = resources.openView(source, copies.span);
+        Span[] parts = new Span[size];
+        for (int peer = 0; peer < size; peer++) {
+            parts[peer] = peer == rank
+                    ? part(storage, source, blocks.address(rank), sent[DESCRIPTOR_WORDS * rank + 1])
+                    : part(storage, peer, copies.span, someRankCopies ? copies.offset(peer) : 0);
+        }
+        return new View(communicator, storage, 0, parts);
+    }
+
+    private void list(Blocks input) {
+        Checks.usable("input", input.span, false);
+        Binder.blocks("input", blocks, input, size);
+    }
+
+    private void describeBlocks(Span source) {
+        long reference = resources.referenceTo(source);
+        boolean someRankCopies = false;
+        for (int peer = 0; peer < size; peer++) {
+            boolean viewable = reference != Resources.PRIVATE && communicator.nodeOf(peer) == communicator.nodeOf(rank);
+            sent[DESCRIPTOR_WORDS * peer] =
+                    viewable ? reference + blocks.address(peer) - source.address : Resources.PRIVATE;
+            someRankCopies |= !viewable && peer != rank && blocks.length(peer) > 0;
+        }
+        for (int peer = 0; peer < size; peer++) {
+            sent[DESCRIPTOR_WORDS * peer + 1] = shape(blocks.length(peer), source, someRankCopies);
+        }
+    }
+
+    /** Moves the blocks of other ranks that cannot be read in place, as bytes. */
+    private Blocks moveUnviewable(Span source) {
+        long[] sendCounts = new long[size];
+        long[] sendOffsets = new long[size];
+        long[] receiveCounts = new long[size];
+        long[] receiveOffsets = new long[size];
+        long end = 0;
+        for (int peer = 0; peer < size; peer++) {
+            sendCounts[peer] = bytesToCopy(sent, peer);
+            sendOffsets[peer] = blocks.address(peer) - source.address;
+            receiveCounts[peer] = bytesToCopy(received, peer);
+            receiveOffsets[peer] = end;
+            end = BitUtil.align(end + receiveCounts[peer], Long.BYTES);
+        }
+        Blocks copies = Blocks.of(roomForCopies(end), receiveCounts, receiveOffsets);
+        communicator.binder().alltoallv(Blocks.of(source.as(Type.BYTE), sendCounts, sendOffsets), copies, Purpose.VIEW);
+        communicator.run(source, copies);
+        return copies;
+    }
+
+    private long bytesToCopy(long[] descriptors, int peer) {
+        boolean copied = peer != rank && descriptors[DESCRIPTOR_WORDS * peer] == Resources.PRIVATE;
+        return copied ? descriptors[DESCRIPTOR_WORDS * peer + 1] >>> SHAPE_BITS : 0;
+    }
+
+    /** What a received descriptor names: shared memory, or else bytes among the copies. */
+    private Span part(Storage storage, int descriptor, Span copies, long offset) {
+        long reference = received[DESCRIPTOR_WORDS * descriptor];
+        long shape = received[DESCRIPTOR_WORDS * descriptor + 1];
+        return reference == Resources.PRIVATE
+                ? part(storage, copies, copies.address + offset, shape)
+                : part(storage, Span.EMPTY, resources.addressOf(reference), shape);
+    }
+
+    private static Span part(Storage storage, Span within, long address, long shape) {
+        Type type = TYPES[(int) shape & TYPE_MASK];
+        return new Span(type, within.base, address, shape >>> SHAPE_BITS, storage, true, (shape & SWAPPED) != 0, false);
+    }
+
+    private static long shape(long bytes, Span source, boolean someRankCopies) {
+        return bytes << SHAPE_BITS
+                | (someRankCopies ? SOME_RANK_COPIES : 0)
+                | (source.swapped ? SWAPPED : 0)
+                | source.type.ordinal();
+    }
+
+    private static Span roomForCopies(long bytes) {
+        return Spans.fresh(Type.BYTE, bytes, false, MOST_COPIES_ON_HEAP);
+    }
+
+    private static Blocks roomFor(long[] counts, Span input) {
+        long bytes = input.type.bytesOf(Arrays.stream(counts).sum());
+        return Blocks.of(Spans.fresh(input.type, bytes, input.swapped, Spans.LONGEST_ARRAY), counts);
+    }
+}

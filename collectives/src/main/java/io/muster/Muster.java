@@ -1,0 +1,116 @@
+package io.muster;
+
+import io.muster.internal.engine.Team;
+import io.muster.internal.join.Join;
+import io.muster.internal.join.JoinRequest;
+import io.muster.internal.join.Launch;
+import io.muster.internal.settings.Settings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Where a program gets its first {@link Communicator}. Separate joins in one JVM are independent. */
+public final class Muster {
+    private Muster() {}
+
+    /** Joins all ranks of the job that {@code muster run} started; without a launcher, a world of one. */
+    public static Communicator join() {
+        return world().join();
+    }
+
+    /** As {@link #join}, with the chance to add settings first. All ranks must make their joins in the same order. */
+    public static Group world() {
+        Launch launch = Launch.of(System.getenv());
+        return new Group(launch::nextGroupName, true).rank(launch.rank()).size(launch.size());
+    }
+
+    /** Describes a group of processes or threads that something else started. Its rank and size must be given. */
+    public static Group group(String name) {
+        Objects.requireNonNull(name, "name");
+        return new Group(() -> name, false);
+    }
+
+    /** One rank's description of a group, from which it joins. */
+    public static final class Group {
+        private final Supplier<String> name;
+        private final boolean launched;
+        private final Map<String, String> settings = new LinkedHashMap<>();
+        private @Nullable Integer rank;
+        private @Nullable Integer size;
+        private byte @Nullable [] secret;
+        private BooleanSupplier cancelled = () -> false;
+
+        private Group(Supplier<String> name, boolean launched) {
+            this.name = name;
+            this.launched = launched;
+        }
+
+        /** This member's number, from 0. */
+        public Group rank(int rank) {
+            this.rank = rank;
+            return this;
+        }
+
+        /** The number of members. */
+        public Group size(int size) {
+            this.size = size;
+            return this;
+        }
+
+        /** Where the members on one machine meet: best a tmpfs, and {@code /dev/shm} unless set. */
+        public Group directory(Path directory) {
+            return set(Settings.DIRECTORY.name(), directory.toString());
+        }
+
+        /** For a group on several machines: the {@code host:port} at which rank 0 listens for the others. */
+        public Group rendezvous(String address) {
+            return set("rendezvous", address);
+        }
+
+        /** For a group on several machines: random bytes that all members know, and that keep others out. */
+        public Group secret(byte[] secret) {
+            this.secret = secret.clone();
+            return this;
+        }
+
+        /** How long to wait for the other members; a minute unless set. */
+        public Group joinTimeout(Duration limit) {
+            return set(Settings.JOIN_TIMEOUT.name(), limit.toMillis() + "ms");
+        }
+
+        /** Polls the condition during every long wait, the join's included, and fails the group once it is true. */
+        public Group cancelWhen(BooleanSupplier condition) {
+            cancelled = Objects.requireNonNull(condition, "condition");
+            return this;
+        }
+
+        /** Gives a setting a value, which wins over its system property and environment variable. */
+        public Group set(String name, String value) {
+            Settings.check(name, value);
+            settings.put(name.strip().toLowerCase(Locale.ROOT), value);
+            return this;
+        }
+
+        /** Waits until all members have joined, and returns this one's communicator. */
+        public Communicator join() {
+            if (rank == null || size == null) {
+                throw new IllegalArgumentException(
+                        "a group needs this member's rank and its size. Call rank and size.");
+            }
+            Team team;
+            try {
+                team = Join.join(
+                        new JoinRequest(name.get(), rank, size, Map.copyOf(settings), secret, cancelled, launched));
+            } catch (RuntimeException e) {
+                throw Failures.translate(e, rank);
+            }
+            return new Communicator(team, new Resources(team.session().region()));
+        }
+    }
+}

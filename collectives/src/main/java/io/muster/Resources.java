@@ -1,0 +1,82 @@
+package io.muster;
+
+import io.muster.internal.os.OsException;
+import io.muster.internal.shm.Region;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What the communicators of one join have in common, above the engine. */
+final class Resources {
+    /** In place of a reference, for memory that other ranks cannot read. */
+    static final long PRIVATE = -1;
+
+    final Reductions reductions = new Reductions();
+    final InFlight inFlight = new InFlight();
+
+    private final Region region;
+
+    /** The shared spans and views that are open. Any thread may close one, or all. */
+    private final Set<Storage> open = new HashSet<>();
+
+    private boolean closed;
+
+    Resources(Region region) {
+        this.region = region;
+    }
+
+    Span allocateShared(Type type, long bytes) {
+        long address;
+        try {
+            address = region.heap().allocate(bytes);
+        } catch (OsException e) {
+            throw Failures.translate(e);
+        }
+        Storage storage = track(region, () -> region.heap().release(address, bytes));
+        return new Span(type, null, address, bytes, storage, false, false, true);
+    }
+
+    /** The storage of a view's spans, which may lie in the region, in this rank's source, or among the copies. */
+    Storage openView(Span source, Span copies) {
+        source.storage.hold();
+        return track(new ViewedMemory(region, source, copies), () -> {
+            source.storage.drop();
+            copies.close();
+        });
+    }
+
+    long referenceTo(Span span) {
+        return region.referenceTo(span.base, span.address);
+    }
+
+    long addressOf(long reference) {
+        return region.addressOf(reference);
+    }
+
+    void close() {
+        List<Storage> remaining;
+        synchronized (this) {
+            closed = true;
+            remaining = List.copyOf(open);
+        }
+        remaining.forEach(Storage::close);
+    }
+
+    private synchronized Storage track(Object owner, Runnable release) {
+        Storage storage = new Storage(owner, released -> {
+            forget(released);
+            release.run();
+        });
+        open.add(storage);
+        if (closed) {
+            storage.close();
+        }
+        return storage;
+    }
+
+    private synchronized void forget(Storage storage) {
+        open.remove(storage);
+    }
+
+    private record ViewedMemory(Region region, Span source, Span copies) {}
+}

@@ -1,0 +1,100 @@
+package io.muster;
+
+import io.muster.internal.os.Memory;
+import io.muster.internal.reduce.Operator;
+import io.muster.internal.reduce.Reduction;
+import io.muster.internal.shm.Fold;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a user's op on copies, so that whatever it does, it reaches neither a peer's memory nor a half-written result.
+ * Ranges are cut into batches of 2^k records, for which the spans are made beforehand.
+ */
+final class UserReduction implements Reduction {
+    private static final int BATCH_BYTES = 4096;
+
+    private final Op.Combiner combiner;
+    private final boolean commutative;
+    private final int recordBytes;
+    private final Batch[] batches;
+
+    UserReduction(Op op, Op.Combiner combiner, Type type) {
+        long bytes = type.bytesOf(op.recordCount);
+        if (bytes > Fold.LARGEST_RECORD) {
+            throw new IllegalArgumentException("a record of " + op.recordCount + " " + type + " takes " + bytes
+                    + " bytes, but the limit is " + Fold.LARGEST_RECORD + ". Gather such records and combine them.");
+        }
+        this.combiner = combiner;
+        this.commutative = op.isCommutative();
+        this.recordBytes = (int) bytes;
+        int largest = log2(BATCH_BYTES / recordBytes);
+        long stride = (long) op.recordCount << largest;
+        Span all = Spans.fresh(type, 3 * type.bytesOf(stride), false, Spans.LONGEST_ARRAY);
+        batches = new Batch[largest + 1];
+        for (int k = 0; k <= largest; k++) {
+            long count = (long) op.recordCount << k;
+            batches[k] = new Batch(all.slice(0, count), all.slice(stride, count), all.slice(2 * stride, count));
+        }
+    }
+
+    @Override
+    public Operator operator() {
+        return Operator.USER;
+    }
+
+    @Override
+    public boolean isCommutative() {
+        return commutative;
+    }
+
+    @Override
+    public int recordBytes() {
+        return recordBytes;
+    }
+
+    @Override
+    public void combine(
+            @Nullable Object leftBase,
+            long left,
+            @Nullable Object rightBase,
+            long right,
+            @Nullable Object targetBase,
+            long target,
+            long bytes) {
+        for (long done = 0; done < bytes; ) {
+            Batch batch = batches[Math.min(batches.length - 1, log2((bytes - done) / recordBytes))];
+            long step = batch.result.bytes;
+            Memory.copy(leftBase, left + done, batch.left.base, batch.left.address, step);
+            Memory.copy(rightBase, right + done, batch.right.base, batch.right.address, step);
+            try {
+                combiner.combine(batch.left, batch.right, batch.result);
+            } catch (Throwable thrown) {
+                throw new Thrown(thrown);
+            }
+            Memory.copy(batch.result.base, batch.result.address, targetBase, target + done, step);
+            done += step;
+        }
+    }
+
+    private static int log2(long value) {
+        return Long.SIZE - 1 - Long.numberOfLeadingZeros(value);
+    }
+
+    private record Batch(Span left, Span right, Span result) {}
+
+    /** Carries what the user's function threw out through the engine. */
+    static final class Thrown extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Thrown(Throwable cause) {
+            super("the op threw " + cause, cause);
+        }
+
+        /** What the other ranks are told. */
+        @Override
+        @SuppressWarnings("OverrideThrowableToString")
+        public String toString() {
+            return String.valueOf(getCause());
+        }
+    }
+}
