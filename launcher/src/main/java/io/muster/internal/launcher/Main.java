@@ -1,6 +1,7 @@
 package io.muster.internal.launcher;
 
 import io.muster.internal.launcher.study.ExplainCommand;
+import io.muster.internal.launcher.study.SimulateCommand;
 import io.muster.internal.launcher.study.VerifyCommand;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,6 +29,7 @@ public final class Main {
         commands.put("algorithms", AlgorithmsCommand.class);
         commands.put("verify", VerifyCommand.class);
         commands.put("explain", ExplainCommand.class);
+commands.put("simulate", SimulateCommand.class);
         return commands;
     }
 

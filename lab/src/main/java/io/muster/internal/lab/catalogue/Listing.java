@@ -66,7 +66,7 @@ public final class Listing {
     }
 
     /** An apostrophe keeps a spreadsheet from running a field as a formula. */
-    private static String csvField(String text) {
+    public static String csvField(String text) {
         String inert = text.matches("(?s)[-+=@].*") ? "'" + text : text;
         return inert.matches("[^\",\r\n]*") ? inert : '"' + inert.replace("\"", "\"\"") + '"';
     }

@@ -2,6 +2,7 @@ package io.muster.internal.launcher.study;
 
 import io.muster.internal.lab.model.Fault;
 import io.muster.internal.settings.Values;
+import io.muster.internal.select.Words;
 import io.muster.spi.Collective;
 import java.io.PrintWriter;
 import java.util.Arrays;
@@ -25,12 +26,7 @@ final class Arguments {
     private Arguments() {}
 
     static Collective collective(String name) {
-        return Arrays.stream(Collective.values())
-                .filter(collective ->
-                        collective.toString().equalsIgnoreCase(name.strip().replace('-', '_')))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("there is no collective '" + name + "'. Choose from "
-                        + Arrays.toString(Collective.values()) + "."));
+        return Words.find(Collective.values(), name, "collective");
     }
 
     static long bytes(String text) {

@@ -1,0 +1,114 @@
+package io.muster.internal.launcher.study;
+
+import java.util.ArrayList;
+import io.muster.internal.lab.model.Call;
+import io.muster.internal.algorithms.Catalogue;
+import io.muster.spi.Collective;
+import io.muster.internal.lab.simulate.Costs;
+import io.muster.internal.algorithms.Entry;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.muster.internal.settings.Settings;
+import io.muster.internal.lab.model.Subject;
+import io.muster.internal.lab.simulate.Sweep;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code muster simulate}. */
+@Command(
+        name = "simulate",
+        header = "Estimate the time of algorithms under a LogGP model.",
+        description = "Runs the real plans of all ranks on one thread. The times are a model's, not measurements.",
+        sortOptions = false)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+public final class SimulateCommand implements Callable<Integer> {
+    enum Format {
+        TABLE,
+        CSV,
+        JSON
+    }
+
+    @Spec
+    CommandSpec spec;
+
+    @Parameters(paramLabel = "COLLECTIVE", description = "Such as alltoallv.")
+    String collectiveName;
+
+    @Option(
+            names = "--algorithm",
+            split = ",",
+            paramLabel = "NAME",
+            description = "The algorithms or selectors to compare, or all. Default: the selector.")
+    List<String> algorithms = new ArrayList<>();
+
+    @Option(names = {"-n", "--ranks"}, paramLabel = "LIST", description = "Numbers of ranks. Default: 4,16,64.")
+    String ranks = "4,16,64";
+
+    @Option(
+            names = "--sizes",
+            split = ",",
+            paramLabel = "BYTES",
+            description = "The vector, or one rank's block. Default: 8,4K,1M.")
+    List<String> sizes = List.of("8", "4K", "1M");
+
+    @Option(
+            names = "--cost",
+            split = ",",
+            paramLabel = "NAME=NS",
+            description = "Costs in nanoseconds: inside.L, inside.o, inside.g and inside.G (a byte) within a node, the"
+                    + " same for between, copy and reduce (a byte), and piece.")
+    Map<String, String> costs = new LinkedHashMap<>();
+
+    @Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
+    Format format = Format.TABLE;
+
+    @Mixin
+    CallOptions options;
+
+    @Mixin
+    UserAlgorithms user;
+
+    @Override
+    public Integer call() throws IOException {
+        Collective collective = Arguments.collective(collectiveName);
+        Catalogue catalogue = user.catalogue();
+        List<Subject> subjects = names(catalogue, collective).stream()
+                .map(name -> new Subject(catalogue, collective, name, options.settings()))
+                .toList();
+        List<String> ownSizes = collective == Collective.BARRIER ? List.of("0") : sizes;
+List<Call> calls = Arguments.rankCounts(ranks).stream()
+                .flatMap(count -> ownSizes.stream().map(size -> options.call(collective, count, size)))
+                .toList();
+        if (calls.isEmpty()) {
+            throw new IllegalArgumentException("--sizes needs at least one size, as in 8,4K,1M.");
+        }
+        return Arguments.reportingFaults(spec, () -> print(new Sweep(subjects, calls, Costs.DEFAULTS.with(costs))));
+    }
+
+    private List<String> names(Catalogue catalogue, Collective collective) {
+        if (algorithms.isEmpty()) {
+            Settings settings = Settings.of(options.settings());
+return List.of(settings.find(Settings.forcedAlgorithm(collective)).orElse(settings.get(Settings.SELECTOR)));
+        }
+        if (!algorithms.equals(List.of("all"))) {
+            return algorithms;
+        }
+        return catalogue.entries(collective).stream()
+                .filter(entry -> entry.aliasOf().isEmpty())
+                .map(Entry::name)
+                .toList();
+    }
+
+    private void print(Sweep sweep) {
+        PrintWriter out = spec.commandLine().getOut();
+        out.append(format == Format.TABLE ? sweep.table() : format == Format.CSV ? sweep.csv() : sweep.json()).flush();
+    }
+}
