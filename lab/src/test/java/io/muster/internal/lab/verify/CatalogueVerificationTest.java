@@ -1,0 +1,32 @@
+package io.muster.internal.lab.verify;
+
+import io.muster.internal.algorithms.Catalogue;
+import io.muster.spi.Collective;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Tag;
+
+@Timeout(1200)
+class CatalogueVerificationTest {
+    @Test
+    void everyNameIsRightAtAFewNumbersOfRanks() {
+        assertAllPass(List.of(1, 2, 3, 6, 8));
+    }
+
+    @Test
+    @Tag("system")
+    void everyNameIsRightFromOneToSeventeenRanks() {
+        assertAllPass(IntStream.rangeClosed(1, 17).boxed().toList());
+    }
+
+    private static void assertAllPass(List<Integer> rankCounts) {
+        List<Verdict> verdicts = new Verifier(Catalogue.of(List.of()), rankCounts)
+                .verify(List.of(Collective.values()), List.of(), verdict -> {});
+        assertThat(verdicts).hasSizeGreaterThan(184);
+        assertThat(verdicts).filteredOn(verdict -> verdict.outcome() != Verdict.Outcome.PASSED).isEmpty();
+    }
+}
