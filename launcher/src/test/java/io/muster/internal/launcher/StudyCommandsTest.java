@@ -1,0 +1,144 @@
+package io.muster.internal.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.muster.spi.Algorithm;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The commands verify, explain and simulate, and the walk through them in docs/writing-an-algorithm.md. */
+@Timeout(300)
+class StudyCommandsTest {
+    private static final Path ROOT = Files.exists(Path.of("examples")) ? Path.of("") : Path.of("..");
+    private static final Path EXAMPLE = ROOT.resolve("examples/algorithm");
+
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+
+    @TempDir
+    Path classes;
+
+    private int muster(String line) {
+        String[] args = line.split(" ");
+        out.getBuffer().setLength(0);
+        return Main.commandLine(args)
+                .setOut(new PrintWriter(out, true))
+                .setErr(new PrintWriter(err, true))
+                .execute(args);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    verify bcats                                    | no collective 'bcats'
+                    verify bcast --algorithm nope                   | binomial_tree
+                    verify --algorithm nope                         | no collective has an algorithm 'nope'
+                    verify --ranks 9-3                              | '9-3' is no number of ranks
+                    verify --ranks 0                                | '0' is no number of ranks
+                    verify -cp /no/such/place                       | does not exist
+                    verify -cp .                                    | META-INF/services/io.muster.spi.Algorithm
+                    explain bcast --root 4                          | the ranks are 0 to 3
+                    explain bcast --rank 4                          | no rank 4
+                    explain bcast --size lots                       | 'lots' is no size
+                    explain bcast --size 6 --type int               | no multiple of 4
+                    explain bcast --set timeot=1s                   | no setting 'timeot'
+                    explain alltoall -n 3 --algorithm pair          | pow2
+                    simulate bcast --nodes 0                        | at least 1
+                    simulate bcast --nodes 2 --ranks-per-node 2     | not both
+                    simulate bcast --cost L=1                       | inside.L
+                    simulate bcast --cost inside.L=-1               | plain number
+                    """)
+    void aWrongCallIsExplainedAndHasStatusTwo(String line, String message) {
+        assertThat(muster(line)).isEqualTo(2);
+        assertThat(err.toString()).startsWith("muster: ").contains(message);
+        assertThat(out.toString()).isEmpty();
+    }
+
+    @Test
+    void anAliasSharesItsVerdict() {
+        assertThat(muster("verify alltoallv --algorithm bruck2phase,BRUCK --ranks 3")).isZero();
+        assertThat(out.toString()).contains("alltoallv/bruck: the same as bruck2phase", "2 passed, 0 failed");
+    }
+
+    @Test
+    void aNameThatWasAskedForAndNeverRanFails() {
+        assertThat(muster("verify alltoall --algorithm pair --ranks 3")).isEqualTo(1);
+        assertThat(out.toString()).contains("not run  alltoall/pair: it needs pow2");
+    }
+
+    @Test
+    void explainGivesTheRuleTheStepsAndTheTraffic() {
+        assertThat(muster("explain alltoall -n 64 --size 8 --set selector=mpich --rank 5")).isZero();
+        assertThat(out.toString())
+                .contains("choice:  bruck", "rule:    mpich: ", "start send of 256 bytes to rank 6")
+                .containsPattern("0-63 +6 +\\d+ +1536 +0");
+    }
+
+    @Test
+    void explainFollowsTheSettingsForNodesAndTheThreshold() {
+        muster("explain bcast --set release-gather.threshold=5 --call 5");
+        assertThat(out.toString()).contains("choice:  release_gather", "in shared memory: publish output[0..1024)");
+        muster("explain bcast --set release-gather.threshold=5 --call 4");
+        assertThat(out.toString()).doesNotContain("in shared memory:");
+        muster("explain bcast --set num-cliques=2");
+        assertThat(out.toString()).contains("4 ranks on 2 nodes [0 2][1 3]");
+    }
+
+    @Test
+    void everyFormatOfSimulateSaysThatItIsAModel() {
+        String line = "simulate alltoall --algorithm pair,ring -n 2,3 --sizes 1K"
+                + " --cost inside.L=900,inside.o=50,inside.G=0,copy=0 --format ";
+        assertThat(muster(line + "table")).isZero();
+        assertThat(out.toString())
+                .contains("model, not a measurement", "pair cannot run: it needs pow2")
+                .containsPattern("3 +1 +1024 +- +2.000 +ring");
+        assertThat(muster(line + "csv")).isZero();
+        assertThat(out.toString()).contains(",model_us,", "alltoall,ring,uniform,3,1,1024,2.000,2,2048,ring,\n");
+        assertThat(muster(line + "json")).isZero();
+        assertThat(out.toString()).contains("\"model\" : \"LogGP\"", "\"model_us\" : 2.0").endsWith("]\n}\n");
+    }
+
+    @Test
+    void theExampleIsRightAndTheGuideShowsWhatTheCommandsPrint() throws Exception {
+        String path = compile(exampleSource());
+        assertThat(muster("verify alltoallv --algorithm my_bruck -cp " + path)).isZero();
+        assertThat(guide()).contains(out.toString());
+        assertThat(muster("explain alltoallv -n 4 --size 8 --algorithm my_bruck -cp " + path)).isZero();
+        assertThat(guide()).contains(out.toString());
+        assertThat(muster("simulate alltoallv --algorithm my_bruck --counts uneven -cp " + path)).isZero();
+        assertThat(guide()).contains(exampleSource().substring(exampleSource().indexOf("public final class")));
+    }
+
+    @Test
+    void usingLengthsBeforeTheyHaveArrivedIsCaughtAsTheGuideShows() throws Exception {
+        String path = compile(exampleSource().replaceFirst(".*plan.await\\(\\); // The lengths.*\n", ""));
+        assertThat(muster("verify alltoallv --algorithm my_bruck -cp " + path)).isEqualTo(1);
+        assertThat(out.toString()).contains("read before arrival");
+        assertThat(guide()).contains(out.toString());
+    }
+
+    private static String guide() throws IOException {
+        return Files.readString(ROOT.resolve("docs/writing-an-algorithm.md"));
+    }
+
+    private static String exampleSource() throws IOException {
+        return Files.readString(EXAMPLE.resolve("TwoPhaseBruck.java"));
+    }
+
+    /** Returns the class path of the algorithm. */
+    private String compile(String source) throws Exception {
+        Path file = Files.writeString(classes.resolve("TwoPhaseBruck.java"), source);
+        Path muster = Path.of(Algorithm.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-cp", muster.toString(), file.toString()))
+                .isZero();
+        return classes + ":" + EXAMPLE;
+    }
+}
