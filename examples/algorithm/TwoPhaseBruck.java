@@ -32,7 +32,8 @@ public final class TwoPhaseBruck implements Algorithm {
     }
 
     private static void forward(PlanBuilder plan, Slice[] held, int hop) {
-        int[] moving = IntStream.range(0, plan.size()).filter(d -> (d & hop) != 0).toArray();
+        int[] moving =
+                IntStream.range(0, plan.size()).filter(d -> (d & hop) != 0).toArray();
         Slice leaving = plan.join(held).select(moving);
 
         // Phase one: the lengths.

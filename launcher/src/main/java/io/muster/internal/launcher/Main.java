@@ -29,7 +29,7 @@ public final class Main {
         commands.put("algorithms", AlgorithmsCommand.class);
         commands.put("verify", VerifyCommand.class);
         commands.put("explain", ExplainCommand.class);
-commands.put("simulate", SimulateCommand.class);
+        commands.put("simulate", SimulateCommand.class);
         return commands;
     }
 

@@ -64,7 +64,8 @@ class StudyCommandsTest {
 
     @Test
     void anAliasSharesItsVerdict() {
-        assertThat(muster("verify alltoallv --algorithm bruck2phase,BRUCK --ranks 3")).isZero();
+        assertThat(muster("verify alltoallv --algorithm bruck2phase,BRUCK --ranks 3"))
+                .isZero();
         assertThat(out.toString()).contains("alltoallv/bruck: the same as bruck2phase", "2 passed, 0 failed");
     }
 
@@ -76,7 +77,8 @@ class StudyCommandsTest {
 
     @Test
     void explainGivesTheRuleTheStepsAndTheTraffic() {
-        assertThat(muster("explain alltoall -n 64 --size 8 --set selector=mpich --rank 5")).isZero();
+        assertThat(muster("explain alltoall -n 64 --size 8 --set selector=mpich --rank 5"))
+                .isZero();
         assertThat(out.toString())
                 .contains("choice:  bruck", "rule:    mpich: ", "start send of 256 bytes to rank 6")
                 .containsPattern("0-63 +6 +\\d+ +1536 +0");
@@ -103,7 +105,9 @@ class StudyCommandsTest {
         assertThat(muster(line + "csv")).isZero();
         assertThat(out.toString()).contains(",model_us,", "alltoall,ring,uniform,3,1,1024,2.000,2,2048,ring,\n");
         assertThat(muster(line + "json")).isZero();
-        assertThat(out.toString()).contains("\"model\" : \"LogGP\"", "\"model_us\" : 2.0").endsWith("]\n}\n");
+        assertThat(out.toString())
+                .contains("\"model\" : \"LogGP\"", "\"model_us\" : 2.0")
+                .endsWith("]\n}\n");
     }
 
     @Test
@@ -111,9 +115,11 @@ class StudyCommandsTest {
         String path = compile(exampleSource());
         assertThat(muster("verify alltoallv --algorithm my_bruck -cp " + path)).isZero();
         assertThat(guide()).contains(out.toString());
-        assertThat(muster("explain alltoallv -n 4 --size 8 --algorithm my_bruck -cp " + path)).isZero();
+        assertThat(muster("explain alltoallv -n 4 --size 8 --algorithm my_bruck -cp " + path))
+                .isZero();
         assertThat(guide()).contains(out.toString());
-        assertThat(muster("simulate alltoallv --algorithm my_bruck --counts uneven -cp " + path)).isZero();
+        assertThat(muster("simulate alltoallv --algorithm my_bruck --counts uneven -cp " + path))
+                .isZero();
         assertThat(guide()).contains(exampleSource().substring(exampleSource().indexOf("public final class")));
     }
 
@@ -136,8 +142,13 @@ class StudyCommandsTest {
     /** Returns the class path of the algorithm. */
     private String compile(String source) throws Exception {
         Path file = Files.writeString(classes.resolve("TwoPhaseBruck.java"), source);
-        Path muster = Path.of(Algorithm.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-cp", muster.toString(), file.toString()))
+        Path muster = Path.of(Algorithm.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(null, null, null, "-cp", muster.toString(), file.toString()))
                 .isZero();
         return classes + ":" + EXAMPLE;
     }

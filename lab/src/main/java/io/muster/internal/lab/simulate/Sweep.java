@@ -1,25 +1,25 @@
 package io.muster.internal.lab.simulate;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.muster.internal.lab.model.Call;
-import java.util.stream.Collectors;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import io.muster.internal.lab.model.Subject;
-import java.io.UncheckedIOException;
-import io.muster.internal.lab.model.Words;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.muster.internal.lab.catalogue.Listing;
+import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.model.Subject;
+import io.muster.internal.lab.model.Words;
+import java.io.IOException;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Some algorithms side by side over some calls. Every format says that its times come from a model. */
 public final class Sweep {
@@ -50,7 +50,9 @@ public final class Sweep {
     /** A row for each call and a column for each algorithm. */
     public String table() {
         List<List<String>> grid = new ArrayList<>();
-        grid.add(Stream.of(List.of("ranks", "nodes", "bytes"), names, List.of("fastest")).flatMap(List::stream).toList());
+        grid.add(Stream.of(List.of("ranks", "nodes", "bytes"), names, List.of("fastest"))
+                .flatMap(List::stream)
+                .toList());
         Map<String, String> refusals = new LinkedHashMap<>();
         for (List<Cell> row : rows) {
             List<String> line = new ArrayList<>(place(row.get(0).call));
@@ -79,7 +81,9 @@ public final class Sweep {
                 "collective,algorithm,counts,ranks,nodes,bytes,model_us,most_messages,most_bytes,ran,note\n");
         for (Cell cell : cells()) {
             List<String> fields = new ArrayList<>(List.of(
-                    cell.call.collective().toString(), cell.name, cell.call.sizes().spread().toString()));
+                    cell.call.collective().toString(),
+                    cell.name,
+                    cell.call.sizes().spread().toString()));
             fields.addAll(place(cell.call));
             Estimate estimate = cell.estimate;
             fields.addAll(
@@ -141,7 +145,8 @@ public final class Sweep {
         List<List<String>> grid = new ArrayList<>();
         grid.add(List.of("algorithm", "ranks", "nodes", "bytes", "measured", "model", "error"));
         for (Fit.Point point : fit.points()) {
-            List<String> line = new ArrayList<>(List.of(point.call().collective() + "/" + point.subject().name()));
+            List<String> line = new ArrayList<>(
+                    List.of(point.call().collective() + "/" + point.subject().name()));
             line.addAll(place(point.call()));
             line.add(micros(point.nanos()));
             line.add(micros(point.modelled(fit.costs())));
@@ -174,10 +179,12 @@ public final class Sweep {
 
     private static String align(List<List<String>> grid) {
         int[] widths = new int[grid.get(0).size()];
-        grid.forEach(line -> Arrays.setAll(widths, column -> Math.max(widths[column], line.get(column).length())));
+        grid.forEach(line -> Arrays.setAll(
+                widths, column -> Math.max(widths[column], line.get(column).length())));
         return grid.stream()
                 .map(line -> IntStream.range(0, widths.length)
-                        .mapToObj(column -> " ".repeat(widths[column] - line.get(column).length()) + line.get(column))
+                        .mapToObj(column ->
+                                " ".repeat(widths[column] - line.get(column).length()) + line.get(column))
                         .collect(Collectors.joining("  ", "", "\n")))
                 .collect(Collectors.joining());
     }

@@ -87,7 +87,7 @@ final class Cases {
     }
 
     private long longestBytes(int turn) {
-        return switch (turn % 4) {
+        return switch (turn / 2 % 4) {
             case 0 -> 70_000;
             case 1 -> 140_000;
             case 2 -> 400_000;

@@ -1,10 +1,11 @@
 package io.muster.internal.lab.model;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class IntervalMapTest {
     @Test
@@ -24,7 +25,9 @@ class IntervalMapTest {
                     .toArray();
             assertThat(found).isEqualTo(codes);
             assertThat(map.find(codes.length - 1) - map.find(0))
-                    .isEqualTo(IntStream.range(1, codes.length).filter(at -> codes[at] != codes[at - 1]).count());
+                    .isEqualTo(IntStream.range(1, codes.length)
+                            .filter(at -> codes[at] != codes[at - 1])
+                            .count());
         }
     }
 }

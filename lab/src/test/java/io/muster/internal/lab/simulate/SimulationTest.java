@@ -1,20 +1,20 @@
 package io.muster.internal.lab.simulate;
 
-import java.util.ArrayList;
-import io.muster.internal.lab.model.Call;
-import io.muster.internal.algorithms.Catalogue;
-import io.muster.spi.Collective;
-import java.util.List;
-import java.util.Map;
-import io.muster.internal.lab.model.OpKind;
-import io.muster.internal.lab.model.Sizes;
-import io.muster.internal.lab.model.Subject;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import io.muster.internal.plan.Topology;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.muster.internal.algorithms.Catalogue;
+import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.model.OpKind;
+import io.muster.internal.lab.model.Sizes;
+import io.muster.internal.lab.model.Subject;
+import io.muster.internal.plan.Topology;
+import io.muster.spi.Collective;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -86,7 +86,8 @@ class SimulationTest {
         Call call = new Call(
                 Collective.BCAST, Topology.cliques(8, 2, true), 0, Sizes.uniform(BYTES, 1), OpKind.BUILT_IN, false);
         Costs costs = COSTS.with(Map.of("between.L", "9000", "between.o", "500", "between.G", "2"));
-        assertThat(nanos("binomial_tree", call, costs)).isCloseTo(9000 + 2 * 500 + 2 * BYTES + 2 * message(BYTES), within(1e-6));
+        assertThat(nanos("binomial_tree", call, costs))
+                .isCloseTo(9000 + 2 * 500 + 2 * BYTES + 2 * message(BYTES), within(1e-6));
     }
 
     @Test

@@ -1,14 +1,14 @@
 package io.muster.internal.lab.verify;
 
-import io.muster.internal.algorithms.Catalogue;
-import io.muster.spi.Collective;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.muster.internal.algorithms.Catalogue;
+import io.muster.spi.Collective;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 @Timeout(1200)
 class CatalogueVerificationTest {
@@ -27,6 +27,8 @@ class CatalogueVerificationTest {
         List<Verdict> verdicts = new Verifier(Catalogue.of(List.of()), rankCounts)
                 .verify(List.of(Collective.values()), List.of(), verdict -> {});
         assertThat(verdicts).hasSizeGreaterThan(184);
-        assertThat(verdicts).filteredOn(verdict -> verdict.outcome() != Verdict.Outcome.PASSED).isEmpty();
+        assertThat(verdicts)
+                .filteredOn(verdict -> verdict.outcome() != Verdict.Outcome.PASSED)
+                .isEmpty();
     }
 }

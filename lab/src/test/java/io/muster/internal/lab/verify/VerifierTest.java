@@ -1,20 +1,21 @@
 package io.muster.internal.lab.verify;
 
-import io.muster.spi.Algorithm;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.muster.internal.algorithms.Catalogue;
+import io.muster.internal.plan.Planner;
+import io.muster.spi.Algorithm;
 import io.muster.spi.Collective;
-import java.util.function.Consumer;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.muster.spi.Notes;
 import io.muster.spi.PlanBuilder;
-import io.muster.internal.plan.Planner;
-import java.util.Set;
 import io.muster.spi.Slice;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
 
 @Timeout(120)
 class VerifierTest {
@@ -64,9 +65,13 @@ class VerifierTest {
             plan.receive(plan.root() + 1, theirs).await();
             plan.reduce(plan.input(), theirs, plan.output());
         };
-        assertThat(new Mine(Collective.REDUCE, List.of("ranks=2"), backwards).verifyAt(2, 3).detail())
+        assertThat(new Mine(Collective.REDUCE, List.of("ranks=2"), backwards)
+                        .verifyAt(2, 3)
+                        .detail())
                 .startsWith("wrong fold order");
-        assertThat(new Mine(Collective.REDUCE, List.of("ranks=2", "commutative", "!left_fold"), backwards).verifyAt(2, 3).outcome())
+        assertThat(new Mine(Collective.REDUCE, List.of("ranks=2", "commutative", "!left_fold"), backwards)
+                        .verifyAt(2, 3)
+                        .outcome())
                 .isEqualTo(Verdict.Outcome.PASSED);
     }
 

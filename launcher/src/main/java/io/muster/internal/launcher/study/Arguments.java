@@ -1,11 +1,10 @@
 package io.muster.internal.launcher.study;
 
 import io.muster.internal.lab.model.Fault;
-import io.muster.internal.settings.Values;
 import io.muster.internal.select.Words;
+import io.muster.internal.settings.Values;
 import io.muster.spi.Collective;
 import java.io.PrintWriter;
-import java.util.Arrays;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.regex.Matcher;

@@ -1,19 +1,19 @@
 package io.muster.internal.launcher.study;
 
-import java.util.ArrayList;
-import io.muster.internal.lab.model.Call;
 import io.muster.internal.algorithms.Catalogue;
-import io.muster.spi.Collective;
-import io.muster.internal.lab.simulate.Costs;
 import io.muster.internal.algorithms.Entry;
+import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.model.Subject;
+import io.muster.internal.lab.simulate.Costs;
+import io.muster.internal.lab.simulate.Sweep;
+import io.muster.internal.settings.Settings;
+import io.muster.spi.Collective;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.muster.internal.settings.Settings;
-import io.muster.internal.lab.model.Subject;
-import io.muster.internal.lab.simulate.Sweep;
-import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,7 +49,10 @@ public final class SimulateCommand implements Callable<Integer> {
             description = "The algorithms or selectors to compare, or all. Default: the selector.")
     List<String> algorithms = new ArrayList<>();
 
-    @Option(names = {"-n", "--ranks"}, paramLabel = "LIST", description = "Numbers of ranks. Default: 4,16,64.")
+    @Option(
+            names = {"-n", "--ranks"},
+            paramLabel = "LIST",
+            description = "Numbers of ranks. Default: 4,16,64.")
     String ranks = "4,16,64";
 
     @Option(
@@ -84,7 +87,7 @@ public final class SimulateCommand implements Callable<Integer> {
                 .map(name -> new Subject(catalogue, collective, name, options.settings()))
                 .toList();
         List<String> ownSizes = collective == Collective.BARRIER ? List.of("0") : sizes;
-List<Call> calls = Arguments.rankCounts(ranks).stream()
+        List<Call> calls = Arguments.rankCounts(ranks).stream()
                 .flatMap(count -> ownSizes.stream().map(size -> options.call(collective, count, size)))
                 .toList();
         if (calls.isEmpty()) {
@@ -96,7 +99,7 @@ List<Call> calls = Arguments.rankCounts(ranks).stream()
     private List<String> names(Catalogue catalogue, Collective collective) {
         if (algorithms.isEmpty()) {
             Settings settings = Settings.of(options.settings());
-return List.of(settings.find(Settings.forcedAlgorithm(collective)).orElse(settings.get(Settings.SELECTOR)));
+            return List.of(settings.find(Settings.forcedAlgorithm(collective)).orElse(settings.get(Settings.SELECTOR)));
         }
         if (!algorithms.equals(List.of("all"))) {
             return algorithms;
@@ -109,6 +112,7 @@ return List.of(settings.find(Settings.forcedAlgorithm(collective)).orElse(settin
 
     private void print(Sweep sweep) {
         PrintWriter out = spec.commandLine().getOut();
-        out.append(format == Format.TABLE ? sweep.table() : format == Format.CSV ? sweep.csv() : sweep.json()).flush();
+        out.append(format == Format.TABLE ? sweep.table() : format == Format.CSV ? sweep.csv() : sweep.json())
+                .flush();
     }
 }
