@@ -1,0 +1,55 @@
+package io.muster.tests.protocols;
+
+import io.muster.internal.os.Membarrier;
+import io.muster.internal.shm.Board;
+import io.muster.internal.shm.Doorbells;
+import io.muster.internal.shm.Exchange;
+import io.muster.internal.shm.Pipe;
+import io.muster.internal.shm.Region;
+import io.muster.internal.shm.StatusFile;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.UUID;
+
+/** Two members of one real region. A stress test's two actors play one each, one call per jcstress state. */
+final class Pair {
+    private static final int[] RANKS = {0, 1};
+
+    private final StatusFile[] statuses = new StatusFile[2];
+    private final Region[] regions = new Region[2];
+    private final Doorbells[] doorbells = new Doorbells[2];
+
+    Pair() {
+        String name = "stress-" + UUID.randomUUID();
+        boolean membarrier = Membarrier.register();
+        for (int rank : RANKS) {
+            while (statuses[rank] == null) {
+                statuses[rank] = StatusFile.tryEnter(Path.of("/dev/shm"), name, rank, 2, "", refusal -> refusal)
+                        .orElse(null);
+            }
+            regions[rank] = Region.open(statuses[rank], RANKS, 1);
+            doorbells[rank] = new Doorbells(statuses[rank], membarrier);
+        }
+        regions[0].unlink();
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(() -> Arrays.stream(statuses).forEach(StatusFile::close)));
+    }
+
+    Doorbells doorbells(int rank) {
+        return doorbells[rank];
+    }
+
+    Exchange exchange(int rank) {
+        long[] sections =
+                Arrays.stream(RANKS).mapToLong(regions[rank]::firstBoardSection).toArray();
+        return new Exchange(new Board(regions[rank], doorbells[rank], RANKS, sections, rank));
+    }
+
+    Pipe.Writer writer() {
+        return regions[0].pipeTo(1, doorbells[0]);
+    }
+
+    Pipe.Reader reader() {
+        return regions[1].pipeFrom(0, doorbells[1]);
+    }
+}

@@ -1,0 +1,137 @@
+package io.muster.tests.protocols;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+
+import io.muster.internal.shm.Doorbells;
+import io.muster.internal.shm.Pipe;
+import java.util.BitSet;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.Z_Result;
+
+/** The real flag, slot, pipe and doorbell code under jcstress. */
+public final class ProtocolStress {
+    private ProtocolStress() {}
+
+    /** Payloads beside the release flag, in cells that the gather flag frees. */
+    @JCStressTest
+    @Outcome(id = "true", expect = ACCEPTABLE, desc = "The payload of this call.")
+    @Outcome(expect = FORBIDDEN, desc = "A stale or torn payload.")
+    @State
+    public static class Cells {
+        private static final Pair PAIR = new Pair();
+        private static final Bcaster ROOT = new Bcaster(PAIR, 0, 11);
+        private static final Bcaster READER = new Bcaster(PAIR, 1, 11);
+
+        @Actor
+        public void root() {
+            ROOT.call();
+        }
+
+        @Actor
+        public void reader(Z_Result result) {
+            result.r1 = READER.call();
+        }
+    }
+
+    /** Payloads of several chunks, in slots that wrap. */
+    @JCStressTest
+    @Outcome(id = "true", expect = ACCEPTABLE, desc = "The payload of this call.")
+    @Outcome(expect = FORBIDDEN, desc = "A stale or torn payload.")
+    @State
+    public static class Slots {
+        private static final Pair PAIR = new Pair();
+        private static final Bcaster ROOT = new Bcaster(PAIR, 0, 3000);
+        private static final Bcaster READER = new Bcaster(PAIR, 1, 3000);
+
+        @Actor
+        public void root() {
+            ROOT.call();
+        }
+
+        @Actor
+        public void reader(Z_Result result) {
+            result.r1 = READER.call();
+        }
+    }
+
+    /** Frames in a pipe that wraps, where an old payload may lie under the next flag. */
+    @JCStressTest
+    @Outcome(id = "true", expect = ACCEPTABLE, desc = "The next frame.")
+    @Outcome(expect = FORBIDDEN, desc = "A stale or torn frame.")
+    @State
+    public static class Frames {
+        private static final Pair PAIR = new Pair();
+        private static final Pipe.Writer WRITER = PAIR.writer();
+        private static final Pipe.Reader READER = PAIR.reader();
+        private static final Payload SENT = new Payload(200);
+        private static final Payload RECEIVED = new Payload(200);
+
+        @Actor
+        public void sender() {
+            int bytes = SENT.next();
+            SENT.fill();
+            while (WRITER.claim(SENT.pieces, 0, bytes) == 0) {
+                Thread.yield();
+            }
+            WRITER.commit(bytes);
+        }
+
+        @Actor
+        public void receiver(Z_Result result) {
+            int bytes = RECEIVED.next();
+            while (READER.next() == 0) {
+                Thread.yield();
+            }
+            boolean rightLength = READER.remaining() == bytes;
+            READER.read(RECEIVED.words, Payload.START, bytes);
+            READER.finish();
+            result.r1 = rightLength && RECEIVED.isIntact();
+        }
+    }
+
+    /** A reader lies down just as the root publishes. */
+    @JCStressTest
+    @Outcome(id = "true", expect = ACCEPTABLE, desc = "It saw the data, or was rung.")
+    @Outcome(expect = FORBIDDEN, desc = "A lost wake-up.")
+    @State
+    public static class WakeUp {
+        private static final Pair PAIR = new Pair();
+        private static final Bcaster ROOT = new Bcaster(PAIR, 0, 1);
+        private static final Bcaster READER = new Bcaster(PAIR, 1, 1);
+        private static final BitSet ONLY_ROOT = BitSet.valueOf(new long[] {1});
+
+        private volatile boolean readerCame;
+        private volatile boolean published;
+
+        @Actor
+        public void root() {
+            while (!readerCame) {
+                Thread.yield();
+            }
+            ROOT.call();
+            published = true;
+        }
+
+        @Actor
+        public void reader(Z_Result result) {
+            Doorbells doorbells = PAIR.doorbells(1);
+            READER.begin();
+            doorbells.expect(ONLY_ROOT);
+            readerCame = true;
+            doorbells.lieDown();
+            boolean saw = READER.advance();
+            while (!published) {
+                Thread.yield();
+            }
+            result.r1 = saw || doorbells.sleep(0);
+            doorbells.getUp();
+            if (!saw) {
+                READER.advance();
+            }
+        }
+    }
+}
