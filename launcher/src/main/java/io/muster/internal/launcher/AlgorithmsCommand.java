@@ -2,6 +2,7 @@ package io.muster.internal.launcher;
 
 import io.muster.internal.lab.catalogue.Listing;
 import io.muster.internal.launcher.study.UserAlgorithms;
+import io.muster.internal.launcher.text.Format;
 import io.muster.internal.select.Selection;
 import io.muster.internal.select.Words;
 import io.muster.internal.settings.Settings;
@@ -26,12 +27,6 @@ import picocli.CommandLine.Spec;
         description = "Force one with --set COLLECTIVE.algorithm=NAME.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class AlgorithmsCommand implements Callable<Integer> {
-    enum Format {
-        TABLE,
-        CSV,
-        JSON
-    }
-
     @Spec
     CommandSpec spec;
 

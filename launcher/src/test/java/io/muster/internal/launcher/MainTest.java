@@ -2,24 +2,11 @@ package io.muster.internal.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class MainTest {
-    private final StringWriter out = new StringWriter();
-    private final StringWriter err = new StringWriter();
-
-    private int muster(String line) {
-        String[] args = line.isEmpty() ? new String[0] : line.split(" ");
-        return Main.commandLine(args)
-                .setOut(new PrintWriter(out, true))
-                .setErr(new PrintWriter(err, true))
-                .execute(args);
-    }
-
+class MainTest extends CommandFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
                     ''                                | Usage: muster

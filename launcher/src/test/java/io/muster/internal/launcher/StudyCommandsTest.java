@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.muster.spi.Algorithm;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.tools.ToolProvider;
@@ -17,23 +15,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The commands verify, explain and simulate, and the walk through them in docs/writing-an-algorithm.md. */
 @Timeout(300)
-class StudyCommandsTest {
+class StudyCommandsTest extends CommandFixture {
     private static final Path ROOT = Files.exists(Path.of("examples")) ? Path.of("") : Path.of("..");
     private static final Path EXAMPLE = ROOT.resolve("examples/algorithm");
-
-    private final StringWriter out = new StringWriter();
-    private final StringWriter err = new StringWriter();
 
     @TempDir
     Path classes;
 
-    private int muster(String line) {
-        String[] args = line.split(" ");
+    @Override
+    int muster(String line) {
         out.getBuffer().setLength(0);
-        return Main.commandLine(args)
-                .setOut(new PrintWriter(out, true))
-                .setErr(new PrintWriter(err, true))
-                .execute(args);
+        return super.muster(line);
     }
 
     @ParameterizedTest
@@ -108,6 +100,16 @@ class StudyCommandsTest {
         assertThat(out.toString())
                 .contains("\"model\" : \"LogGP\"", "\"model_us\" : 2.0")
                 .endsWith("]\n}\n");
+    }
+
+    @Test
+    void simulateFollowsTheUsersRulesUnlessAnAlgorithmIsNamed() throws IOException {
+        Path rules = Files.writeString(classes.resolve("rules.json"), """
+                {"version": 1, "rules": {"bcast": [{"use": "flattree"}]}}
+                """);
+        assertThat(muster("simulate bcast -n 4 --sizes 8 --format csv --set rules=" + rules))
+                .isZero();
+        assertThat(out.toString()).contains("bcast,configured,", ",flattree,");
     }
 
     @Test

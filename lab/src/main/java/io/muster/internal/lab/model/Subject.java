@@ -13,17 +13,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** An algorithm or selector under study, forced as its setting would force it. For one thread at a time. */
+/** An algorithm or selector under study. For one thread at a time. */
 public final class Subject {
-    private final Catalogue.Choice choice;
+    private final String name;
+    private final Entry entry;
     private final Selection selection;
 
-    /** Throws {@link IllegalArgumentException} for an unknown name, parameter or setting. */
+    private Subject(String name, Entry entry, Selection selection) {
+        this.name = name;
+        this.entry = entry;
+        this.selection = selection;
+    }
+
+    /** Forces a name. Throws {@link IllegalArgumentException} for an unknown name, parameter or setting. */
     public Subject(Catalogue catalogue, Collective collective, String name, Map<String, String> settings) {
-        Map<String, String> forced = new HashMap<>(settings);
-        forced.put(Settings.forcedAlgorithm(collective).name(), name);
-        selection = new Selection(Settings.of(forced), catalogue);
-        choice = selection.catalogue().lookUp(collective, name);
+        Map<String, String> forcing = new HashMap<>(settings);
+        forcing.put(Settings.forcedAlgorithm(collective).name(), name);
+        selection = new Selection(Settings.of(forcing), catalogue);
+        Catalogue.Choice choice = selection.catalogue().lookUp(collective, name);
+        this.name = choice.recipe().name();
+        entry = choice.entry();
+    }
+
+    /** Whatever the settings pick. Like the built-in selector, it has no restrictions. */
+    public static Subject configured(Catalogue catalogue, Collective collective, Map<String, String> settings) {
+        Selection selection = new Selection(Settings.of(settings), catalogue);
+        return new Subject(
+                "configured", selection.catalogue().lookUp(collective, "tuned").entry(), selection);
     }
 
     /** Every name that can be forced, selectors included. */
@@ -33,11 +49,11 @@ public final class Subject {
 
     /** With the parameters that were given. */
     public String name() {
-        return choice.recipe().name();
+        return name;
     }
 
     public Entry entry() {
-        return choice.entry();
+        return entry;
     }
 
     public Chooser chooser() {
@@ -46,7 +62,7 @@ public final class Subject {
 
     /** The restriction that forbids a call, if any. */
     public Optional<String> whyNot(Call call) {
-        return Restrictions.whyNot(choice.entry(), call.facts());
+        return Restrictions.whyNot(entry, call.facts());
     }
 
     /** What runs the call: for a selector, the algorithm that it picks. */

@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** All ranks of a communicator, stepped on one thread. A send ends only once its receive has started. */
 public final class World {
+    /** What to tell the user when a world does not fit in the heap. */
+    public static final String TOO_LARGE =
+            "the plans of all ranks need a larger heap, as JDK_JAVA_OPTIONS=-Xmx16g gives";
+
     /** A plan that looks this often for a message, without letting others run, would spin for ever. */
     private static final int MOST_PROBES = 1_000_000;
 

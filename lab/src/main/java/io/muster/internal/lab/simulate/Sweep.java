@@ -6,6 +6,7 @@ import io.muster.internal.lab.catalogue.Listing;
 import io.muster.internal.lab.model.Call;
 import io.muster.internal.lab.model.Subject;
 import io.muster.internal.lab.model.Words;
+import io.muster.internal.lab.model.World;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -44,7 +45,13 @@ public final class Sweep {
 
     private Cell cell(Subject subject, Call call) {
         String refusal = subject.whyNot(call).orElse("");
-        return new Cell(subject.name(), call, refusal.isEmpty() ? Estimate.of(subject, call, costs) : null, refusal);
+        try {
+            return new Cell(
+                    subject.name(), call, refusal.isEmpty() ? Estimate.of(subject, call, costs) : null, refusal);
+        } catch (OutOfMemoryError full) {
+            // The plans are garbage by now, and the other cells are still worth having.
+            return new Cell(subject.name(), call, null, World.TOO_LARGE);
+        }
     }
 
     /** A row for each call and a column for each algorithm. */

@@ -5,6 +5,7 @@ import io.muster.internal.algorithms.Entry;
 import io.muster.internal.algorithms.Parameter;
 import io.muster.internal.lab.model.Call;
 import io.muster.internal.lab.model.Subject;
+import io.muster.internal.lab.model.World;
 import io.muster.internal.plan.Chooser;
 import io.muster.internal.plan.Recipe;
 import io.muster.spi.Collective;
@@ -42,7 +43,12 @@ public final class Verifier {
 
     /** Checks one name, which may have parameters. Without any, it is tried with several. */
     public Verdict verify(Collective collective, String name) {
-        return new Trial(variants(collective, name)).run(rankCounts);
+        try {
+            return new Trial(variants(collective, name)).run(rankCounts);
+        } catch (OutOfMemoryError full) {
+            return new Verdict(
+                    collective, name, Verdict.Outcome.FAILED, 0, "It was not checked: " + World.TOO_LARGE + ".");
+        }
     }
 
     /**

@@ -1,6 +1,7 @@
 package io.muster.internal.launcher.study;
 
 import io.muster.internal.lab.model.Fault;
+import io.muster.internal.lab.model.World;
 import io.muster.internal.select.Words;
 import io.muster.internal.settings.Values;
 import io.muster.spi.Collective;
@@ -50,9 +51,7 @@ final class Arguments {
             err.println("muster: " + fault.getMessage());
             err.println("The algorithm is wrong; 'muster verify' tells more.");
         } catch (OutOfMemoryError full) {
-            err.println("muster: the plans of all ranks do not fit in "
-                    + (Runtime.getRuntime().maxMemory() >> 20)
-                    + " MiB. Take fewer ranks, or a larger heap, as with JDK_JAVA_OPTIONS=-Xmx16g.");
+            err.println("muster: " + World.TOO_LARGE + ".");
         }
         return 1;
     }

@@ -16,10 +16,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The options that describe a call, but for its ranks and size: a picocli mixin. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class CallOptions {
+    @Parameters(paramLabel = "COLLECTIVE", description = "Such as bcast.")
+    String collectiveName;
+
     @Option(names = "--nodes", paramLabel = "K", description = "Spread the ranks over K nodes, in consecutive runs.")
     @Nullable
     Integer nodes;
@@ -56,6 +62,13 @@ final class CallOptions {
     @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting, as in muster run. May be repeated.")
     Map<String, String> given = new LinkedHashMap<>();
 
+    @Mixin
+    UserAlgorithms user;
+
+    Collective collective() {
+        return Arguments.collective(collectiveName);
+    }
+
     /** Those given, over those of the environment. */
     Map<String, String> settings() {
         Map<String, String> all = new HashMap<>();
@@ -66,9 +79,9 @@ final class CallOptions {
         return all;
     }
 
-    Call call(Collective collective, int ranks, String size) {
+    Call call(int ranks, String size) {
         Settings settings = Settings.of(settings());
-        return new Call(collective, topology(ranks, settings), root, sizes(size), kind(settings), inPlace, op.name());
+        return new Call(collective(), topology(ranks, settings), root, sizes(size), kind(settings), inPlace, op.name());
     }
 
     private OpKind kind(Settings settings) {

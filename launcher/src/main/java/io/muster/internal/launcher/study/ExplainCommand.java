@@ -13,7 +13,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code muster explain}. */
@@ -26,9 +25,6 @@ import picocli.CommandLine.Spec;
 public final class ExplainCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
-
-    @Parameters(paramLabel = "COLLECTIVE", description = "Such as bcast.")
-    String collectiveName;
 
     @Option(
             names = {"-n", "--ranks"},
@@ -57,12 +53,9 @@ public final class ExplainCommand implements Callable<Integer> {
     @Mixin
     CallOptions options;
 
-    @Mixin
-    UserAlgorithms user;
-
     @Override
     public Integer call() throws IOException {
-        Collective collective = Arguments.collective(collectiveName);
+        Collective collective = options.collective();
         List<Integer> counts = Arguments.rankCounts(ranks);
         if (counts.size() > 1 || steps < 0 || number < 1) {
             throw new IllegalArgumentException("expected one number of ranks, --steps from 0 and --call from 1.");
@@ -71,8 +64,8 @@ public final class ExplainCommand implements Callable<Integer> {
         if (!algorithm.isBlank()) {
             settings.put(Settings.forcedAlgorithm(collective).name(), algorithm);
         }
-        Selection selection = new Selection(Settings.of(settings), user.catalogue());
-        Call call = options.call(collective, counts.get(0), size);
+        Selection selection = new Selection(Settings.of(settings), options.user.catalogue());
+        Call call = options.call(counts.get(0), size);
         return Arguments.reportingFaults(
                 spec,
                 () -> Explanation.of(selection, call, number, rank, steps)

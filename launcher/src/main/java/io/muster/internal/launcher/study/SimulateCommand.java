@@ -6,7 +6,7 @@ import io.muster.internal.lab.model.Call;
 import io.muster.internal.lab.model.Subject;
 import io.muster.internal.lab.simulate.Costs;
 import io.muster.internal.lab.simulate.Sweep;
-import io.muster.internal.settings.Settings;
+import io.muster.internal.launcher.text.Format;
 import io.muster.spi.Collective;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -15,11 +15,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code muster simulate}. */
@@ -30,23 +30,14 @@ import picocli.CommandLine.Spec;
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class SimulateCommand implements Callable<Integer> {
-    enum Format {
-        TABLE,
-        CSV,
-        JSON
-    }
-
     @Spec
     CommandSpec spec;
-
-    @Parameters(paramLabel = "COLLECTIVE", description = "Such as alltoallv.")
-    String collectiveName;
 
     @Option(
             names = "--algorithm",
             split = ",",
             paramLabel = "NAME",
-            description = "The algorithms or selectors to compare, or all. Default: the selector.")
+            description = "The algorithms or selectors to compare, or all. Default: what the settings pick.")
     List<String> algorithms = new ArrayList<>();
 
     @Option(
@@ -76,19 +67,13 @@ public final class SimulateCommand implements Callable<Integer> {
     @Mixin
     CallOptions options;
 
-    @Mixin
-    UserAlgorithms user;
-
     @Override
     public Integer call() throws IOException {
-        Collective collective = Arguments.collective(collectiveName);
-        Catalogue catalogue = user.catalogue();
-        List<Subject> subjects = names(catalogue, collective).stream()
-                .map(name -> new Subject(catalogue, collective, name, options.settings()))
-                .toList();
+        Collective collective = options.collective();
+        List<Subject> subjects = subjects(options.user.catalogue(), collective);
         List<String> ownSizes = collective == Collective.BARRIER ? List.of("0") : sizes;
         List<Call> calls = Arguments.rankCounts(ranks).stream()
-                .flatMap(count -> ownSizes.stream().map(size -> options.call(collective, count, size)))
+                .flatMap(count -> ownSizes.stream().map(size -> options.call(count, size)))
                 .toList();
         if (calls.isEmpty()) {
             throw new IllegalArgumentException("--sizes needs at least one size, as in 8,4K,1M.");
@@ -96,17 +81,16 @@ public final class SimulateCommand implements Callable<Integer> {
         return Arguments.reportingFaults(spec, () -> print(new Sweep(subjects, calls, Costs.DEFAULTS.with(costs))));
     }
 
-    private List<String> names(Catalogue catalogue, Collective collective) {
+    private List<Subject> subjects(Catalogue catalogue, Collective collective) {
         if (algorithms.isEmpty()) {
-            Settings settings = Settings.of(options.settings());
-            return List.of(settings.find(Settings.forcedAlgorithm(collective)).orElse(settings.get(Settings.SELECTOR)));
+            return List.of(Subject.configured(catalogue, collective, options.settings()));
         }
-        if (!algorithms.equals(List.of("all"))) {
-            return algorithms;
-        }
-        return catalogue.entries(collective).stream()
-                .filter(entry -> entry.aliasOf().isEmpty())
-                .map(Entry::name)
+        Stream<String> names = algorithms.equals(List.of("all"))
+                ? catalogue.entries(collective).stream()
+                        .filter(entry -> entry.aliasOf().isEmpty())
+                        .map(Entry::name)
+                : algorithms.stream();
+        return names.map(name -> new Subject(catalogue, collective, name, options.settings()))
                 .toList();
     }
 
