@@ -66,6 +66,13 @@ class HostsTest {
     }
 
     @Test
+    void aFailedRankIsNamedWithItsHost() throws IOException {
+        Result result = Site.REMOTE.ranks(scratch, Actor.class).with("exit", 2).run();
+        assertThat(result.assertStatus(3).err())
+                .endsWith("muster: rank 2 on " + Site.SECOND + " exited with status 3\n");
+    }
+
+    @Test
     void anotherVersionIsRefused() throws IOException {
         Path ssh = Site.script(scratch.resolve("ssh"), "#!/bin/sh\necho 'muster agent, protocol 0'\ncat >/dev/null\n");
         Result result =

@@ -43,11 +43,6 @@ enum Site {
         return run.with("--hosts", FIRST + ":2," + SECOND, "--ssh", "'" + ssh + "'");
     }
 
-    /** How the launcher's messages name a rank. */
-    String name(int rank) {
-        return "rank " + rank + (this == LOCAL ? "" : " on " + (rank < 2 ? FIRST : SECOND));
-    }
-
     static Path script(Path file, String text) throws IOException {
         Files.createDirectories(file.getParent());
         Files.writeString(file, text);

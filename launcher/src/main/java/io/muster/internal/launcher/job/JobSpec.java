@@ -3,7 +3,6 @@ package io.muster.internal.launcher.job;
 import io.muster.internal.launcher.hosts.Placement;
 import io.muster.internal.launcher.node.SshCommand;
 import io.muster.internal.launcher.program.Program;
-import io.muster.internal.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +17,8 @@ import java.util.Map;
 public record JobSpec(Program program, List<Placement> placements, boolean bind, String ssh) {
 
     public JobSpec {
-        program.settings().forEach(Settings::check);
+        // A bad setting is refused once, here, and not by every rank.
+        program.settingsOver(System.getenv());
         placements = List.copyOf(placements);
     }
 

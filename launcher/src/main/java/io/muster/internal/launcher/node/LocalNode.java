@@ -4,10 +4,13 @@ import io.muster.internal.launcher.hosts.Addresses;
 import io.muster.internal.launcher.program.Jvm;
 import io.muster.internal.launcher.program.Program;
 import io.muster.internal.launcher.rank.RankMain;
+import io.muster.internal.settings.Settings;
+import io.muster.internal.shm.StatusFile;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -64,7 +67,7 @@ public final class LocalNode implements Node {
         Daemons.start("node", () -> {
             for (Thread watcher : watchers) watcher.join();
             try {
-                cleanUp();
+                cleanUp(job);
             } finally {
                 events.accept(new Event.Finished());
             }
@@ -110,8 +113,15 @@ public final class LocalNode implements Node {
         events.accept(new Event.Exited(rank, status, err.cause()));
     }
 
-    private void cleanUp() {
+    private void cleanUp(NodeJob job) {
         if (jar != null) jar.delete();
+        Path setting = job.program().settingsOver(job.environment()).get(Settings.DIRECTORY);
+        Path regions = Path.of(job.directory()).resolve(setting);
+        // Ranks that close remove their own files, and a sweep loads JNA, which is slow: so look first.
+        String name = job.environment().get("MUSTER_JOB");
+        String[] left = regions.toFile().list((parent, file) -> file.contains(name));
+        boolean failed = ranks.stream().anyMatch(rank -> rank.exitValue() != 0);
+        if (left != null && (failed || left.length > 0)) StatusFile.sweep(regions);
     }
 
     /** The input of the first rank, where that is a pipe. */

@@ -1,5 +1,6 @@
 package io.muster.internal.launcher.program;
 
+import io.muster.internal.settings.Settings;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,15 +31,15 @@ public record Program(
         return new Program(mainClass.getName(), List.of(), new byte[0], List.of(), arguments);
     }
 
-    /** The settings among the JVM options. */
-    public Map<String, String> settings() {
+    /** The settings of a rank with this environment. Throws {@link IllegalArgumentException} if one is bad. */
+    public Settings settingsOver(Map<String, String> environment) {
         Map<String, String> settings = new HashMap<>();
         for (String option : jvmOptions) {
             if (!option.startsWith(SETTING_PREFIX)) continue;
             String[] parts = option.substring(SETTING_PREFIX.length()).split("=", 2);
             settings.put(parts[0], parts.length == 2 ? parts[1] : "");
         }
-        return settings;
+        return new Settings(settings, System::getProperty, environment);
     }
 
     /** Adds JVM options after the present ones, so that they win. */

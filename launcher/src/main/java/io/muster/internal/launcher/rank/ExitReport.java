@@ -2,6 +2,7 @@ package io.muster.internal.launcher.rank;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.muster.internal.engine.FirstCause;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -18,8 +19,19 @@ public final class ExitReport {
 
     private ExitReport() {}
 
+    /** Reports at exit, however the program brings that about. */
+    static void sendAtExit() {
+        Runtime.getRuntime().addShutdownHook(new Thread("muster-exit-report") {
+            @Override
+            public void run() {
+                OptionalInt cause = FirstCause.rank();
+                if (cause.isPresent()) send(cause.getAsInt());
+            }
+        });
+    }
+
     /** One small write to the descriptor, which a pipe keeps whole, wherever the program has pointed System.err. */
-    static void send(int cause) {
+    private static void send(int cause) {
         try {
             new FileOutputStream(FileDescriptor.err).write(encode(cause));
         } catch (IOException ignored) {

@@ -1,5 +1,7 @@
 package io.muster.internal.launcher.rank;
 
+import io.muster.PeerFailedException;
+import io.muster.internal.engine.FirstCause;
 import io.muster.internal.os.Cpus;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -39,6 +41,7 @@ public final class RankMain {
 
     public static void main(String[] args) {
         new LauncherWatch(Long.parseLong(args[0]), args[2]).start();
+        ExitReport.sendAtExit();
         try {
             int core = Integer.parseInt(args[1]);
             if (core != UNBOUND) Cpus.bindCurrentThread(core);
@@ -100,6 +103,10 @@ public final class RankMain {
     /** One string, so that the traces of several ranks do not mingle. */
     private static String describe(Throwable problem) {
         StringWriter text = new StringWriter().append("Exception in rank " + System.getenv("MUSTER_RANK") + ": ");
+        if (problem instanceof PeerFailedException && FirstCause.rank().isPresent()) {
+            // The traces of all the peers would bury that of the rank which failed.
+            return text + problem.toString() + "\n";
+        }
         problem.printStackTrace(new PrintWriter(text));
         return text.toString();
     }
