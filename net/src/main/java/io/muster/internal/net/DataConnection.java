@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Frames to and from one peer, in order. One thread at a time drives the public methods, none of which blocks or
- * allocates. The first attempt to send has the service thread connect.
+ * allocates.
  */
 public final class DataConnection {
     private final FrameFormat format;
     private final Sleeper sleeper;
-    private final Runnable connect;
+    private final Runnable whenWanted;
     private final Consumer<String> whenBroken;
     private boolean requested;
 
@@ -29,11 +29,17 @@ public final class DataConnection {
     /** The writer's monitor is contended only when the mesh closes. */
     private record Open(SocketChannel channel, Inflow inflow, FrameReader reader, FrameWriter writer) {}
 
-    DataConnection(FrameFormat format, Sleeper sleeper, Runnable connect, Consumer<String> whenBroken) {
+    DataConnection(FrameFormat format, Sleeper sleeper, Runnable whenWanted, Consumer<String> whenBroken) {
         this.format = format;
         this.sleeper = sleeper;
-        this.connect = connect;
+        this.whenWanted = whenWanted;
         this.whenBroken = whenBroken;
+    }
+
+    /** Has the connection made in the background, if it is not there. */
+    public void connect() {
+        if (!requested) whenWanted.run();
+        requested = true;
     }
 
     /**
@@ -44,8 +50,7 @@ public final class DataConnection {
         if (deaf) return true;
         Open now = open;
         if (now == null) {
-            if (!requested) connect.run();
-            requested = true;
+            connect();
             return false;
         }
         synchronized (now.writer) {
@@ -82,10 +87,10 @@ public final class DataConnection {
         return now != null && now.reader.nextFrame(header);
     }
 
-    /** The payload bytes of the current frame. */
-    public int frameLength() {
+    /** The bytes of the current frame's payload that have not been read. */
+    public int remaining() {
         Open now = open;
-        return now == null ? 0 : now.reader.length();
+        return now == null ? 0 : now.reader.remaining();
     }
 
     /** Moves up to {@code max} bytes of the current frame's payload, as far as they have come; returns how many. */

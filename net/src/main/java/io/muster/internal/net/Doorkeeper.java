@@ -1,12 +1,9 @@
 package io.muster.internal.net;
 
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.StandardSocketOptions;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.nio.channels.UnsupportedAddressTypeException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -20,7 +17,6 @@ import java.util.Set;
 final class Doorkeeper {
     static final int MAX_WAITING = 128;
 
-    private static final int BACKLOG = 4096;
     private static final int ACCEPTS_PER_TURN = MAX_WAITING / 8;
     private static final long HANDSHAKE_MILLIS = 10_000;
     private static final long PAUSE_AFTER_ERROR_MILLIS = 100;
@@ -49,20 +45,9 @@ final class Doorkeeper {
         this.host = host;
     }
 
-    /** Returns the port. */
-    int listen(InetSocketAddress address) throws IOException {
-        ServerSocketChannel server = ServerSocketChannel.open();
-        try {
-            server.setOption(StandardSocketOptions.SO_REUSEADDR, true).bind(address, BACKLOG);
-            listeners.add(reactor.register(server, SelectionKey.OP_ACCEPT, () -> accept(server)));
-            return server.socket().getLocalPort();
-        } catch (IOException e) {
-            Reactor.closeQuietly(server);
-            throw e;
-        } catch (UnsupportedAddressTypeException e) {
-            Reactor.closeQuietly(server);
-            throw new IOException("this JVM has no IPv6", e);
-        }
+    /** Takes over the listener. */
+    void listen(Listener listener) throws IOException {
+        listeners.add(reactor.register(listener.channel, SelectionKey.OP_ACCEPT, () -> accept(listener.channel)));
     }
 
     boolean isListening() {

@@ -21,7 +21,6 @@ final class FrameReader {
 
     private int tail;
 
-    private int length;
     private int unread;
     private boolean ended;
 
@@ -52,12 +51,11 @@ final class FrameReader {
         int readAhead = FrameFormat.PREFIX_BYTES + format.wholeBytes();
         if (!holdsFrame() && !(fill(readAhead) && holdsFrame())) return false;
         long start = buffer.address() + head;
-        length = format.lengthIn(Memory.getLong(start));
+        unread = format.lengthIn(Memory.getLong(start));
         for (int word = 0; word < FrameFormat.HEADER_WORDS; word++) {
             header[word] = Memory.getLong(start + (word + 1L) * Long.BYTES);
         }
         head += FrameFormat.PREFIX_BYTES;
-        unread = length;
         return true;
     }
 
@@ -75,8 +73,8 @@ final class FrameReader {
         return next <= payloadHeld || next > format.wholeBytes();
     }
 
-    int length() {
-        return length;
+    int remaining() {
+        return unread;
     }
 
     /** Moves up to {@code max} bytes of this frame's payload, as far as they have come, and returns how many. */

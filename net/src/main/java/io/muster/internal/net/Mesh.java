@@ -2,43 +2,39 @@ package io.muster.internal.net;
 
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's TCP connections to the others of a join, each made when first needed. A service thread does all that is
  * off the data path, so peers are let in, watched and answered even while the rank is busy elsewhere.
  *
- * <p>Listen, exchange {@link #card cards} by other means, then {@link #start}. After that, any thread may call any
- * method.
+ * <p>Any thread may call any method.
  */
 public final class Mesh implements AutoCloseable {
     /** The longest that closing waits for peers, which only a stopped or cut-off one uses up. */
     private static final long LEAVE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private static final long LEAVE_STEP_MILLIS = 2;
-    private static final int MOST_ADDRESSES = 16;
 
     final Terms terms;
-    final Reactor reactor;
+    final Reactor reactor = new Reactor();
 
+    private final List<Contact> contacts;
+    private final Observer observer;
     private final Sleeper sleeper;
-    private final Doorkeeper door;
-    private final Map<Integer, Peer> peers = new ConcurrentHashMap<>();
-    private Card card = new Card(List.of());
-    private List<Card> cards = List.of();
-    private @Nullable Observer observer;
-    private @Nullable Thread service;
+    private final Thread service;
+
+    /** The ranks that this one has had dealings with, as a list and by rank. */
+    private final Queue<Peer> peers = new ConcurrentLinkedQueue<>();
+
+    private final AtomicReferenceArray<@Nullable Peer> byRank;
     private volatile byte[] notice = new byte[0];
     private volatile boolean closing;
 
@@ -48,7 +44,7 @@ public final class Mesh implements AutoCloseable {
     /** Called on the service thread, which it must not hold up. */
     public interface Observer {
         /** The answer to a peer's {@link #askStatus}. */
-        byte[] status();
+        byte[] ownStatus();
 
         /** The first failure notice has come from another rank. */
         default void noticeArrived(byte[] notice) {}
@@ -57,55 +53,19 @@ public final class Mesh implements AutoCloseable {
         default void peerEnded(int rank, PeerState state) {}
     }
 
-    private Mesh(Terms terms) throws IOException {
+    /** Takes over the listener, whose contact the others have learned by other means, and starts the thread. */
+    public Mesh(Terms terms, Listener listener, List<Contact> contactsByRank, Observer observer) throws IOException {
         this.terms = terms;
-        reactor = new Reactor();
+        this.observer = observer;
+        contacts = List.copyOf(contactsByRank);
+        byRank = new AtomicReferenceArray<>(contacts.size());
         try {
+            new Doorkeeper(reactor, terms.self(), terms.linkTimeout(), new Admission()).listen(listener);
             sleeper = new Sleeper();
         } catch (IOException e) {
             reactor.close();
             throw e;
         }
-        door = new Doorkeeper(reactor, terms.self(), terms.linkTimeout(), new Admission());
-    }
-
-    /** A mesh that only this host can reach. */
-    public static Mesh onLoopback(Terms terms) throws IOException {
-        InetAddress loopback = InetAddress.getLoopbackAddress();
-        return listen(terms, new InetSocketAddress(loopback, 0), List.of(loopback));
-    }
-
-    /** A mesh that listens on all addresses of this host, and advertises the given one first. */
-    public static Mesh onAllAddresses(Terms terms, Optional<InetAddress> likeliest) throws IOException {
-        List<InetAddress> hosts = Stream.concat(likeliest.stream(), Addresses.ofThisHost().stream())
-                .distinct()
-                .limit(MOST_ADDRESSES)
-                .toList();
-        return hosts.isEmpty() ? onLoopback(terms) : listen(terms, new InetSocketAddress(0), hosts);
-    }
-
-    private static Mesh listen(Terms terms, InetSocketAddress place, List<InetAddress> hosts) throws IOException {
-        Mesh mesh = new Mesh(terms);
-        try {
-            int port = mesh.door.listen(place);
-            mesh.card = new Card(hosts.stream()
-                    .map(host -> new InetSocketAddress(host, port))
-                    .toList());
-            return mesh;
-        } catch (IOException e) {
-            mesh.close();
-            throw e;
-        }
-    }
-
-    public Card card() {
-        return card;
-    }
-
-    /** Starts the service thread. Those who call before that wait in the kernel's queue. */
-    public void start(List<Card> cardsByRank, Observer events) {
-        cards = List.copyOf(cardsByRank);
-        observer = events;
         service = new Thread(this::serve, "muster-net-" + terms.self().rank());
         service.setDaemon(true);
         service.start();
@@ -114,6 +74,12 @@ public final class Mesh implements AutoCloseable {
     /** Always the same object for a rank. Asking for it does not connect. */
     public DataConnection connection(int rank) {
         return peer(rank).data;
+    }
+
+    /** Costs nothing for a rank that this one has had no dealings with. */
+    public boolean isConnected(int rank) {
+        Peer peer = byRank.get(rank);
+        return peer != null && peer.data.isConnected();
     }
 
     public Sleeper sleeper() {
@@ -129,7 +95,7 @@ public final class Mesh implements AutoCloseable {
         return peer(rank).state;
     }
 
-    /** What the peer's {@link Observer#status} says. It is cancelled if the peer ends first; a stopped peer is late. */
+    /** What the peer's {@link Observer#ownStatus} says. It is cancelled if the peer ends first; a stopped peer is late. */
     public CompletableFuture<byte[]> askStatus(int rank) {
         CompletableFuture<byte[]> answer = new CompletableFuture<>();
         Peer peer = peer(rank);
@@ -143,7 +109,7 @@ public final class Mesh implements AutoCloseable {
         reactor.post(() -> {
             if (notice.length > 0) return;
             notice = failure;
-            for (int rank = 0; rank < cards.size(); rank++) {
+            for (int rank = 0; rank < contacts.size(); rank++) {
                 if (rank != terms.self().rank()) peer(rank).tell();
             }
         });
@@ -158,32 +124,43 @@ public final class Mesh implements AutoCloseable {
     void learn(byte[] failure) {
         if (notice.length > 0) return;
         notice = failure;
-        peers.values().stream().filter(Peer::isConnected).forEach(Peer::tell);
-        if (observer != null) observer.noticeArrived(failure);
+        peers.stream().filter(Peer::isConnected).forEach(Peer::tell);
+        observer.noticeArrived(failure);
         sleeper.wakeUp();
     }
 
     byte[] ownStatus() {
-        return observer == null ? new byte[0] : observer.status();
+        return observer.ownStatus();
     }
 
     void peerEnded(int rank, PeerState state) {
-        if (observer != null && !closing) observer.peerEnded(rank, state);
+        if (!closing) observer.peerEnded(rank, state);
         sleeper.wakeUp();
     }
 
     private Peer peer(int rank) {
-        Peer known = peers.get(rank);
-        return known != null ? known : peers.computeIfAbsent(rank, key -> new Peer(this, rank, cards.get(rank)));
+        Peer known = byRank.get(rank);
+        return known != null ? known : addPeer(rank);
     }
 
-    /** Says goodbye once what was sent is safe with its receivers, and gives everything back. Keeps an interrupt. */
+    private synchronized Peer addPeer(int rank) {
+        Peer peer = byRank.get(rank);
+        if (peer == null) {
+            peer = new Peer(this, rank, contacts.get(rank));
+            peers.add(peer);
+            byRank.set(rank, peer);
+        }
+        return peer;
+    }
+
+    /**
+     * Says goodbye to every watched or connected peer, waits briefly until what was sent is safe with them, and gives
+     * everything back. Keeps an interrupt.
+     */
     @Override
     public void close() {
         closing = true;
-        if (service == null) {
-            release("is out of reach: this rank has closed");
-        } else if (Thread.currentThread() != service) {
+        if (Thread.currentThread() != service) {
             reactor.post(() -> {});
             joinUninterruptibly(service);
         }
@@ -219,17 +196,13 @@ public final class Mesh implements AutoCloseable {
     private void leave() {
         long deadline = System.nanoTime() + LEAVE_NANOS;
         reactor.poll(0); // Runs what was posted before the close, such as an announcement.
-        door.close();
-        List<Peer> waiting = new ArrayList<>(peers.values());
-        waiting.removeIf(Peer::leave);
-        while (!waiting.isEmpty() && System.nanoTime() - deadline < 0) {
+        while (peers.stream().filter(peer -> !peer.leave()).count() > 0 && System.nanoTime() - deadline < 0) {
             reactor.poll(LEAVE_STEP_MILLIS);
-            waiting.removeIf(Peer::leave);
         }
     }
 
     private void release(String reason) {
-        peers.values().forEach(peer -> peer.release(new PeerState(PeerState.Kind.UNREACHABLE, reason)));
+        peers.forEach(peer -> peer.release(new PeerState(PeerState.Kind.UNREACHABLE, reason)));
         sleeper.close();
         reactor.close();
     }
@@ -238,7 +211,7 @@ public final class Mesh implements AutoCloseable {
         @Override
         public Verdict judge(Purpose purpose, int rank) {
             boolean isPeer =
-                    rank >= 0 && rank < cards.size() && rank != terms.self().rank();
+                    rank >= 0 && rank < contacts.size() && rank != terms.self().rank();
             if (!isPeer || purpose == Purpose.RENDEZVOUS) return Verdict.OTHER_JOB;
             Peer peer = peer(rank);
             return peer.state.isLive() ? peer.line(purpose).judgeCall() : Verdict.SHUNNED;

@@ -39,11 +39,11 @@ final class Peer {
     private boolean leaving;
     private boolean saidGoodbye;
 
-    Peer(Mesh mesh, int rank, Card card) {
+    Peer(Mesh mesh, int rank, Contact contact) {
         this.mesh = mesh;
         this.rank = rank;
         reactor = mesh.reactor;
-        addresses = new ArrayList<>(card.addresses());
+        addresses = new ArrayList<>(contact.addresses());
         watch = line(Purpose.WATCH, this::watchConnected, this::unreachable);
         talk = line(Purpose.TALK, this::talkConnected, this::cannotTalk);
         frames = line(Purpose.DATA, this::dataConnected, this::unreachable);
@@ -64,7 +64,7 @@ final class Peer {
     }
 
     void watch() {
-        if (state.isLive() && !leaving) watch.open(addresses);
+        if (state.isLive()) watch.open(addresses);
     }
 
     private void watchConnected(Wire wire) {
@@ -211,7 +211,6 @@ final class Peer {
     boolean leave() {
         leaving = true;
         if (!state.isLive()) return true;
-        if (!watch.isCommitted()) watch.stopDialing();
         if (!frames.isCommitted()) frames.stopDialing();
         if (watch.isDialing() || frames.isDialing() || !data.flush()) return false;
         data.stopSending();

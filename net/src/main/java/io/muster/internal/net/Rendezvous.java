@@ -27,6 +27,8 @@ public abstract sealed class Rendezvous implements AutoCloseable permits Rendezv
     /** Either way: a {@link RendezvousException}. */
     static final byte FAILED = 5;
 
+    private static final long CANCEL_CHECK_MILLIS = 50;
+
     final Reactor reactor = new Reactor();
     final Terms terms;
     final long deadline;
@@ -36,9 +38,15 @@ public abstract sealed class Rendezvous implements AutoCloseable permits Rendezv
      *
      * @param timeout how long it may take in all
      * @param linkTimeout after how long a silent network counts as cut
+     * @param cancelled polled during waits; it ends them as an interrupt does
      */
     public record Terms(
-            Credentials self, int size, RendezvousAddress address, Duration timeout, Duration linkTimeout) {}
+            Credentials self,
+            int size,
+            RendezvousAddress address,
+            Duration timeout,
+            Duration linkTimeout,
+            BooleanSupplier cancelled) {}
 
     Rendezvous(Terms terms) throws IOException {
         this.terms = terms;
@@ -70,11 +78,15 @@ public abstract sealed class Rendezvous implements AutoCloseable permits Rendezv
 
     abstract void tellOthers(RendezvousException failure);
 
-    /** Whether the address is a loopback one, so that nothing of this job may listen beyond loopback. */
-    public abstract boolean isLoopback();
+    /** Opens a port for this member's mesh: on loopback alone, if that is where the members have met. */
+    public final Listener openListener() throws IOException {
+        return isLoopback() ? Listener.onLoopback() : Listener.onAllAddresses(provenAddress());
+    }
+
+    abstract boolean isLoopback();
 
     /** This host's address on the way to the other members, which is the likeliest to work for them too. */
-    public abstract Optional<InetAddress> provenAddress();
+    abstract Optional<InetAddress> provenAddress();
 
     @Override
     public final void close() {
@@ -84,12 +96,13 @@ public abstract sealed class Rendezvous implements AutoCloseable permits Rendezv
     /** Serves the sockets until the condition holds, or else returns false at the given time. */
     final boolean await(BooleanSupplier condition, long until) throws RendezvousException {
         while (!condition.getAsBoolean()) {
-            if (Thread.currentThread().isInterrupted()) {
-                abandon("it was interrupted");
-                throw new RendezvousException(Kind.INTERRUPTED, terms.self().rank(), "the thread was interrupted");
+            if (Thread.currentThread().isInterrupted() || terms.cancelled().getAsBoolean()) {
+                abandon("it was interrupted or cancelled");
+                throw new RendezvousException(
+                        Kind.INTERRUPTED, terms.self().rank(), "the join was interrupted or cancelled");
             }
             long nanos = until - System.nanoTime();
-            reactor.poll(TimeUnit.NANOSECONDS.toMillis(nanos) + 1);
+            reactor.poll(Math.min(CANCEL_CHECK_MILLIS, TimeUnit.NANOSECONDS.toMillis(nanos) + 1));
             if (nanos <= 0) return condition.getAsBoolean();
         }
         return true;

@@ -15,7 +15,7 @@ public final class RendezvousException extends IOException {
         MISMATCH,
         /** A member left, or could not go on. */
         MEMBER_FAILED,
-        /** This thread was interrupted, and still is. */
+        /** The join was cancelled, or this thread was interrupted and still is. */
         INTERRUPTED
     }
 

@@ -112,12 +112,12 @@ final class RendezvousGuest extends Rendezvous {
     }
 
     @Override
-    public boolean isLoopback() {
+    boolean isLoopback() {
         return loopback;
     }
 
     @Override
-    public Optional<InetAddress> provenAddress() {
+    Optional<InetAddress> provenAddress() {
         return Optional.ofNullable(host).map(wire -> wire.channel().socket().getLocalAddress());
     }
 }

@@ -62,7 +62,7 @@ final class RendezvousHost extends Rendezvous implements Doorkeeper.Host {
                     .toList();
             for (InetSocketAddress place : places) {
                 try {
-                    door.listen(place);
+                    door.listen(Listener.at(place));
                 } catch (IOException e) {
                     problems.add(Addresses.format(place) + " (" + e.getMessage() + ")");
                 }
@@ -186,12 +186,12 @@ final class RendezvousHost extends Rendezvous implements Doorkeeper.Host {
     }
 
     @Override
-    public boolean isLoopback() {
+    boolean isLoopback() {
         return loopback;
     }
 
     @Override
-    public Optional<InetAddress> provenAddress() {
+    Optional<InetAddress> provenAddress() {
         return guests.values().stream()
                 .map(wire -> wire.channel().socket().getLocalAddress())
                 .filter(address -> !address.isLoopbackAddress())

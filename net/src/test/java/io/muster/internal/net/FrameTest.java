@@ -92,7 +92,7 @@ class FrameTest {
         FrameReader reader = new FrameReader(stream, FORMAT);
         List<Integer> lengths = new ArrayList<>();
         while (!reader.drained()) {
-            if (reader.nextFrame(header)) lengths.add(reader.length());
+            if (reader.nextFrame(header)) lengths.add(reader.remaining());
         }
         assertThat(lengths)
                 .isEqualTo(sent.stream().map(payload -> payload.length).toList());
@@ -140,7 +140,7 @@ class FrameTest {
         while (!reader.drained()) {
             if (!reader.nextFrame(header)) continue;
             assertThat(header).containsExactly(received.size(), -1, Long.MIN_VALUE, 7);
-            int length = reader.length();
+            int length = reader.remaining();
             assertThat(length).isBetween(0, FORMAT.maxBytes());
             ByteBuffer target = stream.random.nextBoolean() ? offHeap : ByteBuffer.allocate(length + GUARD);
             target.put(length, new byte[GUARD]);

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.muster.internal.os.Memory;
 import io.muster.internal.os.Pieces;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,15 +22,18 @@ final class Job implements AutoCloseable {
     static final Secret SECRET = Secret.of("open sesame");
     static final long BYTES = Memory.arrayStart(byte[].class);
 
-    final List<Card> cards = new ArrayList<>();
+    final List<Contact> contacts = new ArrayList<>();
     final Map<Integer, String> notices = new ConcurrentHashMap<>();
-    private final List<Mesh> meshes = new ArrayList<>();
+    private final String name;
+    private final List<Listener> listeners = new ArrayList<>();
+    private final Map<Integer, Mesh> meshes = new HashMap<>();
 
-    /** Listening, but not started, so that a test can change the cards. */
+    /** Listening, but not started, so that a test can change the contacts. */
     Job(String name, int size) throws IOException {
+        this.name = name;
         for (int rank = 0; rank < size; rank++) {
-            meshes.add(Mesh.onLoopback(terms(name, rank)));
-            cards.add(Card.decode(mesh(rank).card().encode()));
+            listeners.add(Listener.onLoopback());
+            contacts.add(Contact.decode(listeners.get(rank).contact().encode()));
         }
     }
 
@@ -42,10 +47,14 @@ final class Job implements AutoCloseable {
         return job;
     }
 
-    void start(int rank) {
-        mesh(rank).start(cards, new Mesh.Observer() {
+    InetSocketAddress addressOf(int rank) {
+        return listeners.get(rank).contact().addresses().get(0);
+    }
+
+    void start(int rank) throws IOException {
+        meshes.put(rank, new Mesh(terms(name, rank), listeners.get(rank), contacts, new Mesh.Observer() {
             @Override
-            public byte[] status() {
+            public byte[] ownStatus() {
                 return ("status of " + rank).getBytes(StandardCharsets.UTF_8);
             }
 
@@ -53,7 +62,7 @@ final class Job implements AutoCloseable {
             public void noticeArrived(byte[] notice) {
                 notices.put(rank, new String(notice, StandardCharsets.UTF_8));
             }
-        });
+        }));
     }
 
     Mesh mesh(int rank) {
@@ -84,7 +93,7 @@ final class Job implements AutoCloseable {
         long[] header = new long[FrameFormat.HEADER_WORDS];
         eventually(() -> link.nextFrame(header));
         assertThat(header).containsExactly(tag, 0, 0, ~tag);
-        byte[] payload = new byte[link.frameLength()];
+        byte[] payload = new byte[link.remaining()];
         long[] done = {0};
         eventually(() -> (done[0] += link.read(payload, BYTES + done[0], payload.length - done[0])) == payload.length);
         return payload;
@@ -102,6 +111,7 @@ final class Job implements AutoCloseable {
 
     @Override
     public void close() {
-        meshes.forEach(Mesh::close);
+        meshes.values().forEach(Mesh::close);
+        listeners.forEach(Listener::close);
     }
 }

@@ -83,6 +83,15 @@ class MeshTest {
     }
 
     @Test
+    void aPeerWatchedJustBeforeClosingHearsTheGoodbye() throws IOException {
+        try (Job job = Job.started(2)) {
+            job.mesh(0).watch(1);
+            job.mesh(0).close();
+            eventually(() -> job.mesh(1).state(0).kind() == Kind.CLOSED);
+        }
+    }
+
+    @Test
     void theDataPathAllocatesNothing() throws IOException {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         try (Job job = Job.started(2)) {
@@ -146,7 +155,7 @@ class MeshTest {
         try (Job job = new Job("job", 3)) {
             job.start(1);
             job.start(2);
-            job.cards.set(2, new Card(List.of(deadAddress())));
+            job.contacts.set(2, new Contact(List.of(deadAddress())));
             job.start(0);
             job.mesh(0).announce("rank 9 died".getBytes(UTF_8));
             eventually(() -> job.notices.containsKey(1));
@@ -164,7 +173,7 @@ class MeshTest {
                 ServerSocket silent = new ServerSocket(0, 5, LOOPBACK)) {
             other.start(1);
             InetSocketAddress mute = (InetSocketAddress) silent.getLocalSocketAddress();
-            job.cards.set(1, new Card(List.of(deadAddress(), mute, addressOf(other, 1), addressOf(job, 1))));
+            job.contacts.set(1, new Contact(List.of(deadAddress(), mute, other.addressOf(1), job.addressOf(1))));
             job.start(0);
             job.start(1);
             job.pass(0, 1);
@@ -177,7 +186,7 @@ class MeshTest {
                 Job other = new Job("other", 2)) {
             other.start(1);
             InetSocketAddress dead = deadAddress();
-            job.cards.set(1, new Card(List.of(dead, addressOf(other, 1), addressOf(job, 0))));
+            job.contacts.set(1, new Contact(List.of(dead, other.addressOf(1), job.addressOf(0))));
             job.start(0);
 
             Job.send(job.link(0, 1), 1, new byte[1]);
@@ -185,8 +194,8 @@ class MeshTest {
             assertThat(job.mesh(0).state(1).kind()).isEqualTo(Kind.UNREACHABLE);
             assertThat(job.mesh(0).state(1).reason())
                     .contains(dead.getPort() + " (Connection refused)")
-                    .contains(addressOf(other, 1).getPort() + " (belongs to another job)")
-                    .contains(addressOf(job, 0).getPort() + " (is another rank of this job)");
+                    .contains(other.addressOf(1).getPort() + " (belongs to another job)")
+                    .contains(job.addressOf(0).getPort() + " (is another rank of this job)");
             eventually(job.link(0, 1)::drained);
         }
     }
@@ -222,7 +231,7 @@ class MeshTest {
         List<SocketChannel> idle = new ArrayList<>();
         try (Job job = Job.started(2)) {
             int descriptors = openDescriptors();
-            for (int i = 0; i < 4 * Doorkeeper.MAX_WAITING; i++) idle.add(SocketChannel.open(addressOf(job, 1)));
+            for (int i = 0; i < 4 * Doorkeeper.MAX_WAITING; i++) idle.add(SocketChannel.open(job.addressOf(1)));
             Random random = new Random(3);
             byte[] hello = Handshake.calling(Job.terms("job", 0).self(), Purpose.DATA, 1)
                     .hello();
@@ -230,7 +239,7 @@ class MeshTest {
                 byte[] noise = new byte[200];
                 random.nextBytes(noise);
                 System.arraycopy(hello, 0, noise, 0, random.nextInt(hello.length + 1));
-                try (Socket stranger = new Socket(LOOPBACK, addressOf(job, 1).getPort())) {
+                try (Socket stranger = new Socket(LOOPBACK, job.addressOf(1).getPort())) {
                     stranger.getOutputStream().write(noise, 0, random.nextInt(noise.length));
                 }
             }
@@ -248,18 +257,17 @@ class MeshTest {
         Mesh.Terms terms = Job.terms("job", 0);
         Credentials impostor = new Credentials("job", Secret.of("open barley"), 0);
         try (Job job = Job.started(2);
-                Mesh outsider = Mesh.onLoopback(new Mesh.Terms(impostor, terms.format(), terms.linkTimeout()))) {
-            outsider.start(job.cards, () -> new byte[0]);
+                Mesh outsider = new Mesh(
+                        new Mesh.Terms(impostor, terms.format(), terms.linkTimeout()),
+                        Listener.onLoopback(),
+                        job.contacts,
+                        () -> new byte[0])) {
             outsider.watch(1);
             eventually(() -> !outsider.state(1).isLive());
             assertThat(outsider.state(1).reason()).contains("different secret");
             assertThat(impostor.toString()).doesNotContain("barley");
             job.pass(0, 1);
         }
-    }
-
-    private static InetSocketAddress addressOf(Job job, int rank) {
-        return job.mesh(rank).card().addresses().get(0);
     }
 
     static InetSocketAddress deadAddress() throws IOException {

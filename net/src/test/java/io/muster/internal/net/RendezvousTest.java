@@ -144,7 +144,7 @@ class RendezvousTest {
         Future<String> host = member(0, 2);
         Job.eventually(this::isListening);
         threads.shutdownNow();
-        assertAllSay(List.of(host), "INTERRUPTED the thread was interrupted, flag true");
+        assertAllSay(List.of(host), "INTERRUPTED the join was interrupted or cancelled, flag true");
     }
 
     @ParameterizedTest
@@ -168,7 +168,7 @@ class RendezvousTest {
     }
 
     private Rendezvous.Terms terms(Credentials self, int size, Duration timeout) {
-        return new Rendezvous.Terms(self, size, RendezvousAddress.parse(address), timeout, LONG);
+        return new Rendezvous.Terms(self, size, RendezvousAddress.parse(address), timeout, LONG, () -> false);
     }
 
     private Future<String> member(int rank, int size) {

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Where a rank listens, the likeliest address first. */
-public record Card(List<InetSocketAddress> addresses) {
+public record Contact(List<InetSocketAddress> addresses) {
     private static final int MOST_BYTES_EACH = 1 + 16 + Character.BYTES;
 
     public byte[] encode() {
@@ -22,7 +22,7 @@ public record Card(List<InetSocketAddress> addresses) {
         return bytes;
     }
 
-    public static Card decode(byte[] bytes) {
+    public static Contact decode(byte[] bytes) {
         List<InetSocketAddress> addresses = new ArrayList<>();
         for (ByteBuffer fields = ByteBuffer.wrap(bytes); fields.hasRemaining(); ) {
             byte[] host = new byte[fields.get()];
@@ -30,9 +30,9 @@ public record Card(List<InetSocketAddress> addresses) {
                 fields.get(host);
                 addresses.add(new InetSocketAddress(InetAddress.getByAddress(host), fields.getChar()));
             } catch (UnknownHostException e) {
-                throw new IllegalArgumentException("A card holds an address of " + host.length + " bytes.", e);
+                throw new IllegalArgumentException("A contact holds an address of " + host.length + " bytes.", e);
             }
         }
-        return new Card(List.copyOf(addresses));
+        return new Contact(List.copyOf(addresses));
     }
 }
