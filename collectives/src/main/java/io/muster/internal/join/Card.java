@@ -1,10 +1,16 @@
 package io.muster.internal.join;
 
 import io.muster.internal.engine.Failure;
+import io.muster.internal.net.Contact;
+import io.muster.internal.net.Secret;
 import io.muster.internal.os.Cpus;
 import io.muster.internal.os.Membarrier;
 import io.muster.internal.select.Selection;
 import io.muster.internal.settings.Settings;
+import io.muster.internal.shm.Layout;
+import io.muster.internal.shm.StatusFile;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -16,17 +22,26 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * What a joining rank tells the others on its machine, as lines of {@code key=value}.
+ * What a joining rank tells the others, as lines of {@code key=value}.
  *
  * @param agreed the values that must be the same on all ranks
  * @param cpus its affinity
  * @param quota how many CPUs' worth of time its cgroup grants
+ * @param token random digits, or none; rank 0's make the group's secret or its nonce
+ * @param contact its port, if it has one yet
  */
-record Card(Map<String, String> agreed, BitSet cpus, int quota, boolean hasMembarrier) {
+record Card(Map<String, String> agreed, BitSet cpus, int quota, boolean hasMembarrier, String token, Contact contact) {
+    private static final int TOKEN_BYTES = 32;
+
     static Card ofThisRank(Settings settings, Selection selection) {
         Map<String, String> agreed = new TreeMap<>(settings.agreedValues());
+        agreed.put("region version", Integer.toString(Layout.VERSION));
         agreed.put("rules", selection.fingerprint());
-        return new Card(agreed, Cpus.allowed(), Cpus.quota(), Membarrier.register());
+        return new Card(agreed, Cpus.allowed(), Cpus.quota(), Membarrier.register(), "", new Contact(List.of()));
+    }
+
+    static List<Card> in(StatusFile status, int[] ranks) {
+        return Arrays.stream(ranks).mapToObj(status::card).map(Card::decode).toList();
     }
 
     static Card decode(String text) {
@@ -37,7 +52,9 @@ record Card(Map<String, String> agreed, BitSet cpus, int quota, boolean hasMemba
         }
         BitSet cpus = BitSet.valueOf(HexFormat.of().parseHex(take(fields, "cpus")));
         int quota = Integer.parseInt(take(fields, "quota"));
-        return new Card(fields, cpus, quota, Boolean.parseBoolean(take(fields, "membarrier")));
+        Contact contact = Contact.decode(ByteBuffer.wrap(HexFormat.of().parseHex(take(fields, "contact"))));
+        return new Card(
+                fields, cpus, quota, Boolean.parseBoolean(take(fields, "membarrier")), take(fields, "token"), contact);
     }
 
     /** Whether ranks with these cards have too few CPUs to spin on. */
@@ -51,17 +68,34 @@ record Card(Map<String, String> agreed, BitSet cpus, int quota, boolean hasMemba
         return cards.size() > Math.min(all.cardinality(), quotas);
     }
 
+    Card withNewToken() {
+        return new Card(
+                agreed, cpus, quota, hasMembarrier, HexFormat.of().formatHex(Secret.randomBytes(TOKEN_BYTES)), contact);
+    }
+
+    Card with(Contact port) {
+        return new Card(agreed, cpus, quota, hasMembarrier, token, port);
+    }
+
     String encode() {
         StringJoiner lines = new StringJoiner("\n");
         lines.add("cpus=" + HexFormat.of().formatHex(cpus.toByteArray()));
         lines.add("quota=" + quota);
         lines.add("membarrier=" + hasMembarrier);
+        lines.add("token=" + token);
+        lines.add("contact=" + HexFormat.of().formatHex(contact.encode()));
         agreed.forEach((name, value) -> lines.add(name + "=" + value));
         return lines.toString();
     }
 
-    /** Throws if another rank differs in a value that must be the same. */
-    void checkAgrees(int rank, Card other, int otherRank) {
+    /** Throws if a rank differs from rank 0 in a value that must be the same. */
+    static void checkAllAgree(List<Card> byRank) {
+        for (int rank = 1; rank < byRank.size(); rank++) {
+            byRank.get(0).checkAgrees(byRank.get(rank), rank);
+        }
+    }
+
+    private void checkAgrees(Card other, int otherRank) {
         Set<String> names = new TreeSet<>(agreed.keySet());
         names.addAll(other.agreed.keySet());
         for (String name : names) {
@@ -71,8 +105,8 @@ record Card(Map<String, String> agreed, BitSet cpus, int quota, boolean hasMemba
                 throw new Failure(
                         Failure.Kind.REFUSED,
                         Failure.NO_RANK,
-                        "the setting " + name + " is '" + mine + "' on rank " + rank + " but '" + theirs + "' on rank "
-                                + otherRank + ". Give all ranks the same.");
+                        "the setting " + name + " is '" + mine + "' on rank 0 but '" + theirs + "' on rank " + otherRank
+                                + ". Give all ranks the same.");
             }
         }
     }

@@ -76,6 +76,18 @@ public final class Settings {
             local("join-timeout", "60s", Values::duration, "The longest wait for the other ranks to join.");
     public static final Setting<Path> DIRECTORY =
             local("directory", "/dev/shm", Path::of, "Where the ranks of one machine meet; best a tmpfs.");
+    public static final Setting<String> RENDEZVOUS = local(
+            "rendezvous",
+            "",
+            text -> text,
+            "For a group on several machines: the HOST:PORT at which rank 0 listens, or several with commas between.");
+    public static final Setting<Path> SECRET_FILE =
+            local("secret-file", "", Path::of, "A file with the secret that the members of a rendezvous share.");
+    public static final Setting<Duration> LINK_TIMEOUT = local(
+            "link-timeout",
+            "30s",
+            Settings::linkTimeout,
+            "How long the network to a rank may be silent before that rank counts as failed; from 2s to 1h.");
     public static final Setting<Long> SHARED_HEAP = agreed(
             "shared-heap",
             "",
@@ -152,6 +164,14 @@ public final class Settings {
     private String text(Setting<?> setting) {
         String text = texts.getOrDefault(setting.name(), "");
         return text.isBlank() ? setting.fallback() : text;
+    }
+
+    private static Duration linkTimeout(String text) {
+        Duration limit = Values.duration(text);
+        if (limit.toSeconds() < 2 || limit.compareTo(Duration.ofHours(1)) > 0) {
+            throw new IllegalArgumentException("expected a time from 2s to 1h");
+        }
+        return limit;
     }
 
     private static Setting<?> named(String name) {

@@ -22,9 +22,10 @@ public record Contact(List<InetSocketAddress> addresses) {
         return bytes;
     }
 
-    public static Contact decode(byte[] bytes) {
+    /** Reads all that remains of the buffer. */
+    public static Contact decode(ByteBuffer fields) {
         List<InetSocketAddress> addresses = new ArrayList<>();
-        for (ByteBuffer fields = ByteBuffer.wrap(bytes); fields.hasRemaining(); ) {
+        while (fields.hasRemaining()) {
             byte[] host = new byte[fields.get()];
             try {
                 fields.get(host);

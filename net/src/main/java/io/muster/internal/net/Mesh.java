@@ -95,7 +95,7 @@ public final class Mesh implements AutoCloseable {
         return peer(rank).state;
     }
 
-    /** What the peer's {@link Observer#ownStatus} says. It is cancelled if the peer ends first; a stopped peer is late. */
+    /** What the peer's {@link Observer#ownStatus} says: cancelled if the peer ends first, late if it is stopped. */
     public CompletableFuture<byte[]> askStatus(int rank) {
         CompletableFuture<byte[]> answer = new CompletableFuture<>();
         Peer peer = peer(rank);

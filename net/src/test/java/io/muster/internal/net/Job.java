@@ -6,6 +6,7 @@ import io.muster.internal.os.Memory;
 import io.muster.internal.os.Pieces;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,7 +34,8 @@ final class Job implements AutoCloseable {
         this.name = name;
         for (int rank = 0; rank < size; rank++) {
             listeners.add(Listener.onLoopback());
-            contacts.add(Contact.decode(listeners.get(rank).contact().encode()));
+            contacts.add(
+                    Contact.decode(ByteBuffer.wrap(listeners.get(rank).contact().encode())));
         }
     }
 
