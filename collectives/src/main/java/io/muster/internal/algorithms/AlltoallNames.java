@@ -57,7 +57,9 @@ final class AlltoallNames {
     }
 
     static void alltoallv(Table table) {
-        alltoallw(table);
+        table.add("default", LINEAR, Linear::exchange, ALL_AT_ONCE);
+        table.aliases("ompi_basic_linear");
+        windowed(table);
         table.add(
                 "bruck2phase",
                 BRUCK,
@@ -81,13 +83,18 @@ final class AlltoallNames {
                 plan -> Pairwise.suiting(plan).exchange(plan),
                 "Step i sends to rank r + i and receives from r - i; pair for a power of two.");
         pairwise(table);
+        slots(table);
         table.nodeAware(
                 NodeAware::alltoallv, "Shared memory in each node; the leaders exchange all that goes between nodes.");
     }
 
     static void alltoallw(Table table) {
         table.add("default", LINEAR, Linear::exchange, ALL_AT_ONCE);
-        table.aliases("ompi_basic_linear");
+        windowed(table);
+        slots(table);
+    }
+
+    private static void windowed(Table table) {
         table.add("scattered", LINEAR, Parameter.window(4), Linear::exchangeInBatches, IN_BATCHES);
         table.add(
                 "pairwise",
@@ -95,7 +102,6 @@ final class AlltoallNames {
                 Parameter.window(32),
                 Linear::exchangeSliding,
                 "Direct transfers, with a sliding window of peers.");
-        slots(table);
     }
 
     private static void pairwise(Table table) {

@@ -168,7 +168,8 @@ public final class Planner implements PlanBuilder {
 
     /** Receives a message of any size that fits, into the front of {@code room}. */
     public Transfer receiveUpTo(int peer, Slice room) {
-        return transfer(channel -> channel.receive(outerRank(() -> peer), Area.of(room), true));
+        int from = outerRank(() -> peer);
+        return transfer(channel -> channel.receive(from, Area.of(room), true));
     }
 
     @Override
