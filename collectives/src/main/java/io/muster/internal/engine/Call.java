@@ -76,6 +76,19 @@ public final class Call extends Operation {
         signature = Signature.of(collective, purpose, callRoot, element, op == null ? null : op.operator(), unit);
     }
 
+    /** Describes this as the same call as another, made only to be timed and never in place. */
+    void describeAsTrialOf(Call real) {
+        describe(
+                real.facts.collective,
+                Purpose.TUNING,
+                real.root,
+                Signature.elementOf(real.signature),
+                real.reduction,
+                false);
+        facts.call = real.facts.call;
+        facts.board = true;
+    }
+
     @Override
     public boolean isDone() {
         return done;

@@ -33,6 +33,11 @@ public final class Signature {
                 | (long) unit << UNIT_SHIFT;
     }
 
+    static @Nullable Element elementOf(long signature) {
+        int element = (int) (signature >>> ELEMENT_SHIFT) & NIBBLE;
+        return element == 0 ? null : Element.values()[element - 1];
+    }
+
     /** Folds a call into a communicator's digest. Each stage is one-to-one, so a difference never cancels out later. */
     static long chain(long digest, long value) {
         long mixed = (digest ^ value) * 0x9e3779b97f4a7c15L;
@@ -49,14 +54,13 @@ public final class Signature {
             return purpose.phrase();
         }
         Collective collective = Collective.values()[(int) signature & ((1 << PURPOSE_SHIFT) - 1)];
-        int element = (int) (signature >>> ELEMENT_SHIFT) & NIBBLE;
+        Element type = elementOf(signature);
         int operator = (int) (signature >>> OPERATOR_SHIFT) & NIBBLE;
         StringJoiner call = new StringJoiner(", ", collective + "(", ")").setEmptyValue(collective.toString());
         if (collective.isRooted()) {
             call.add("root=" + ((int) signature >>> ROOT_SHIFT));
         }
-        if (element > 0) {
-            Element type = Element.values()[element - 1];
+        if (type != null) {
             long perRecord = (signature >>> UNIT_SHIFT) / type.bytes();
             call.add((bytes == Facts.UNKNOWN ? "" : bytes / type.bytes() + " ")
                     + type

@@ -6,6 +6,7 @@ import io.muster.internal.plan.Plan;
 import io.muster.internal.plan.Recipe;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.reduce.Element;
+import io.muster.internal.select.Decision;
 import io.muster.internal.shm.Board;
 import io.muster.spi.Collective;
 import java.util.ArrayDeque;
@@ -32,6 +33,7 @@ public final class Team {
     private final boolean derived;
     private final Call blockingCall;
     private final Executor executor;
+    private final Tuner tuner;
     private final Deque<Call> queue = new ArrayDeque<>();
 
     /** The plan of the queue's first call, once that has begun. */
@@ -59,6 +61,7 @@ public final class Team {
         topology = session.topology().subset(worldRanks);
         blockingCall = new Call(this);
         executor = new Executor(this, blockingCall);
+        tuner = new Tuner(this, session.chooser());
         if (!derived) {
             boardRequested = true;
             attachBoard(member -> session.region().firstBoardSection(worldRanks[member]));
@@ -110,7 +113,7 @@ public final class Team {
      * @throws IllegalArgumentException if a forced algorithm cannot run; nothing has been sent
      */
     public void run(Call call) {
-        run(call, choose(call));
+        run(call, choose(call, true));
     }
 
     /** As {@link #run(Call)}, with an algorithm on which all ranks agree and that can run. */
@@ -135,7 +138,7 @@ public final class Team {
 
     /** Starts a call, which the {@link Session} can then test and await. */
     public void start(Call call) {
-        start(call, choose(call));
+        start(call, choose(call, false));
     }
 
     /** Splits by colour, ordered by key and then by rank. A negative colour gives null. */
@@ -245,13 +248,15 @@ public final class Team {
     }
 
     /** Always as if there were a board: ranks learn at different times that there is none, and must choose alike. */
-    private Recipe choose(Call call) {
+    private Recipe choose(Call call, boolean blocking) {
         Facts facts = call.facts();
         facts.call = calls + 1;
         facts.board = true;
-        return call.isForUser()
-                ? session.chooser().choose(facts)
-                : session.chooser().chooseBuiltIn(facts);
+        if (!call.isForUser()) {
+            return session.chooser().chooseBuiltIn(facts);
+        }
+        Decision decision = session.chooser().decide(facts);
+        return decision.isAutomatic() ? tuner.choose(call, decision, blocking) : decision.recipe();
     }
 
     private void start(Call call, Recipe recipe) {
@@ -349,7 +354,7 @@ public final class Team {
         return session.adopt(new Team(session, childName, childContext, members, true));
     }
 
-    private Call allgatherInPlace(long[] values, Purpose purpose) {
+    Call allgatherInPlace(long[] values, Purpose purpose) {
         Call call = new Call(this);
         call.operands().input().add(values, LONGS_START + (long) rank * Long.BYTES, Long.BYTES);
         for (int each = 0; each < values.length; each++) {
