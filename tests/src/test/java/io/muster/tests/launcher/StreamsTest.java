@@ -71,6 +71,7 @@ class StreamsTest {
                 .under("bash", "-o", "pipefail", "-c", "\"$@\" | head -n 1", "bash")
                 .run();
         assertThat(result.assertStatus(141).lines()).containsExactly("flood");
+        assertThat(result.err()).isEmpty();
     }
 
     @Test

@@ -32,7 +32,8 @@ public final class JobRunner {
     /** How long a signal to the launcher waits for the job's end. Ranks that remain then see the launcher gone. */
     private static final long SIGNAL_SECONDS = 4;
 
-    private static final int BROKEN_PIPE_STATUS = 141;
+    /** As in {@code muster run ... | head}, where other commands end silently with the status of SIGPIPE. */
+    private static final Event.Broken READER_LEFT = new Event.Broken("Broken pipe", 141);
 
     private final JobSpec spec;
     private final Output output;
@@ -87,7 +88,7 @@ public final class JobRunner {
             // What stopped ranks exit with says nothing about the job.
         }
         // Last, so that the output of other ranks does not bury it.
-        note(failure.get().message());
+        if (!failure.get().equals(READER_LEFT)) note(failure.get().message());
         return failure.get().status();
     }
 
@@ -148,8 +149,11 @@ public final class JobRunner {
         try {
             output.write(lines);
         } catch (IOException | RuntimeException e) {
-            int status = "Broken pipe".equals(e.getMessage()) ? BROKEN_PIPE_STATUS : 1;
-            events.add(new Event.Broken("cannot pass on the job's output: " + e.getMessage(), status));
+            boolean readerLeft = READER_LEFT.message().equals(e.getMessage());
+            events.add(
+                    readerLeft
+                            ? READER_LEFT
+                            : new Event.Broken("cannot pass on the job's output: " + e.getMessage(), 1));
         }
     }
 
