@@ -63,9 +63,8 @@ final class Composed {
     private static void allreduceOfEqualChunks(Planner plan, BiConsumer<Area, Area> reduceScatter) {
         Area input = plan.input();
         int missing = Math.floorMod(-Moves.count(input), plan.size());
-        Area first = plan.scratch(1, block -> missing == 0 ? 0 : input.unitBytes());
-        plan.copy(input.range(() -> 0, first::length), first);
-        Area padding = first.blocks(0, missing);
+        Area padding = plan.scratch(1, block -> (long) missing * input.unitBytes());
+        plan.copy(input.range(() -> 0, input::unitBytes).blocks(0, missing), padding);
         Area sums = plan.join(plan.output(), plan.scratchLike(padding)).split(plan.size());
         reduceScatter.accept(plan.join(input, padding).split(plan.size()), sums);
         plan.stage(Collective.ALLGATHER, 0, sums.block(plan.rank()), sums).followConfigured();
