@@ -60,9 +60,10 @@ final class Mesh {
         int size = plan.size();
         int place = plan.rank() % groupSize;
         int[] group = Moves.ranks(groupSize, index -> plan.rank() - place + index);
-        Area inputs = Moves.scratchFor(plan, groupSize, plan.input());
+        Area room = plan.scratch(1, block -> plan.input().length(0) * size * groupSize);
+        Area inputs = room.cut(groupSize, index -> plan.input().length(0) * size * index);
         allgather.accept(plan.stage(Collective.ALLGATHER, group, 0, plan.join(plan.input()), inputs));
-        Area blocks = inputs.cut(groupSize * size, index -> index * plan.input().length(0));
+        Area blocks = room.cut(groupSize * size, index -> index * plan.input().length(0));
         for (int other = place; other < size; other += groupSize) {
             int counterpart = other;
             Area outgoing = blocks.select(groupSize, member -> member * size + counterpart);
