@@ -93,8 +93,9 @@ final class RulesReader {
             throw new IllegalArgumentException(
                     place(json.currentLocation().getLineNr()) + ": this is not valid JSON. " + problem + ".", e);
         } catch (IllegalArgumentException e) {
+            // No cause: it would only repeat the message, on every rank.
             String problem = String.valueOf(e.getMessage());
-            throw new IllegalArgumentException(here() + ": " + problem + (problem.endsWith(".") ? "" : "."), e);
+            throw new IllegalArgumentException(here() + ": " + problem + (problem.endsWith(".") ? "" : "."));
         }
     }
 
