@@ -127,7 +127,8 @@ final class Binder {
         Type type = Checks.pair(input.span, output.span);
         blocks("input", inputs, input, size);
         outputBlocks(output);
-        move(ALLTOALLV, purpose, NO_ROOT, type, !Overlaps.apart(input.span, output.span) && sameOrApart());
+        boolean mayCoincide = input.span == output.span || !Overlaps.apart(input.span, output.span);
+        move(ALLTOALLV, purpose, NO_ROOT, type, mayCoincide && sameOrApart());
     }
 
     void alltoallw(Span[] input, Span[] output) {
@@ -260,15 +261,21 @@ final class Binder {
         return false;
     }
 
-    /** Whether each input block is the output block of the same rank; if not, no two may overlap. */
+    /**
+     * Whether each input block is the output block of the same rank; if not, no two may overlap. Empty blocks count
+     * only where there are no others, so that a rank with nothing to exchange answers as its peers do.
+     */
     private boolean sameOrApart() {
+        boolean allSame = true;
         for (int peer = 0; peer < size; peer++) {
-            if (!Overlaps.same(inputs, peer, outputs, peer) && (inputs.length(peer) | outputs.length(peer)) != 0) {
+            boolean same = Overlaps.same(inputs, peer, outputs, peer);
+            if (!same && (inputs.length(peer) | outputs.length(peer)) != 0) {
                 Overlaps.refuseBetween(inputs, outputs);
                 return false;
             }
+            allSame &= same;
         }
-        return true;
+        return allSame || inputs.bytes() > 0;
     }
 
     private Reduction reduction(Op op, Span operand, Type type) {

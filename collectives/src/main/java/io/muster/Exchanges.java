@@ -2,7 +2,6 @@ package io.muster;
 
 import io.muster.internal.engine.Purpose;
 import io.muster.internal.os.Pieces;
-import java.util.Arrays;
 import org.agrona.BitUtil;
 
 /**
@@ -20,7 +19,8 @@ final class Exchanges {
     private static final int TYPE_MASK = 7;
     private static final int SWAPPED = 8;
     private static final int SOME_RANK_COPIES = 16;
-    private static final int SHAPE_BITS = 5;
+    private static final int UNTYPED = 32;
+    private static final int SHAPE_BITS = 6;
 
     private static final Type[] TYPES = Type.values();
 
@@ -48,22 +48,22 @@ final class Exchanges {
     }
 
     Blocks allgatherv(Span input) {
-        long[] counts = new long[size];
-        counts[rank] = Checks.usable("input", input, false).count();
-        Span all = Span.of(counts);
-        communicator.binder().allgather(all.slice(rank, 1), all, Purpose.COUNTS);
+        sent[0] = shape(Checks.usable("input", input, false).bytes, input, false);
+        communicator.binder().allgather(sentSpan.slice(0, 1), receivedSpan.slice(0, size), Purpose.COUNTS);
         communicator.run(null, null);
-        Blocks output = roomFor(counts, input);
+        Blocks output = roomForReceivedShapes();
         communicator.allgatherv(input, output);
         return output;
     }
 
     Blocks alltoallv(Blocks input) {
         list(input);
-        long[] counts = new long[size];
-        communicator.binder().alltoall(Span.of(input.counts), Span.of(counts), Purpose.COUNTS);
+        for (int peer = 0; peer < size; peer++) {
+            sent[peer] = shape(blocks.length(peer), input.span, false);
+        }
+        communicator.binder().alltoall(sentSpan.slice(0, size), receivedSpan.slice(0, size), Purpose.COUNTS);
         communicator.run(null, null);
-        Blocks output = roomFor(counts, input.span);
+        Blocks output = roomForReceivedShapes();
         communicator.alltoallv(input, output);
         return output;
     }
@@ -166,7 +166,7 @@ final class Exchanges {
     }
 
     private static Span part(Storage storage, Span within, long address, long shape) {
-        Type type = TYPES[(int) shape & TYPE_MASK];
+        Type type = typeOf(shape);
         return new Span(type, within.base, address, shape >>> SHAPE_BITS, storage, true, (shape & SWAPPED) != 0, false);
     }
 
@@ -174,6 +174,7 @@ final class Exchanges {
         return bytes << SHAPE_BITS
                 | (someRankCopies ? SOME_RANK_COPIES : 0)
                 | (source.swapped ? SWAPPED : 0)
+                | (source == Span.EMPTY ? UNTYPED : 0)
                 | source.type.ordinal();
     }
 
@@ -181,8 +182,21 @@ final class Exchanges {
         return Spans.fresh(Type.BYTE, bytes, false, MOST_COPIES_ON_HEAP);
     }
 
-    private static Blocks roomFor(long[] counts, Span input) {
-        long bytes = input.type.bytesOf(Arrays.stream(counts).sum());
-        return Blocks.of(Spans.fresh(input.type, bytes, input.swapped, Spans.LONGEST_ARRAY), counts);
+    /** Of this rank's type and order or, if it passed {@link Span#EMPTY}, those of a rank that passed more. */
+    private Blocks roomForReceivedShapes() {
+        long[] counts = new long[size];
+        long total = 0;
+        long model = received[rank];
+        for (int peer = 0; peer < size; peer++) {
+            counts[peer] = typeOf(received[peer]).countOf(received[peer] >>> SHAPE_BITS);
+            total += counts[peer];
+            model = (model & UNTYPED) == 0 ? model : received[peer];
+        }
+        Type type = typeOf(model);
+        return Blocks.of(Spans.fresh(type, type.bytesOf(total), (model & SWAPPED) != 0, Spans.LONGEST_ARRAY), counts);
+    }
+
+    private static Type typeOf(long shape) {
+        return TYPES[(int) shape & TYPE_MASK];
     }
 }

@@ -70,7 +70,7 @@ public final class Muster {
 
         /** For a group on several machines: the {@code host:port} at which rank 0 listens for the others. */
         public Group rendezvous(String address) {
-            return set("rendezvous", address);
+            return set(Settings.RENDEZVOUS.name(), address);
         }
 
         /** For a group on several machines: random bytes that all members know, and that keep others out. */

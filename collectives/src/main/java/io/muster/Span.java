@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReachabilityFenceUsage") // A raw access cannot throw, so its fence needs no finally block.
 public final class Span implements AutoCloseable {
-    /** No elements, of whatever type a call needs: for an operand that this rank does not use. */
+    /** For an operand that this rank does not use. It takes the type of the call's other operand, or else BYTE. */
     public static final Span EMPTY = new Span(Type.BYTE, null, 0, 0, new Storage(null), false, false, false);
 
     final Type type;
