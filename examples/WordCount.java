@@ -9,6 +9,9 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,6 +65,7 @@ public final class WordCount {
         long length = Files.size(file);
         long at = length * rank / size;
         long end = length * (rank + 1) / size;
+        CharsetDecoder decoder = UTF_8.newDecoder();
         try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
             if (at > 0) {
                 in.skipNBytes(at - 1);
@@ -70,10 +74,12 @@ public final class WordCount {
             while (at < end) {
                 byte[] line = readLine(in);
                 at += line.length + 1;
-                WORD.matcher(new String(line, UTF_8))
+                WORD.matcher(decoder.decode(ByteBuffer.wrap(line)))
                         .results()
                         .forEach(word -> counts.merge(word.group().toLowerCase(Locale.ROOT), 1L, Long::sum));
             }
+        } catch (CharacterCodingException e) {
+            refuse(file + " is not UTF-8 text. Convert it, for instance with iconv.");
         }
     }
 
