@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Wire {
     static final int MAX_MESSAGE_BYTES = 16 << 20;
 
-    private static final int KEEPALIVE_PROBES_AT_MOST = 10;
+    private static final int PROBES_PER_TIMEOUT = 10;
 
     private final SocketChannel channel;
     private final SelectionKey key;
@@ -64,11 +64,10 @@ final class Wire {
 
     /** The peer's kernel answers these probes, so a stopped process passes and a cut link does not. */
     private static void keepAlive(SocketChannel channel, int seconds) throws IOException {
-        int interval = Math.max(1, seconds / (2 * KEEPALIVE_PROBES_AT_MOST));
-        int probes = Math.max(1, Math.min(KEEPALIVE_PROBES_AT_MOST, seconds / 2));
-        channel.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, Math.max(1, seconds - probes * interval));
+        int interval = Math.max(1, seconds / PROBES_PER_TIMEOUT);
+        channel.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, interval);
         channel.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, interval);
-        channel.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, probes);
+        channel.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, Math.max(1, seconds / interval - 1));
         channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
     }
 
