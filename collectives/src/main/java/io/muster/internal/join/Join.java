@@ -63,11 +63,14 @@ public final class Join {
     private Meeting chooseMeeting() {
         Card card = Card.ofThisRank(settings, selection);
         Optional<RendezvousAddress> address = settings.find(Settings.RENDEZVOUS).map(RendezvousAddress::parse);
+        Optional<Launch> spread =
+                Launch.detect(request.launched() ? System.getenv() : Map.of()).filter(Launch::spansNodes);
         if (address.isPresent() && request.size() > 1) {
-            return new RendezvousMeeting(request, settings, card, address.get());
+            return new RendezvousMeeting(
+                    request, settings, card, spread.isPresent() ? address.get().acrossHosts() : address.get());
         }
-        if (request.launched()) {
-            Launch.of(System.getenv()).checkOneNode();
+        if (spread.isPresent()) {
+            throw spread.get().needsRendezvous();
         }
         return new DirectoryMeeting(request, settings, card);
     }

@@ -35,16 +35,13 @@ public record Launch(String launcher, String job, int rank, int size, boolean sp
         return earlier == 0 ? job : job + "." + earlier;
     }
 
-    /** For a join without a rendezvous, which ranks on other nodes could never reach. */
-    void checkOneNode() {
-        if (spansNodes) {
-            throw new Failure(
-                    Failure.Kind.REFUSED,
-                    Failure.NO_RANK,
-                    launcher + " has spread this job over several nodes, so its ranks need a place to meet. Set"
-                            + " rendezvous (MUSTER_RENDEZVOUS) to HOST:PORT on the node of rank 0, and secret-file"
-                            + " (MUSTER_SECRET_FILE) to a file of random bytes that every node can read.");
-        }
+    Failure needsRendezvous() {
+        return new Failure(
+                Failure.Kind.REFUSED,
+                Failure.NO_RANK,
+                launcher + " has spread this job over several nodes, so its ranks need a place to meet. Set"
+                        + " rendezvous (MUSTER_RENDEZVOUS) to HOST:PORT on the node of rank 0, and secret-file"
+                        + " (MUSTER_SECRET_FILE) to a file of random bytes that every node can read.");
     }
 
     /**

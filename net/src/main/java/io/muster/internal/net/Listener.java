@@ -44,6 +44,7 @@ public final class Listener implements AutoCloseable {
     /** A free port on all addresses of this host, of which the given one is advertised first. */
     static Listener onAllAddresses(Optional<InetAddress> likeliest) throws IOException {
         List<InetAddress> hosts = Stream.concat(likeliest.stream(), Addresses.ofThisHost().stream())
+                .filter(host -> !host.isLoopbackAddress())
                 .distinct()
                 .limit(MOST_ADDRESSES)
                 .toList();

@@ -13,19 +13,18 @@ import java.util.stream.Collectors;
 public final class RendezvousAddress {
     private static final Pattern CANDIDATE =
             Pattern.compile("(?:\\[([\\p{XDigit}:.]+(?:%[\\w.-]+)?)]|([\\w.-]+)):(\\d{1,5})");
+    private static final Pattern LITERAL_OR_LOCALHOST = Pattern.compile("[\\d.]+|.*:.*|(?i)localhost.*");
     private static final int MAX_PORT = 65_535;
 
     private final List<InetSocketAddress> candidates;
+    private final boolean acrossHosts;
 
     /** What the candidates stand for just now. Names may appear late, as a cluster starts its hosts. */
-    record Resolved(List<InetSocketAddress> addresses, List<String> unknownNames) {
-        boolean isLoopback() {
-            return addresses.stream().allMatch(address -> address.getAddress().isLoopbackAddress());
-        }
-    }
+    record Resolved(List<InetSocketAddress> addresses, List<String> unknownNames, boolean isLoopback) {}
 
-    private RendezvousAddress(List<InetSocketAddress> candidates) {
+    private RendezvousAddress(List<InetSocketAddress> candidates, boolean acrossHosts) {
         this.candidates = candidates;
+        this.acrossHosts = acrossHosts;
     }
 
     /** Reads {@code host:port}, or several with commas between them. */
@@ -42,7 +41,18 @@ public final class RendezvousAddress {
             String host = parts.group(1) != null ? parts.group(1) : parts.group(2);
             candidates.add(InetSocketAddress.createUnresolved(host, port));
         }
-        return new RendezvousAddress(List.copyOf(candidates));
+        return new RendezvousAddress(List.copyOf(candidates), false);
+    }
+
+    /**
+     * The same, for a job known to span hosts. Many systems map their own name to a loopback address, which then must
+     * not keep rank 0 from listening for the others.
+     */
+    public RendezvousAddress acrossHosts() {
+        boolean named = candidates.stream()
+                .anyMatch(candidate ->
+                        !LITERAL_OR_LOCALHOST.matcher(candidate.getHostString()).matches());
+        return new RendezvousAddress(candidates, named);
     }
 
     Resolved resolve() {
@@ -57,7 +67,9 @@ public final class RendezvousAddress {
                 unknownNames.add(Addresses.format(candidate) + " (unknown host)");
             }
         }
-        return new Resolved(addresses.stream().distinct().toList(), unknownNames);
+        boolean loopback =
+                addresses.stream().allMatch(address -> address.getAddress().isLoopbackAddress());
+        return new Resolved(addresses.stream().distinct().toList(), unknownNames, loopback && !acrossHosts);
     }
 
     @Override
