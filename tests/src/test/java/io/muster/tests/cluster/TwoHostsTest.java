@@ -1,0 +1,160 @@
+package io.muster.tests.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.muster.tests.support.Command;
+import io.muster.tests.support.Result;
+import io.muster.tests.support.Running;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Jobs across two hosts with a cable between them. */
+@Tag("system")
+class TwoHostsTest {
+    private static final String NETWORK = "192.0.2";
+    private static final String ALPHA = NETWORK + ".1";
+    private static final String BETA = NETWORK + ".2";
+    private static final Duration LINK_TIMEOUT = Duration.ofSeconds(3);
+
+    @AutoClose
+    private final Host alpha = new Host("alpha");
+
+    @AutoClose
+    private final Host beta = new Host("beta");
+
+    @TempDir
+    private Path directory;
+
+    @BeforeEach
+    void plugIn() {
+        alpha.wireTo(beta, "cable", NETWORK);
+    }
+
+    @Test
+    void aJobOverSshGetsItsArgumentsAsTypedAndLeavesNothing() throws IOException {
+        List<String> arguments = List.of("two words", "it's \"quoted\"", "$HOME `id`; exit", "*", "", "naïve");
+        Path workplace = Files.createDirectory(directory.resolve("a dir; $x 'y'"));
+
+        Result result = alpha.on(overSsh(2).with(arguments.toArray()).directory(workplace))
+                .run()
+                .assertSuccess();
+
+        assertThat(result.lines()).containsAll(Member.reportsOn("aabb"));
+        for (String argument : arguments) {
+            assertThat(result.lines())
+                    .filteredOn(("argument <" + argument + ">")::equals)
+                    .hasSize(4);
+        }
+        assertThat(alpha.sharedMemoryFiles()).isEmpty();
+        assertThat(beta.sharedMemoryFiles()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"INT", "TERM", "KILL"})
+    void noRankOutlivesTheLauncherOnAnyHost(String signal) throws IOException {
+        Command job = overSsh(1).with("loop").under("env", "--default-signal=INT");
+        try (Running launcher = alpha.on(job).start()) {
+            launcher.awaitLines("rank", 2);
+            assertThat(beta.jvms()).isNotEmpty();
+
+            Running.signal(signal, Host.programOf(launcher));
+
+            launcher.await(
+                    "all ranks to end",
+                    () -> alpha.jvms().isEmpty() && beta.jvms().isEmpty());
+        }
+    }
+
+    private Command overSsh(int slots) throws IOException {
+        String ssh = Sshd.startOn(beta, directory);
+        return Command.ranks(
+                2 * slots, Member.class, "--hosts", "localhost:" + slots + "," + BETA + ":" + slots, "--ssh", ssh);
+    }
+
+    @Test
+    void aStoppedRankIsWaitedForButACutLinkIsAnError() throws InterruptedException {
+        try (Running first = member(alpha, 0, "loop").start();
+                Running second = member(beta, 1, "loop").start()) {
+            first.awaitLines("rank", 1);
+            second.awaitLines("rank", 1);
+            Running.signal("STOP", Host.programOf(second));
+            Thread.sleep(2 * LINK_TIMEOUT.toMillis());
+            Running.signal("CONT", Host.programOf(second));
+            second.signal("CONT"); // nsenter stops with its child.
+
+            Thread.sleep(500);
+            assertThat(first.out() + second.out()).doesNotContain("failed");
+
+            beta.shell("ip link set cable down");
+
+            assertThat(first.await().assertStatus(1).out()).contains("PeerFailedException", "rank 1", "cut off", BETA);
+            assertThat(second.await().assertStatus(1).out()).contains("PeerFailedException", "rank 0", "cut off");
+        }
+    }
+
+    /** Both hosts have the bridge's address, as they do with Docker, and nobody has the first one. */
+    @Test
+    void deadAndSharedAddressesArePassedOver() {
+        for (Host host : List.of(alpha, beta)) {
+            host.shell("ip link add bridge0 type veth peer bridge1; ip address add 198.51.100.1/24 dev bridge0;"
+                    + " ip link set bridge0 up; ip link set bridge1 up");
+        }
+        String candidates = NETWORK + ".9:29400,198.51.100.1:29400," + ALPHA + ":29400";
+        assertPair(job -> job.env("MUSTER_RENDEZVOUS", candidates), "ab");
+    }
+
+    @Test
+    void aHostsOwnNameWillDoThoughItMeansLoopbackThere() {
+        beta.shell("echo " + ALPHA + " alpha >>/run/hosts");
+        UnaryOperator<Command> byName =
+                job -> job.env("MUSTER_RENDEZVOUS", "alpha:29400").env("LOCAL_WORLD_SIZE", 1);
+        assertPair(byName, "ab");
+    }
+
+    @Test
+    void ranksInSeparateProcessNamespacesShareMemoryIfTheyShareADirectory() {
+        assertPair(job -> job.env("MUSTER_DIRECTORY", directory), "aa");
+    }
+
+    @Test
+    void aJobOnOneNodeListensOnLoopbackAtMost() {
+        assertThat(listenersOf(Command.ranks(2, Member.class))).isEmpty();
+        assertThat(listenersOf(Command.ranks(2, Member.class, "--set", "transport=tcp")))
+                .hasSize(2)
+                .allMatch(socket -> socket.contains("127.0.0.1"));
+    }
+
+    private List<String> listenersOf(Command job) {
+        try (Running running = alpha.on(job.with("loop")).start()) {
+            running.awaitLines("rank", 2);
+            return alpha.shell("ss --no-header --listening --tcp --numeric")
+                    .lines()
+                    .toList();
+        }
+    }
+
+    private void assertPair(UnaryOperator<Command> setUp, String nodes) {
+        try (Running first = setUp.apply(member(alpha, 0)).start()) {
+            String second = setUp.apply(member(beta, 1)).run().assertSuccess().out();
+            assertThat(first.await().assertSuccess().out() + second).contains(Member.reportsOn(nodes));
+        }
+    }
+
+    private static Command member(Host host, int rank, Object... arguments) {
+        return host.on(Member.process(rank, 2, arguments)
+                .env("MUSTER_RENDEZVOUS", ALPHA + ":29400")
+                .env("MUSTER_SECRET", "the job's own secret")
+                .env("MUSTER_LINK_TIMEOUT", LINK_TIMEOUT.toSeconds() + "s"));
+    }
+}
