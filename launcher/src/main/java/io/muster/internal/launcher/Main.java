@@ -1,5 +1,6 @@
 package io.muster.internal.launcher;
 
+import io.muster.internal.launcher.study.BenchCommand;
 import io.muster.internal.launcher.study.ExplainCommand;
 import io.muster.internal.launcher.study.SimulateCommand;
 import io.muster.internal.launcher.study.VerifyCommand;
@@ -26,6 +27,7 @@ public final class Main {
     private static Map<String, Class<?>> subcommands() {
         Map<String, Class<?>> commands = new LinkedHashMap<>();
         commands.put("run", RunCommand.class);
+        commands.put("bench", BenchCommand.class);
         commands.put("algorithms", AlgorithmsCommand.class);
         commands.put("verify", VerifyCommand.class);
         commands.put("explain", ExplainCommand.class);

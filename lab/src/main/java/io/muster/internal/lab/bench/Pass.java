@@ -1,0 +1,7 @@
+package io.muster.internal.lab.bench;
+
+import java.io.Serializable;
+import java.util.List;
+
+/** What one launch of the ranks measures. The ranks of a host are consecutive. */
+public record Pass(Work work, List<Task> tasks, Effort effort, List<Integer> ranksPerHost) implements Serializable {}

@@ -1,0 +1,174 @@
+package io.muster.internal.lab.bench.rank;
+
+import io.muster.Communicator;
+import io.muster.Op;
+import io.muster.Span;
+import io.muster.Type;
+import io.muster.internal.lab.bench.Cores;
+import io.muster.internal.lab.bench.Effort;
+import io.muster.internal.lab.bench.Finding;
+import io.muster.internal.lab.bench.Measurement;
+import io.muster.internal.lab.bench.Pass;
+import io.muster.internal.lab.bench.Point;
+import io.muster.internal.lab.bench.Round;
+import io.muster.internal.lab.bench.Spread;
+import io.muster.internal.lab.bench.Work;
+import io.muster.spi.Collective;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.HdrHistogram.Histogram;
+
+/** Times the contenders at a point, a round of each in turn. All ranks call each method together. */
+final class Referee {
+    /** Iterations are timed one by one for this fraction of a round. */
+    private static final int SINGLES_DIVISOR = 4;
+
+    private static final long LEAST_COPY_BYTES = 128 << 10;
+    private static final long MOST_COPY_BYTES = 256 << 20;
+    private static final int COPIES = 8;
+
+    private final Communicator control;
+    private final Work work;
+    private final Effort effort;
+    private final HopProbe probe;
+    private final Stopwatch stopwatch;
+    private final WarmUp warmUp;
+    private final Histogram singles = Contender.histogram();
+
+    Referee(Communicator control, Pass pass, HopProbe probe) throws IOException {
+        this.control = control;
+        this.work = pass.work();
+        this.effort = pass.effort();
+        this.probe = probe;
+        this.stopwatch = new Stopwatch(control, work.method());
+        this.warmUp = new WarmUp(control, effort);
+    }
+
+    void warmProbe() {
+        if (control.size() == 2 || effort.details()) {
+            warmUp.again(probes -> {
+                long start = System.nanoTime();
+                for (long i = 0; i < probes; i++) {
+                    probe.nanos();
+                }
+                return (double) control.allreduce(System.nanoTime() - start, Op.MAX) / 1e9;
+            });
+        }
+    }
+
+    /** Compiles a collective's code on small calls, of which large points make too few. */
+    void prime(Collective collective, Map<String, Communicator> joins) {
+        Work uniform = new Work(work.method(), work.buffers(), work.style(), Spread.UNIFORM);
+        try (Lineup lineup = new Lineup(new Point(collective, Long.BYTES), joins, uniform, stopwatch)) {
+            warmUp.first(iterations -> exercise(lineup, iterations));
+        }
+    }
+
+    List<Finding> measure(Point point, Map<String, Communicator> joins) {
+        try (Lineup lineup = new Lineup(point, joins, work, stopwatch)) {
+            for (Contender contender : lineup.contenders) {
+                warmUp.again(iterations -> exercise(contender, iterations));
+            }
+            lineup.contenders.forEach(this::calibrate);
+            for (int round = 0; round < effort.rounds(); round++) {
+                lineup.contenders.forEach(this::playRound);
+            }
+            return findings(point, lineup);
+        }
+    }
+
+    private double exercise(Lineup lineup, long iterations) {
+        double seconds = 0;
+        for (Contender contender : lineup.contenders) {
+            seconds += exercise(contender, iterations);
+        }
+        return seconds;
+    }
+
+    private double exercise(Contender contender, long iterations) {
+        if (effort.details()) {
+            stopwatch.timeEach(contender.turns, singlesIn(iterations), singles);
+        }
+        return stopwatch.seconds(contender.turns, iterations);
+    }
+
+    /** Asks for two long runs in a row, since one may be a stall. */
+    private void calibrate(Contender contender) {
+        double least = effort.seconds() / effort.rounds() / 2;
+        long iterations = control.size();
+        for (int longRuns = 0; longRuns < 2; ) {
+            if (stopwatch.seconds(contender.turns, iterations) < least) {
+                longRuns = 0;
+                iterations *= 2;
+            } else {
+                longRuns++;
+            }
+        }
+        contender.iterations = iterations;
+    }
+
+    private void playRound(Contender contender) {
+        warmUp.settle();
+        double before = hop();
+        double nanos = stopwatch.nanosEach(contender.turns, contender.iterations);
+        singles.reset();
+        if (effort.details()) {
+            stopwatch.timeEach(contender.turns, singlesIn(contender.iterations), singles);
+        }
+        Round round = Round.between(before, nanos, hop());
+        contender.add(round);
+        if (effort.details()) {
+            contender.singleTimes(Cores.of(round)).add(singles);
+        }
+    }
+
+    private long singlesIn(long iterations) {
+        return Math.max(control.size(), iterations / SINGLES_DIVISOR);
+    }
+
+    private double hop() {
+        return control.size() == 2 ? probe.nanos() : 0;
+    }
+
+    private List<Finding> findings(Point point, Lineup lineup) {
+        long busBytes = point.busBytes(control.size(), work.traffic());
+        double copy = effort.details() && control.rank() == 0 ? copyNanos(busBytes) : 0;
+        double hopNow = effort.details() ? probe.nanos() : 0;
+        List<Finding> findings = new ArrayList<>(lineup.skipped);
+        for (Contender contender : lineup.contenders) {
+            contender.rounds.forEach((cores, rounds) -> {
+                long p99 = effort.details()
+                        ? control.allreduce(contender.singleTimes(cores).getValueAtPercentile(99), Op.MAX)
+                        : 0;
+                double hop = rounds.stream()
+                        .mapToDouble(Round::hopNanos)
+                        .filter(nanos -> nanos > 0)
+                        .min()
+                        .orElse(hopNow);
+                double floor = hopNow > 0 ? Math.rint(hop + copy) : 0;
+                findings.add(new Measurement(
+                        point, contender.name, contender.ran(), cores, rounds, (double) p99, floor, busBytes));
+            });
+        }
+        return findings;
+    }
+
+    /** The fastest of a few local copies. A small one is scaled down from one that the clock can time. */
+    private static double copyNanos(long bytes) {
+        long timed = Math.max(LEAST_COPY_BYTES, Math.min(bytes, MOST_COPY_BYTES));
+        long fastest = Long.MAX_VALUE;
+        try (Span one = Span.allocate(Type.BYTE, timed);
+                Span other = Span.allocate(Type.BYTE, timed)) {
+            // Pages that were never written are all the same page of zeros, which is too easy to read.
+            one.copyFrom(other);
+            for (int copy = 0; copy < COPIES; copy++) {
+                long start = System.nanoTime();
+                other.copyFrom(one);
+                fastest = Math.min(fastest, System.nanoTime() - start);
+            }
+        }
+        return (double) fastest * (double) bytes / (double) timed;
+    }
+}

@@ -1,0 +1,100 @@
+package io.muster.internal.lab.bench.rank;
+
+import io.muster.Communicator;
+import io.muster.Op;
+import io.muster.internal.lab.bench.Work;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** Times iterations. All ranks call each method together, and get the same answer. */
+final class Stopwatch {
+    /** Short calls of the loop get it compiled as a whole, which gives better code than replacing it on the stack. */
+    private static final int BATCH = 32;
+
+    private final Communicator control;
+    private final boolean callsAlone;
+
+    /** Rises through all contenders and points, so that what an earlier call left in a buffer is always wrong. */
+    private long step;
+
+    private int root;
+
+    /** The control communicator is a join of its own, so that forcing an algorithm does not touch it. */
+    Stopwatch(Communicator control, Work.Method method) {
+        this.control = control;
+        this.callsAlone = method == Work.Method.OSU;
+    }
+
+    long step() {
+        return step;
+    }
+
+    /** The nanoseconds of one iteration, by the method. */
+    double nanosEach(Turn[] turns, long iterations) {
+        if (callsAlone) {
+            long total = control.allreduce(timeCalls(turns[0], iterations, null), Op.SUM);
+            return (double) total / control.size() / (double) iterations;
+        }
+        return seconds(turns, iterations) * 1e9 / (double) iterations;
+    }
+
+    /** How long the slowest rank takes for all the iterations. */
+    double seconds(Turn[] turns, long iterations) {
+        root = 0;
+        control.barrier();
+        long start = System.nanoTime();
+        if (callsAlone) {
+            timeCalls(turns[0], iterations, null);
+        } else {
+            for (long left = iterations; left > 0; left -= BATCH) {
+                iterate(turns, (int) Math.min(left, BATCH));
+            }
+        }
+        return (double) control.allreduce(System.nanoTime() - start, Op.MAX) / 1e9;
+    }
+
+    /** Records this rank's time for each iteration. That includes a reading of the clock. */
+    void timeEach(Turn[] turns, long iterations, Histogram times) {
+        if (callsAlone) {
+            timeCalls(turns[0], iterations, times);
+            return;
+        }
+        root = 0;
+        control.barrier();
+        long before = System.nanoTime();
+        for (long i = 0; i < iterations; i++) {
+            iterate(turns, 1);
+            long after = System.nanoTime();
+            times.recordValue(after - before);
+            before = after;
+        }
+    }
+
+    private void iterate(Turn[] turns, int iterations) {
+        for (int i = 0; i < iterations; i++) {
+            Turn turn = turns[root];
+            root = root + 1 == turns.length ? 0 : root + 1;
+            long now = ++step;
+            turn.produce(now);
+            turn.call().run();
+            turn.consume(now);
+        }
+    }
+
+    private long timeCalls(Turn turn, long iterations, @Nullable Histogram times) {
+        long total = 0;
+        for (long i = 0; i < iterations; i++) {
+            turn.produce(++step);
+            control.barrier();
+            long start = System.nanoTime();
+            turn.call().run();
+            long nanos = System.nanoTime() - start;
+            turn.consume(step);
+            total += nanos;
+            if (times != null) {
+                times.recordValue(nanos);
+            }
+        }
+        return total;
+    }
+}

@@ -1,0 +1,76 @@
+package io.muster.internal.lab.bench.rank;
+
+import io.muster.Communicator;
+import io.muster.Op;
+import io.muster.internal.lab.bench.Effort;
+import java.io.IOException;
+
+/** Runs code until the compilers of all ranks have nothing more to do with it. All ranks call each method together. */
+final class WarmUp {
+    /** Twice the calls after which HotSpot compiles a method with C2. */
+    private static final long QUIET_CALLS = 10_000;
+
+    /** Where calls are so long that fewer fit in this time, code that C2 has not compiled costs them little. */
+    private static final double MOST_QUIET_SECONDS = 0.05;
+
+    /** The bound on a warm-up, in quiet times. */
+    private static final int PATIENCE = 20;
+
+    /** How much longer the first warm-up of a collective is, as it compiles most of the code. */
+    private static final int FIRST_TIME = 4;
+
+    /** Runs so many iterations, and returns the seconds that the slowest rank took. */
+    interface Exercise {
+        double seconds(long iterations);
+    }
+
+    private final Communicator control;
+    private final Compilers compilers = new Compilers();
+    private final double quietSeconds;
+
+    WarmUp(Communicator control, Effort effort) throws IOException {
+        this.control = control;
+        this.quietSeconds = Math.min(effort.seconds(), MOST_QUIET_SECONDS);
+    }
+
+    void first(Exercise exercise) {
+        until(FIRST_TIME * quietSeconds, exercise);
+    }
+
+    void again(Exercise exercise) {
+        until(quietSeconds, exercise);
+    }
+
+    /** Lets compilations end that would otherwise take a core from the next round. */
+    void settle() {
+        compilers.settle(PATIENCE * quietSeconds);
+        control.barrier();
+    }
+
+    private void until(double quiet, Exercise exercise) {
+        long deadline = System.nanoTime() + (long) (PATIENCE * quiet * 1e9);
+        long iterations = control.size();
+        long calls = 0;
+        double seconds = 0;
+        while (calls < QUIET_CALLS && seconds < quiet) {
+            double took = exercise.seconds(iterations);
+            calls += iterations;
+            seconds += took;
+            if (took < quiet / 8) {
+                iterations *= 2;
+            }
+            boolean compiled = compilers.settle((double) (deadline - System.nanoTime()) / 1e9);
+            if (anywhere(System.nanoTime() - deadline > 0)) {
+                return;
+            }
+            if (anywhere(compiled)) {
+                calls = 0;
+                seconds = 0;
+            }
+        }
+    }
+
+    private boolean anywhere(boolean here) {
+        return control.allreduce(here ? 1L : 0L, Op.MAX) != 0;
+    }
+}

@@ -1,0 +1,224 @@
+package io.muster.internal.launcher.study;
+
+import io.muster.internal.lab.bench.Campaign;
+import io.muster.internal.lab.bench.Contenders;
+import io.muster.internal.lab.bench.Effort;
+import io.muster.internal.lab.bench.Finding;
+import io.muster.internal.lab.bench.Machine;
+import io.muster.internal.lab.bench.MatrixCsv;
+import io.muster.internal.lab.bench.Measurement;
+import io.muster.internal.lab.bench.Peer;
+import io.muster.internal.lab.bench.Point;
+import io.muster.internal.lab.bench.Ranks;
+import io.muster.internal.lab.bench.Results;
+import io.muster.internal.lab.bench.ResultsJson;
+import io.muster.internal.lab.bench.Skipped;
+import io.muster.internal.lab.bench.Spread;
+import io.muster.internal.lab.bench.Task;
+import io.muster.internal.lab.bench.TrafficMatrix;
+import io.muster.internal.lab.bench.Work;
+import io.muster.internal.lab.report.Figures;
+import io.muster.internal.lab.report.Formats;
+import io.muster.internal.launcher.job.JobOptions;
+import io.muster.internal.launcher.text.TextFile;
+import io.muster.spi.Collective;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code muster bench}. */
+@Command(
+        name = "bench",
+        header = "Time collectives, and compare algorithms.",
+        description = "One iteration writes the input, makes the call and checks the output. There are 2 ranks unless"
+                + " -n says otherwise. The exit status is 1 if nothing could run.",
+        sortOptions = false)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+public final class BenchCommand implements Callable<Integer> {
+    private static final int DEFAULT_RANKS = 2;
+
+    /** Further passes over the points that were not measured in the usual placement of the cores. */
+    private static final int REPEATS = 3;
+
+    private static final int MOST_FILE_MEBIBYTES = 256;
+
+    enum Format {
+        TABLE,
+        CSV,
+        JSON,
+        ROUNDS
+    }
+
+    @Spec
+    CommandSpec spec;
+
+    @Mixin
+    PointOptions where;
+
+    @Option(
+            names = "--algorithm",
+            split = ",",
+            paramLabel = "NAME",
+            description =
+                    "Algorithms or selectors to compare, or all. Default: muster, which is what the settings choose.")
+    List<String> algorithms = List.of(Task.UNFORCED);
+
+    @Option(
+            names = "--method",
+            paramLabel = "touch|plain|osu",
+            description =
+                    "Use a word in every cache line; use the first and last; or time single calls between barriers."
+                            + " Default: touch.")
+    Work.Method method = Work.Method.TOUCH;
+
+    @Option(names = "--buffers", paramLabel = "private|heap|shared|view", description = "Default: private.")
+    Work.Buffers buffers = Work.Buffers.PRIVATE;
+
+    @Option(names = "--style", paramLabel = "blocking|nonblocking|persistent", description = "Default: blocking.")
+    Work.Style style = Work.Style.BLOCKING;
+
+    @Option(
+            names = "--counts",
+            paramLabel = "uniform|random|zipf|sparse",
+            description = "How the blocks of an alltoallv vary around the size. Default: uniform.")
+    Spread counts = Spread.UNIFORM;
+
+    @Option(
+            names = "--traffic",
+            paramLabel = "FILE",
+            description = "The bytes of an alltoallv as CSV: a row for each sender, a column for each receiver.")
+    @Nullable
+    Path traffic;
+
+    @Option(names = "--seconds", paramLabel = "S", description = "For each contender, point and pass. Default: 0.15.")
+    double seconds = 0.15;
+
+    @Option(
+            names = "--passes",
+            paramLabel = "N",
+            description = "Measure everything this often, in new JVMs. Default: 1.")
+    int passes = 1;
+
+    @Option(
+            names = "--peer",
+            paramLabel = "NAME=COMMAND",
+            description = "Add another MPI: a shell command that starts peer_bench. May be repeated.")
+    Map<String, String> peers = new LinkedHashMap<>();
+
+    @Option(names = "--format", paramLabel = "table|csv|json|rounds", description = "Default: table.")
+    Format format = Format.TABLE;
+
+    @Option(names = "--report", paramLabel = "FILE", description = "Also write a web page with plots.")
+    @Nullable
+    Path report;
+
+    @Option(names = "--from", paramLabel = "FILE", description = "Measure nothing; show results saved as JSON.")
+    @Nullable
+    Path saved;
+
+    @Mixin
+    UserAlgorithms user;
+
+    @Mixin
+    JobOptions options;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Results results;
+        try {
+            results = saved == null ? measure() : load(saved);
+        } catch (BenchJobs.Failed failed) {
+            return failed.status;
+        }
+        PrintWriter out = spec.commandLine().getOut();
+        out.print(
+                switch (format) {
+                    case TABLE -> Formats.table(results);
+                    case CSV -> Formats.csv(results);
+                    case JSON -> ResultsJson.write(results);
+                    case ROUNDS -> Formats.rounds(results);
+                });
+        out.flush();
+        if (format == Format.ROUNDS) {
+            Figures.skipped(results.skipped())
+                    .forEach(line -> spec.commandLine().getErr().println("muster: " + line));
+        }
+        return results.measurements().isEmpty() ? 1 : 0;
+    }
+
+    private Results load(Path file) {
+        Set<String> showing = Set.of("--from", "--format", "--report");
+        boolean more = spec.commandLine().getParseResult().matchedOptions().stream()
+                .anyMatch(option -> !showing.contains(option.longestName()));
+        if (more || !where.collectives.isEmpty()) {
+            throw new IllegalArgumentException("--from shows a whole saved run, and takes only --format and --report.");
+        }
+        return ResultsJson.parse(TextFile.read(file, MOST_FILE_MEBIBYTES), file.toString());
+    }
+
+    private Results measure() throws IOException, InterruptedException {
+        PointOptions.checkSeconds(seconds);
+        if (passes < 1) {
+            throw new IllegalArgumentException("--passes must be at least 1, not " + passes + ".");
+        }
+        TrafficMatrix matrix = traffic == null ? null : matrix(traffic);
+        Work work = new Work(method, buffers, style, matrix == null ? counts : matrix);
+        where.collectives().forEach(work::check);
+        BenchJobs jobs =
+                new BenchJobs(options, options.placements(matrix == null ? DEFAULT_RANKS : matrix.ranks()), user, work);
+        if (matrix != null && matrix.ranks() != jobs.size()) {
+            throw new IllegalArgumentException(
+                    traffic + " is for " + matrix.ranks() + " ranks, not " + jobs.size() + ". Leave out -n.");
+        }
+        List<Point> points =
+                matrix == null ? where.points() : List.of(new Point(Collective.ALLTOALLV, matrix.meanBytes()));
+        jobs.checkMemory(points);
+
+        List<Finding> findings = new ArrayList<>();
+        List<Task> tasks = Contenders.tasks(jobs.catalogue(user.catalogue()), points, algorithms, findings::add);
+        boolean details = format != Format.ROUNDS;
+        Campaign campaign = new Campaign(jobs, jobs.size(), work, peers(tasks), Effort.standard(seconds, details));
+        findings.addAll(campaign.run(tasks, passes, details ? REPEATS : 0));
+        return new Results(
+                Results.Setup.now(jobs.size(), work, seconds),
+                Ranks.only(Machine.class, findings).get(0),
+                Ranks.only(Measurement.class, findings),
+                Ranks.only(Skipped.class, findings).stream().distinct().toList());
+    }
+
+    private TrafficMatrix matrix(Path file) {
+        if (where.sizes != null || counts != Spread.UNIFORM) {
+            throw new IllegalArgumentException("--traffic gives all the sizes. Leave out --sizes and --counts.");
+        }
+        return MatrixCsv.parse(TextFile.read(file, MOST_FILE_MEBIBYTES), file.toString());
+    }
+
+    private List<Peer> peers(List<Task> tasks) {
+        for (Task task : tasks) {
+            if (format == Format.ROUNDS && task.contenders().size() + peers.size() > 1) {
+                throw new IllegalArgumentException(
+                        "--format rounds has no column for a name. Time one contender, or use --format json.");
+            }
+            if (!Collections.disjoint(task.contenders(), peers.keySet())) {
+                throw new IllegalArgumentException(
+                        "a peer has the name of one of " + task.contenders() + ". Give it another.");
+            }
+        }
+        return peers.entrySet().stream()
+                .map(peer -> new Peer(peer.getKey(), peer.getValue()))
+                .toList();
+    }
+}

@@ -1,0 +1,63 @@
+package io.muster.internal.launcher.study;
+
+import io.muster.internal.lab.bench.Point;
+import io.muster.internal.settings.Values;
+import io.muster.spi.Collective;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The collectives and sizes to measure: a picocli mixin. */
+final class PointOptions {
+    private static final String DEFAULT_SIZES = "8,64,512,4K,32K,256K,1M,4M";
+    private static final long LARGEST_SIZE = 8L << 30;
+    private static final double LONGEST_SECONDS = 3600;
+
+    @Parameters(arity = "0..1", split = ",", paramLabel = "COLLECTIVE", description = "Default: all.")
+    List<String> collectives = new ArrayList<>();
+
+    @Option(
+            names = "--sizes",
+            paramLabel = "BYTES,...",
+            description = "The sizes of one block, in multiples of 8. Default: " + DEFAULT_SIZES + ".")
+    @Nullable
+    String sizes;
+
+    List<Collective> collectives() {
+        return collectives.isEmpty() || collectives.equals(List.of("all"))
+                ? List.of(Collective.values())
+                : collectives.stream().map(Arguments::collective).toList();
+    }
+
+    List<Point> points() {
+        String[] words = Objects.requireNonNullElse(sizes, DEFAULT_SIZES).split(",", -1);
+        return Point.grid(
+                collectives(), Arrays.stream(words).map(PointOptions::size).toList());
+    }
+
+    private static long size(String word) {
+        String problem =
+                "'" + word + "' is no size for a benchmark, which sends 64-bit words. Give a multiple of 8 from 8"
+                        + " to " + Point.size(LARGEST_SIZE) + ", as in --sizes 8,4K,1M.";
+        long bytes;
+        try {
+            bytes = Values.bytes(word.strip());
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(problem, e);
+        }
+        if (bytes == 0 || bytes % Long.BYTES != 0 || bytes > LARGEST_SIZE) {
+            throw new IllegalArgumentException(problem);
+        }
+        return bytes;
+    }
+
+    static void checkSeconds(double seconds) {
+        if (!(seconds > 0 && seconds <= LONGEST_SECONDS)) {
+            throw new IllegalArgumentException("--seconds must be above 0 and at most 3600, not " + seconds + ".");
+        }
+    }
+}
