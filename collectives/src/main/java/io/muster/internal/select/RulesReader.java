@@ -22,7 +22,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a user's rules file. Comments, trailing commas and any letter case are accepted; unknown keys are not. */
-final class RulesReader {
+public final class RulesReader {
     static final int VERSION = 1;
 
     private static final int LARGEST_FILE = 1 << 20;
@@ -58,7 +58,7 @@ final class RulesReader {
     }
 
     /** Throws {@link IllegalArgumentException} with the file, the line and what is wrong there. */
-    static Map<Collective, List<Rule>> read(Path file, Catalogue catalogue) {
+    public static Map<Collective, List<Rule>> read(Path file, Catalogue catalogue) {
         JsonFactory factory = JsonFactory.builder()
                 .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
                 .enable(JsonReadFeature.ALLOW_YAML_COMMENTS)
