@@ -3,6 +3,7 @@ package io.muster.internal.launcher;
 import io.muster.internal.launcher.study.BenchCommand;
 import io.muster.internal.launcher.study.ExplainCommand;
 import io.muster.internal.launcher.study.SimulateCommand;
+import io.muster.internal.launcher.study.TuneCommand;
 import io.muster.internal.launcher.study.VerifyCommand;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,6 +29,7 @@ public final class Main {
         Map<String, Class<?>> commands = new LinkedHashMap<>();
         commands.put("run", RunCommand.class);
         commands.put("bench", BenchCommand.class);
+        commands.put("tune", TuneCommand.class);
         commands.put("algorithms", AlgorithmsCommand.class);
         commands.put("verify", VerifyCommand.class);
         commands.put("explain", ExplainCommand.class);

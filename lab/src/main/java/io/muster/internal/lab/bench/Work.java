@@ -29,8 +29,6 @@ public record Work(Method method, Buffers buffers, Style style, Traffic traffic)
         PERSISTENT
     }
 
-    public static final Work STANDARD = new Work(Method.TOUCH, Buffers.PRIVATE, Style.BLOCKING, Spread.UNIFORM);
-
     public Work {
         if (buffers == Buffers.VIEW && method != Method.TOUCH) {
             throw new IllegalArgumentException("--method " + word(method) + " would not read a view's data, and so"

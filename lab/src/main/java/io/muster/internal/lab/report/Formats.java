@@ -7,7 +7,6 @@ import io.muster.internal.lab.bench.Results;
 import io.muster.internal.lab.bench.Round;
 import io.muster.internal.lab.bench.Score;
 import io.muster.internal.lab.bench.Skipped;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -17,7 +16,6 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVPrinter;
 
 /** Results as text. */
 public final class Formats {
@@ -81,7 +79,7 @@ public final class Formats {
                             .append(collective)
                             .append(verdict.isEmpty() ? "" : ": " + verdict)
                             .append('\n')
-                            .append(table(comparisons));
+                            .append(TextTable.of("rllrrrrrr", rows(comparisons)));
                 });
         List<String> skipped = Figures.skipped(results.skipped());
         if (!skipped.isEmpty()) {
@@ -90,13 +88,13 @@ public final class Formats {
         return text.toString();
     }
 
-    private static TextTable table(List<Comparison> comparisons) {
-        TextTable table = new TextTable(
-                "rllrrrrrr", "bytes", "cores", "contender", "median", "p99", "spread", "bus GB/s", "x floor", "x best");
+    static List<List<String>> rows(List<Comparison> comparisons) {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of("bytes", "cores", "contender", "median", "p99", "spread", "bus GB/s", "x floor", "x best"));
         for (Comparison comparison : comparisons) {
             for (Score score : comparison.scores()) {
                 boolean first = score == comparison.winner();
-                table.add(
+                rows.add(List.of(
                         first ? Point.size(comparison.point().bytes()) : "",
                         first ? comparison.cores().toString() : "",
                         name(score),
@@ -105,10 +103,10 @@ public final class Formats {
                         Figures.percent(score.spread()),
                         Figures.digits(comparison.busBandwidth(score), ""),
                         Figures.digits(comparison.floorMultiple(score), ""),
-                        Figures.digits(comparison.slowdown(score), ""));
+                        Figures.digits(comparison.slowdown(score), "")));
             }
         }
-        return table;
+        return rows;
     }
 
     /** The contender, and what ran for it if that is something else. */
@@ -118,26 +116,22 @@ public final class Formats {
     }
 
     /** A row for each contender at each point. Every row has the circumstances, so that files can be joined. */
-    public static String csv(Results results) throws IOException {
+    public static String csv(Results results) {
         Map<String, String> circumstances = Figures.circumstances(results);
-        StringBuilder text = new StringBuilder();
-        try (CSVPrinter csv =
-                CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get().print(text)) {
-            print(csv, CSV_COLUMNS, circumstances.keySet());
-            for (Comparison comparison : results.comparisons()) {
-                for (Score score : comparison.scores()) {
-                    print(csv, cells(comparison, score), circumstances.values());
-                }
-            }
-            for (Skipped skipped : results.skipped()) {
-                List<Object> cells = new ArrayList<>(
-                        List.of(skipped.point().collective(), skipped.point().bytes(), skipped.contender()));
-                cells.addAll(Collections.nCopies(CSV_COLUMNS.size() - cells.size() - 1, ""));
-                cells.add(skipped.reason());
-                print(csv, cells, circumstances.values());
+        StringBuilder csv = new StringBuilder(line(CSV_COLUMNS, circumstances.keySet()));
+        for (Comparison comparison : results.comparisons()) {
+            for (Score score : comparison.scores()) {
+                csv.append(line(cells(comparison, score), circumstances.values()));
             }
         }
-        return text.toString();
+        for (Skipped skipped : results.skipped()) {
+            Point point = skipped.point();
+            List<Object> cells = new ArrayList<>(List.of(point.collective(), point.bytes(), skipped.contender()));
+            cells.addAll(Collections.nCopies(CSV_COLUMNS.size() - cells.size() - 1, ""));
+            cells.add(skipped.reason());
+            csv.append(line(cells, circumstances.values()));
+        }
+        return csv.toString();
     }
 
     private static List<Object> cells(Comparison comparison, Score score) {
@@ -161,9 +155,11 @@ public final class Formats {
         return value == 0 ? "" : String.format(Locale.ROOT, format, value);
     }
 
-    private static void print(CSVPrinter csv, List<?> cells, Collection<String> more) throws IOException {
-        csv.printRecord(Stream.concat(cells.stream(), more.stream())
+    private static String line(List<?> cells, Collection<String> more) {
+        Object[] texts = Stream.concat(cells.stream(), more.stream())
                 .map(Object::toString)
-                .map(cell -> FORMULA.matcher(cell).find() ? "'" + cell : cell));
+                .map(cell -> FORMULA.matcher(cell).find() ? "'" + cell : cell)
+                .toArray();
+        return CSVFormat.DEFAULT.format(texts) + "\n";
     }
 }

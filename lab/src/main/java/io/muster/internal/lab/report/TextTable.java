@@ -1,44 +1,25 @@
 package io.muster.internal.lab.report;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** Columns as wide as their widest cell. */
+/** Lays out rows in columns as wide as their widest cell. */
 public final class TextTable {
-    private final String alignment;
-    private final List<List<String>> rows = new ArrayList<>();
+    private TextTable() {}
 
     /** The alignment has an {@code l} or {@code r} for each column. */
-    public TextTable(String alignment, String... headings) {
-        this.alignment = alignment;
-        add(headings);
+    public static String of(String alignment, List<List<String>> rows) {
+        String format = IntStream.range(0, alignment.length())
+                .mapToObj(column -> (alignment.charAt(column) == 'l' ? "%-" : "%") + width(rows, column) + "s")
+                .collect(Collectors.joining("  "));
+        return rows.stream()
+                .map(row -> String.format(Locale.ROOT, format, row.toArray()).stripTrailing() + "\n")
+                .collect(Collectors.joining());
     }
 
-    public void add(String... cells) {
-        rows.add(List.of(cells));
-    }
-
-    @Override
-    public String toString() {
-        int[] widths = new int[alignment.length()];
-        Arrays.setAll(
-                widths,
-                column -> rows.stream()
-                        .mapToInt(row -> row.get(column).length())
-                        .max()
-                        .orElseThrow());
-        StringBuilder text = new StringBuilder();
-        for (List<String> row : rows) {
-            StringBuilder line = new StringBuilder();
-            for (int column = 0; column < widths.length; column++) {
-                String cell = row.get(column);
-                String padding = " ".repeat(widths[column] - cell.length());
-                line.append(alignment.charAt(column) == 'l' ? cell + padding : padding + cell)
-                        .append("  ");
-            }
-            text.append(line.toString().stripTrailing()).append('\n');
-        }
-        return text.toString();
+    private static int width(List<List<String>> rows, int column) {
+        return rows.stream().mapToInt(row -> row.get(column).length()).reduce(1, Math::max);
     }
 }

@@ -101,7 +101,7 @@ final class Verdict {
         return most > TIE ? " (by up to " + Figures.digits(most, "x)") : " (in a tie)";
     }
 
-    static String about(double bytes) {
+    private static String about(double bytes) {
         int unit = (int) Math.max(0, Math.min(3, Math.log(bytes) / Math.log(1024)));
         return Math.round(bytes / Math.pow(1024, unit))
                 + List.of(" B", " KiB", " MiB", " GiB").get(unit);

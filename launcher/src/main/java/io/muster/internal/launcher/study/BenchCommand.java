@@ -19,6 +19,7 @@ import io.muster.internal.lab.bench.TrafficMatrix;
 import io.muster.internal.lab.bench.Work;
 import io.muster.internal.lab.report.Figures;
 import io.muster.internal.lab.report.Formats;
+import io.muster.internal.lab.report.Page;
 import io.muster.internal.launcher.job.JobOptions;
 import io.muster.internal.launcher.text.TextFile;
 import io.muster.spi.Collective;
@@ -48,8 +49,6 @@ import picocli.CommandLine.Spec;
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class BenchCommand implements Callable<Integer> {
-    private static final int DEFAULT_RANKS = 2;
-
     /** Further passes over the points that were not measured in the usual placement of the cores. */
     private static final int REPEATS = 3;
 
@@ -137,6 +136,9 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        if (report != null) {
+            OutputFiles.checkWritable(report, saved, traffic);
+        }
         Results results;
         try {
             results = saved == null ? measure() : load(saved);
@@ -155,6 +157,9 @@ public final class BenchCommand implements Callable<Integer> {
         if (format == Format.ROUNDS) {
             Figures.skipped(results.skipped())
                     .forEach(line -> spec.commandLine().getErr().println("muster: " + line));
+        }
+        if (report != null) {
+            OutputFiles.replace(report, Page.of(results));
         }
         return results.measurements().isEmpty() ? 1 : 0;
     }
@@ -177,8 +182,8 @@ public final class BenchCommand implements Callable<Integer> {
         TrafficMatrix matrix = traffic == null ? null : matrix(traffic);
         Work work = new Work(method, buffers, style, matrix == null ? counts : matrix);
         where.collectives().forEach(work::check);
-        BenchJobs jobs =
-                new BenchJobs(options, options.placements(matrix == null ? DEFAULT_RANKS : matrix.ranks()), user, work);
+        BenchJobs jobs = new BenchJobs(
+                options, options.placements(matrix == null ? BenchJobs.DEFAULT_RANKS : matrix.ranks()), user, work);
         if (matrix != null && matrix.ranks() != jobs.size()) {
             throw new IllegalArgumentException(
                     traffic + " is for " + matrix.ranks() + " ranks, not " + jobs.size() + ". Leave out -n.");

@@ -43,6 +43,8 @@ final class BenchJobs implements Ranks {
         }
     }
 
+    static final int DEFAULT_RANKS = 2;
+
     private static final String CLEAR_LINE = "\r\033[K";
 
     private final JobOptions options;

@@ -16,8 +16,10 @@ final class WarmUp {
     /** The bound on a warm-up, in quiet times. */
     private static final int PATIENCE = 20;
 
-    /** How much longer the first warm-up of a collective is, as it compiles most of the code. */
-    private static final int FIRST_TIME = 4;
+    /** The first warm-up of a collective compiles most of the code, so it is longer, even for a brief measurement. */
+    private static final double MOST_FIRST_QUIET_SECONDS = 0.2;
+
+    private static final int FIRST_TIME = 16;
 
     /** Runs so many iterations, and returns the seconds that the slowest rank took. */
     interface Exercise {
@@ -34,7 +36,7 @@ final class WarmUp {
     }
 
     void first(Exercise exercise) {
-        until(FIRST_TIME * quietSeconds, exercise);
+        until(Math.min(FIRST_TIME * quietSeconds, MOST_FIRST_QUIET_SECONDS), exercise);
     }
 
     void again(Exercise exercise) {

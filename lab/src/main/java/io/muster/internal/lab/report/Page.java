@@ -1,0 +1,165 @@
+package io.muster.internal.lab.report;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.muster.internal.lab.bench.Comparison;
+import io.muster.internal.lab.bench.Point;
+import io.muster.internal.lab.bench.Results;
+import io.muster.internal.lab.bench.Score;
+import io.muster.spi.Collective;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Results as one web page that needs no other file. */
+public final class Page {
+    private static final String UPLOT_PROPERTIES = "/META-INF/maven/org.webjars.npm/uplot/pom.properties";
+
+    private final StringBuilder html = new StringBuilder();
+
+    private Page() {}
+
+    public static String of(Results results) throws IOException {
+        return new Page().render(results);
+    }
+
+    private String render(Results results) throws IOException {
+        String uplot = "/META-INF/resources/webjars/uplot/" + uplotVersion() + "/";
+        Map<Collective, List<Comparison>> byCollective =
+                Comparison.grouped(results.comparisons(), each -> each.point().collective());
+        String title =
+                "muster bench, " + results.setup().ranks() + (results.setup().ranks() == 1 ? " rank" : " ranks");
+        html.append("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n")
+                .append("<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
+        element("title", title);
+        html.append("<style>" + resource(uplot + "dist/uPlot.min.css") + resource("page.css") + "</style>\n");
+        element("h1", title);
+        element(
+                "p",
+                results.machine().cpu() + ", " + results.setup().buffers() + " buffers, method "
+                        + results.setup().method() + ". Median time of one iteration; lower is better.");
+        byCollective.forEach(this::section);
+        if (!results.skipped().isEmpty()) {
+            element("h2", "Not run");
+            Figures.skipped(results.skipped()).forEach(line -> element("p", line));
+        }
+        element("h2", "Circumstances");
+        table(
+                "facts",
+                Figures.circumstances(results).entrySet().stream()
+                        .map(fact -> List.of(fact.getKey(), fact.getValue()))
+                        .toList());
+        html.append("<script>/*\n" + resource(uplot + "LICENSE") + "*/\n" + resource(uplot + "dist/uPlot.iife.min.js"))
+                .append("</script>\n<script>" + resource("page.js") + "</script>\n</html>\n");
+        return html.toString();
+    }
+
+    private void section(Collective collective, List<Comparison> comparisons) {
+        Verdict verdict = new Verdict(comparisons);
+        element("h2", collective.toString());
+        html.append("<p class=\"verdict\">" + escape(verdict.sentence()) + "</p>\n");
+        if (comparisons.size() > 1) {
+            html.append("<figure data-plot=\"" + escape(plot(comparisons, verdict)) + "\"></figure>\n");
+        }
+        if (comparisons.stream().map(Comparison::cores).distinct().count() > 1) {
+            element(
+                    "p",
+                    "The cores were placed differently at different sizes, so the lines may have steps."
+                            + " Times at one size compare fairly, unless it is marked as mixed.");
+        }
+        table("winners", winners(comparisons));
+        html.append("<details><summary>All figures</summary>\n");
+        table("figures", Formats.rows(comparisons));
+        html.append("</details>\n");
+    }
+
+    private static List<List<String>> winners(List<Comparison> comparisons) {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of("bytes", "cores", "winner", "median", "runner-up", "x best"));
+        for (Comparison each : comparisons) {
+            Optional<Score> second = each.scores().stream().skip(1).findFirst();
+            rows.add(List.of(
+                    Point.size(each.point().bytes()),
+                    each.cores().toString(),
+                    Formats.name(each.winner()),
+                    Figures.time(each.winner().medianNanos()),
+                    second.map(Formats::name).orElse("-"),
+                    Figures.digits(second.map(each::slowdown).orElse(0.0), "")));
+        }
+        return rows;
+    }
+
+    /** What page.js draws. A time of 0 is a gap in its line. */
+    private static String plot(List<Comparison> comparisons, Verdict verdict) {
+        List<Map<String, Object>> lines = comparisons.stream()
+                .flatMap(each -> each.scores().stream().map(Score::contender))
+                .distinct()
+                .map(name -> Map.<String, Object>of(
+                        "name",
+                        name,
+                        "nanos",
+                        comparisons.stream()
+                                .map(each -> each.scoreOf(name)
+                                        .map(Score::medianNanos)
+                                        .orElse(0.0))
+                                .toList()))
+                .toList();
+        return new ObjectMapper()
+                .valueToTree(new TreeMap<>(Map.of(
+                        "sizes",
+                                comparisons.stream()
+                                        .map(each -> each.point().bytes())
+                                        .toList(),
+                        "lines", lines.stream().map(TreeMap::new).toList(),
+                        "floor",
+                                comparisons.stream().map(Comparison::floorNanos).toList(),
+                        "leaders",
+                                verdict.reigns().stream()
+                                        .map(Verdict.Reign::leader)
+                                        .toList(),
+                        "crossovers", verdict.crossovers())))
+                .toString();
+    }
+
+    private void table(String kind, List<List<String>> rows) {
+        html.append("<table class=\"" + kind + "\">\n");
+        for (List<String> row : rows) {
+            html.append(row.stream().map(Page::escape).collect(Collectors.joining("<td>", "<tr><td>", "\n")));
+        }
+        html.append("</table>\n");
+    }
+
+    private void element(String tag, String text) {
+        html.append("<" + tag + ">" + escape(text) + "</" + tag + ">\n");
+    }
+
+    private static String escape(String text) {
+        return text.replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;")
+                .replace("\"", "&quot;");
+    }
+
+    private static String uplotVersion() throws IOException {
+        Properties properties = new Properties();
+        properties.load(new StringReader(resource(UPLOT_PROPERTIES)));
+        return Objects.requireNonNull(properties.getProperty("version"));
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream in = Page.class.getResourceAsStream(name)) {
+            if (in == null) {
+                throw new IOException(name + " is not on Muster's class path");
+            }
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package io.muster.internal.lab.tune;
+
+import io.muster.internal.lab.bench.Comparison;
+import io.muster.internal.lab.bench.Score;
+import io.muster.internal.lab.bench.Task;
+import io.muster.internal.lab.report.Figures;
+import io.muster.internal.lab.report.TextTable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The built-in rules against the new ones, at the points where they differ. */
+public record Gain(Tuner.Choices choices, List<Comparison> comparisons) {
+    public String describe() {
+        int points = choices.algorithms().size();
+        int changed = choices.changed().size();
+        StringBuilder text = new StringBuilder();
+        if (!comparisons.isEmpty()) {
+            double logGain = comparisons.stream()
+                    .mapToDouble(each -> Math.log(gain(each)))
+                    .sum();
+            text.append(TextTable.of("llllrrr", rows()))
+                    .append("\nGain over the built-in rules, as a geometric mean: ")
+                    .append(Figures.digits(Math.exp(logGain / comparisons.size()), "x in this table, "))
+                    .append(Figures.digits(Math.exp(logGain / points), "x over all points.\n"));
+        }
+        text.append("The built-in choice stays at " + (points - changed) + " of " + points + " points.\n");
+        if (!choices.undecided().isEmpty() || comparisons.size() < changed) {
+            text.append("Time ran out, with " + choices.undecided().size() + " points not tuned and "
+                    + (changed - comparisons.size())
+                    + " not checked. Raise --time-limit, or name fewer collectives.\n");
+        }
+        return text.toString();
+    }
+
+    private List<List<String>> rows() {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of("point", "cores", "built in", "now", "before", "after", "gain"));
+        for (Comparison each : comparisons) {
+            rows.add(List.of(
+                    each.point().toString(),
+                    each.cores().toString(),
+                    before(each).ran(),
+                    after(each).ran(),
+                    Figures.time(before(each).medianNanos()),
+                    Figures.time(after(each).medianNanos()),
+                    Figures.digits(gain(each), "x")));
+        }
+        return rows;
+    }
+
+    private static double gain(Comparison comparison) {
+        return before(comparison).medianNanos() / after(comparison).medianNanos();
+    }
+
+    private static Score before(Comparison comparison) {
+        return comparison.scoreOf(Tuner.BUILT_IN).orElseThrow();
+    }
+
+    private static Score after(Comparison comparison) {
+        return comparison.scoreOf(Task.UNFORCED).orElseThrow();
+    }
+}

@@ -1,0 +1,113 @@
+package io.muster.internal.lab.tune;
+
+import io.muster.internal.algorithms.Catalogue;
+import io.muster.internal.lab.bench.Comparison;
+import io.muster.internal.lab.bench.Contenders;
+import io.muster.internal.lab.bench.Effort;
+import io.muster.internal.lab.bench.Finding;
+import io.muster.internal.lab.bench.Machine;
+import io.muster.internal.lab.bench.Measurement;
+import io.muster.internal.lab.bench.Point;
+import io.muster.internal.lab.bench.Ranks;
+import io.muster.internal.lab.bench.Task;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the best algorithm at each point: a short look at all of them, then longer passes over the few that count. */
+public final class Tuner {
+    /** The selector with the built-in rules. When forced, it ignores any rules file. */
+    static final String BUILT_IN = "tuned";
+
+    /** Beyond this, slow algorithms take long to time, and the order among them changes little. */
+    private static final long LARGEST_SCREENED = 1 << 20;
+
+    private static final int SCREENING_ROUNDS = 3;
+    private static final int SCREENING_SPEEDUP = 6;
+    private static final int FINAL_PASSES = 3;
+
+    // The parts of the time limit by which the screening, and the finals, must end.
+    private static final double SCREENING_SHARE = 0.45;
+    private static final double FINALS_SHARE = 0.85;
+
+    /**
+     * The algorithm for each point.
+     *
+     * @param undecided the points that keep the built-in rules for lack of time
+     */
+    public record Choices(Map<Point, String> algorithms, int nodes, List<Point> undecided) {
+        List<Point> changed() {
+            return algorithms.keySet().stream()
+                    .filter(point -> !BUILT_IN.equals(algorithms.get(point)))
+                    .toList();
+        }
+    }
+
+    private final Ranks ranks;
+    private final double seconds;
+    private final Duration limit;
+    private final long start = System.nanoTime();
+
+    /** A finalist gets about {@code seconds} at each point in each pass. The limit runs from now. */
+    public Tuner(Ranks ranks, double seconds, Duration limit) {
+        this.ranks = ranks;
+        this.seconds = seconds;
+        this.limit = limit;
+    }
+
+    /** Takes the points of each collective together, with rising sizes. */
+    public Choices choose(Catalogue catalogue, List<Point> points) throws IOException, InterruptedException {
+        List<Finding> screening = ranks.measure(
+                screeningTasks(catalogue, points),
+                new Effort(seconds / SCREENING_SPEEDUP, SCREENING_ROUNDS, false, secondsLeft(SCREENING_SHARE)));
+        List<Race> races = Race.over(points);
+        races.forEach(race -> race.shortlist(Ranks.only(Measurement.class, screening)));
+        for (int pass = 0; pass < FINAL_PASSES && secondsLeft(FINALS_SHARE) > 0; pass++) {
+            List<Measurement> measured =
+                    measure(races.stream().flatMap(Race::tasks).toList(), FINALS_SHARE);
+            races.forEach(race -> race.record(measured));
+        }
+        Map<Point, String> algorithms = new LinkedHashMap<>();
+        races.forEach(race -> race.points.forEach(point -> algorithms.put(point, race.winner())));
+        return new Choices(
+                algorithms,
+                Ranks.only(Machine.class, screening).get(0).nodes(),
+                races.stream()
+                        .filter(Race::isUndecided)
+                        .flatMap(race -> race.points.stream())
+                        .toList());
+    }
+
+    /** Measures afresh where the choices differ from the built-in rules. The ranks must by now be given the file. */
+    public Gain gain(Choices choices) throws IOException, InterruptedException {
+        List<Task> tasks = choices.changed().stream()
+                .map(point -> new Task(point, List.of(BUILT_IN, Task.UNFORCED)))
+                .toList();
+        return new Gain(choices, Comparison.onePerPoint(measure(tasks, 1)));
+    }
+
+    private List<Measurement> measure(List<Task> tasks, double share) throws IOException, InterruptedException {
+        Effort effort = new Effort(seconds, Effort.STANDARD_ROUNDS, false, secondsLeft(share));
+        return tasks.isEmpty() ? List.of() : Ranks.only(Measurement.class, ranks.measure(tasks, effort));
+    }
+
+    private static List<Task> screeningTasks(Catalogue catalogue, List<Point> points) {
+        List<Task> tasks = new ArrayList<>();
+        Comparison.grouped(points, Point::collective).forEach((collective, sizes) -> {
+            List<String> contenders = new ArrayList<>(List.of(BUILT_IN));
+            contenders.addAll(Contenders.all(catalogue, collective));
+            sizes.stream()
+                    .filter(point -> point.bytes()
+                            <= Math.max(LARGEST_SCREENED, sizes.get(0).bytes()))
+                    .forEach(point -> tasks.add(new Task(point, contenders)));
+        });
+        return tasks;
+    }
+
+    private double secondsLeft(double share) {
+        return share * (double) limit.toMillis() / 1e3 - (double) (System.nanoTime() - start) / 1e9;
+    }
+}

@@ -1,0 +1,58 @@
+package io.muster.internal.lab.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.muster.spi.Collective;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ResultsJsonTest {
+    @Test
+    void readsWhatItWrites() {
+        Results results = Samples.results(Samples.bcast(8, "a \"name\"", Samples.NEAR, 100.5));
+
+        assertThat(ResultsJson.parse(ResultsJson.write(results), "r.json")).isEqualTo(results);
+    }
+
+    @Test
+    void readsVersionOne() throws IOException {
+        Results results = ResultsJson.parse(versionOne(), "r.json");
+
+        assertThat(results.setup().ranks()).isEqualTo(2);
+        assertThat(results.machine().settings()).containsEntry("selector", "tuned");
+        assertThat(results.skipped()).extracting(Skipped::contender).containsExactly("pair");
+        Comparison only = results.comparisons().get(0);
+        assertThat(only.point()).isEqualTo(new Point(Collective.REDUCE_SCATTER, 4096));
+        assertThat(only.cores()).isEqualTo(Cores.NEAR);
+        assertThat(only.winner()).isEqualTo(new Score("muster", "slots", 1000, 1500, 0.1, 3));
+    }
+
+    @Test
+    void refusesAnotherVersion() throws IOException {
+        String later = versionOne().replace("\"version\": 1", "\"version\": 2");
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> ResultsJson.parse(later, "r.json"))
+                .withMessageContaining("r.json has version 2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "[]", "{\"version\": 1}", "{\"version\": 1,", "bcast,touch,2,8,100,65"})
+    void refusesOtherFiles(String text) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> ResultsJson.parse(text, "r.json"))
+                .withMessageStartingWith("r.json")
+                .withMessageContaining("muster bench --format json");
+    }
+
+    private static String versionOne() throws IOException {
+        try (InputStream in = ResultsJsonTest.class.getResourceAsStream("results-version-1.json")) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+}

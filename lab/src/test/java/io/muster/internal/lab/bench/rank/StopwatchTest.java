@@ -1,0 +1,57 @@
+package io.muster.internal.lab.bench.rank;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import io.muster.Communicator;
+import io.muster.Muster;
+import io.muster.Span;
+import io.muster.internal.lab.bench.Point;
+import io.muster.internal.lab.bench.Spread;
+import io.muster.internal.lab.bench.Work;
+import io.muster.spi.Collective;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class StopwatchTest {
+    private static final Point POINT = new Point(Collective.ALLREDUCE, 1024);
+
+    /** The call is replaced by one that moves all but one word. */
+    @ParameterizedTest
+    @EnumSource(names = {"PRIVATE", "HEAP", "SHARED"})
+    void oneStaleCacheLineEndsTheRun(Work.Buffers buffers) {
+        Work work = new Work(Work.Method.TOUCH, buffers, Work.Style.BLOCKING, Spread.UNIFORM);
+        try (Communicator alone = Muster.join();
+                Operand input = new Operand(alone, work, POINT.words());
+                Operand output = new Operand(alone, work, POINT.words())) {
+            Stopwatch stopwatch = new Stopwatch(alone, work.method());
+            Turn right = Turns.of(alone, work, stopwatch, POINT, input, output)[0];
+            stopwatch.seconds(new Turn[] {right}, 3);
+            Span allButLastLine = input.first(POINT.words() - 8);
+            Turn wrong = new Turn(
+                    right.produced(), () -> output.first(POINT.words()).copyFrom(allButLastLine), right.consumed());
+
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> stopwatch.seconds(new Turn[] {wrong}, 1))
+                    .withMessageStartingWith("wrong data at step 4");
+        }
+    }
+
+    @Test
+    void theRootMovesOnEveryIteration() {
+        List<Integer> roots = new ArrayList<>();
+        Turn[] turns = IntStream.range(0, 3)
+                .mapToObj(root -> new Turn(new Block[0], () -> roots.add(root), new Block[0]))
+                .toArray(Turn[]::new);
+        try (Communicator alone = Muster.join()) {
+            new Stopwatch(alone, Work.Method.TOUCH).seconds(turns, 100);
+        }
+
+        assertThat(roots)
+                .isEqualTo(IntStream.range(0, 100).mapToObj(step -> step % 3).toList());
+    }
+}

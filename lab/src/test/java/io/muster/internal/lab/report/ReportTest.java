@@ -1,0 +1,76 @@
+package io.muster.internal.lab.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.muster.internal.lab.bench.Results;
+import io.muster.internal.lab.bench.Samples;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+class ReportTest {
+    private static final Results CROSSING = Samples.results(
+            Samples.bcast(1024, "small", Samples.NEAR, 100),
+            Samples.bcast(1024, "large", Samples.NEAR, 200),
+            Samples.bcast(16384, "small", Samples.NEAR, 2000),
+            Samples.bcast(16384, "large", Samples.NEAR, 1000));
+
+    @Test
+    void findsWhereTheLinesCross() {
+        Verdict verdict = new Verdict(CROSSING.comparisons());
+
+        assertThat(verdict.crossovers().get(0)).isCloseTo(4096, within(0.01));
+        assertThat(verdict.sentence())
+                .isEqualTo("small is fastest (by up to 2.00x) up to about 4 KiB, then large (by up to 2.00x).");
+    }
+
+    @Test
+    void aTieIsNoCrossover() {
+        Results results = Samples.results(
+                Samples.bcast(8, "a", Samples.NEAR, 100),
+                Samples.bcast(8, "b", Samples.NEAR, 102),
+                Samples.bcast(64, "a", Samples.NEAR, 300),
+                Samples.bcast(64, "b", Samples.NEAR, 200));
+
+        assertThat(new Verdict(results.comparisons()).sentence())
+                .isEqualTo("b is fastest (by up to 1.50x) at every size.");
+    }
+
+    @Test
+    void roundsHaveSixColumnsAndNoHeading() {
+        assertThat(Formats.rounds(Samples.results(Samples.bcast(8, "a", Samples.NEAR, 99.6))))
+                .isEqualTo("bcast,touch,2,8,100,65\n".repeat(3));
+    }
+
+    @Test
+    void csvHasTheFiguresAndTheCircumstances() {
+        String csv = Formats.csv(CROSSING);
+
+        assertThat(csv.lines().toList().get(2))
+                .startsWith("bcast,1024,large,large,near,200.0,,0.000,3,5.1200,3.08,2.000,,2,1,touch")
+                .contains("Some CPU", "JDK 17", "selector=tuned");
+    }
+
+    @Test
+    void aNameIsNoFormulaInCsv() {
+        assertThat(Formats.csv(Samples.results(Samples.bcast(8, "=SUM(1,2)", Samples.NEAR, 100))))
+                .contains(",\"'=SUM(1,2)\",");
+    }
+
+    @Test
+    void aNameStaysTextInThePage() throws IOException {
+        String name = "\"></script><img src=x>";
+
+        String page = Page.of(
+                Samples.results(Samples.bcast(8, name, Samples.NEAR, 100), Samples.bcast(64, name, Samples.NEAR, 200)));
+
+        assertThat(page).doesNotContain("<img").contains("&quot;&gt;&lt;/script&gt;&lt;img src=x&gt;");
+    }
+
+    @Test
+    void thePageNeedsNoOtherFile() throws IOException {
+        assertThat(Page.of(CROSSING))
+                .contains("var uPlot=", "<figure data-plot=", "up to about 4 KiB")
+                .doesNotContain("<link", "<script src", "url(");
+    }
+}

@@ -1,0 +1,150 @@
+package io.muster.internal.lab.tune;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.muster.internal.algorithms.Catalogue;
+import io.muster.internal.lab.bench.Finding;
+import io.muster.internal.lab.bench.Point;
+import io.muster.internal.lab.bench.Ranks;
+import io.muster.internal.lab.bench.Samples;
+import io.muster.internal.lab.bench.Task;
+import io.muster.internal.select.Selection;
+import io.muster.internal.settings.Settings;
+import io.muster.spi.Collective;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Tunes made-up machines, whose times are known. */
+class TunerTest {
+    private static final Catalogue CATALOGUE = new Selection(Settings.of(Map.of())).catalogue();
+    private static final List<Long> SIZES = List.of(8L, 1024L, 65536L, 4L << 20);
+
+    private final List<List<Task>> passes = new ArrayList<>();
+
+    @TempDir
+    Path directory;
+
+    /** The time of a contender, or 0 for the default of 1,000. */
+    private interface Times {
+        double nanos(String contender, long bytes, double hop);
+    }
+
+    private Tuner.Choices tune(Collective collective, Duration limit, Times times) throws Exception {
+        Ranks ranks = (tasks, effort) -> {
+            passes.add(tasks);
+            List<Finding> findings = new ArrayList<>(List.of(Samples.MACHINE));
+            for (Task task : effort.limitSeconds() > 0 ? tasks : List.<Task>of()) {
+                for (String name : task.contenders()) {
+                    for (double hop : new double[] {Samples.NEAR, Samples.FAR}) {
+                        double nanos = times.nanos(name, task.point().bytes(), hop);
+                        findings.add(Samples.of(task.point(), name, hop, nanos == 0 ? 1000 : nanos));
+                    }
+                }
+            }
+            return findings;
+        };
+        return new Tuner(ranks, 0.01, limit).choose(CATALOGUE, Point.grid(List.of(collective), SIZES));
+    }
+
+    private Tuner.Choices tune(Collective collective, Times times) throws Exception {
+        return tune(collective, Duration.ofHours(1), times);
+    }
+
+    private Tuner.Choices crossing() throws Exception {
+        return tune(
+                Collective.BCAST,
+                (name, bytes, hop) -> name.equals(bytes <= 1024 ? "flattree" : "binomial_tree") ? 100 : 0);
+    }
+
+    @Test
+    void writesARuleForEachRunOfSizes() throws Exception {
+        TunedFile file = new TunedFile(directory.resolve("rules.json"), CATALOGUE);
+
+        file.add(crossing(), 2);
+
+        assertThat(file.text().lines().map(String::strip).filter(line -> line.contains("use")))
+                .containsExactly(
+                        "{\"when\": [\"ranks=2\", \"nodes=1\", \"bytes<=8192\"], \"use\": \"flattree\"},",
+                        "{\"when\": [\"ranks=2\", \"nodes=1\"], \"use\": \"binomial_tree\"}");
+    }
+
+    @Test
+    void dropsTheHopelessEarly() throws Exception {
+        crossing();
+
+        assertThat(passes).hasSize(2);
+        assertThat(passes.get(0)).extracting(task -> task.point().bytes()).doesNotContain(4L << 20);
+        assertThat(passes.get(1))
+                .allSatisfy(task -> assertThat(task.contenders()).isSubsetOf("tuned", "flattree", "binomial_tree"));
+    }
+
+    @Test
+    void prefersWhatIsGoodInBothPlacements() throws Exception {
+        Tuner.Choices choices = tune(Collective.BCAST, (name, bytes, hop) -> switch (name) {
+            case "flattree" -> hop == Samples.NEAR ? 100 : 900;
+            case "binomial_tree" -> hop == Samples.NEAR ? 300 : 400;
+            case "release_gather" -> hop == Samples.NEAR ? 125 : 500;
+            default -> 0;
+        });
+
+        assertThat(choices.algorithms().values()).containsOnly("release_gather");
+    }
+
+    @Test
+    void keepsTheBuiltInRulesAgainstAGainWithinNoise() throws Exception {
+        assertThat(tune(Collective.BCAST, (name, bytes, hop) -> name.equals("flattree") ? 985 : 0)
+                        .changed())
+                .isEmpty();
+    }
+
+    @Test
+    void choosesOnceWhereRulesCannotTestTheSize() throws Exception {
+        Tuner.Choices choices = tune(Collective.ALLTOALLV, (name, bytes, hop) -> switch (name) {
+            case "bruck2phase" -> bytes == 8 ? 300 : 2000;
+            case "ring" -> 700;
+            default -> 0;
+        });
+
+        assertThat(choices.algorithms().values()).containsOnly("ring");
+    }
+
+    @Test
+    void saysWhatThereWasNoTimeFor() throws Exception {
+        Tuner.Choices choices = tune(Collective.BCAST, Duration.ZERO, (name, bytes, hop) -> 0);
+
+        assertThat(new Gain(choices, List.of()).describe()).contains("Time ran out, with 4 points not tuned");
+    }
+
+    @Test
+    void addsToTheRulesForOtherNumbersOfRanks() throws Exception {
+        Path path = directory.resolve("rules.json");
+        for (int ranks : new int[] {2, 4, 2}) {
+            TunedFile file = new TunedFile(path, CATALOGUE);
+            file.add(crossing(), ranks);
+            Files.writeString(path, file.text());
+        }
+
+        assertThat(Files.readAllLines(path))
+                .filteredOn(line -> line.contains("ranks=2"))
+                .hasSize(2);
+        assertThat(Files.readAllLines(path))
+                .filteredOn(line -> line.contains("ranks=4"))
+                .hasSize(2);
+    }
+
+    @Test
+    void leavesAFileWithCommentsAlone() throws Exception {
+        Path path = Files.writeString(directory.resolve("rules.json"), "// mine\n{\"version\": 1, \"rules\": {}}");
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> new TunedFile(path, CATALOGUE))
+                .withMessageContaining("would lose");
+    }
+}

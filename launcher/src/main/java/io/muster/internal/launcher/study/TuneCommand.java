@@ -1,0 +1,100 @@
+package io.muster.internal.launcher.study;
+
+import io.muster.internal.algorithms.Catalogue;
+import io.muster.internal.lab.bench.Point;
+import io.muster.internal.lab.bench.Spread;
+import io.muster.internal.lab.bench.Work;
+import io.muster.internal.lab.tune.TunedFile;
+import io.muster.internal.lab.tune.Tuner;
+import io.muster.internal.launcher.job.JobOptions;
+import io.muster.internal.settings.Settings;
+import io.muster.internal.settings.Values;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code muster tune}. */
+@Command(
+        name = "tune",
+        header = "Measure this machine and write a rules file.",
+        description = "The rules hold for this number of ranks, 2 unless -n says otherwise. Tune again with the same"
+                + " file to add another. Use them with --set rules=FILE.",
+        sortOptions = false)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+public final class TuneCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec spec;
+
+    @Mixin
+    PointOptions where;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Default: muster-rules.json.")
+    Path output = Path.of("muster-rules.json");
+
+    @Option(
+            names = "--time-limit",
+            paramLabel = "TIME",
+            description = "Begin no further point after this; the rest keep the built-in rules. Default: 5m.")
+    String limit = "5m";
+
+    @Option(names = "--seconds", paramLabel = "S", description = "For each finalist, point and pass. Default: 0.02.")
+    double seconds = 0.02;
+
+    @Option(names = "--buffers", paramLabel = "private|heap|shared", description = "Default: private.")
+    Work.Buffers buffers = Work.Buffers.PRIVATE;
+
+    @Mixin
+    UserAlgorithms user;
+
+    @Mixin
+    JobOptions options;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        PointOptions.checkSeconds(seconds);
+        if (buffers == Work.Buffers.VIEW) {
+            throw new IllegalArgumentException("views have no rules to tune. Choose private, heap or shared buffers.");
+        }
+        OutputFiles.checkWritable(output);
+        Work work = new Work(Work.Method.TOUCH, buffers, Work.Style.BLOCKING, Spread.UNIFORM);
+        BenchJobs jobs = new BenchJobs(options, options.placements(BenchJobs.DEFAULT_RANKS), user, work);
+        // Under another fallback, an algorithm that cannot run would be credited with another's time.
+        jobs.set(Settings.FALLBACK.name(), "error");
+        List<Point> points = where.points();
+        jobs.checkMemory(points);
+        Catalogue catalogue = jobs.catalogue(user.catalogue());
+        TunedFile file = new TunedFile(output, catalogue);
+        Tuner tuner = new Tuner(jobs, seconds, timeLimit());
+        PrintWriter out = spec.commandLine().getOut();
+        try {
+            Tuner.Choices choices = tuner.choose(catalogue, points);
+            file.add(choices, jobs.size());
+            OutputFiles.replace(output, file.text());
+            out.println("Wrote " + output + ". Use it with --set rules=" + output);
+            jobs.set(Settings.RULES.name(), output.toAbsolutePath().toString());
+            out.append('\n').append(tuner.gain(choices).describe()).flush();
+            return 0;
+        } catch (BenchJobs.Failed failed) {
+            return failed.status;
+        }
+    }
+
+    private Duration timeLimit() {
+        try {
+            return Values.duration(limit);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("--time-limit cannot be '" + limit + "': " + e.getMessage() + ".", e);
+        }
+    }
+}
