@@ -14,6 +14,8 @@
     <module>shm</module>
     <module>net</module>
     <module>collectives</module>
+    <module>shuffle</module>
+    <module>spark</module>
     <module>lab</module>
     <module>launcher</module>
     <module>tests</module>

@@ -27,6 +27,13 @@
       <artifactId>muster-lab</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- On the class path of every rank. -->
+    <dependency>
+      <groupId>io.muster</groupId>
+      <artifactId>muster-shuffle</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

@@ -1,0 +1,257 @@
+package io.muster.shuffle;
+
+import io.muster.Communicator;
+import io.muster.MusterException;
+import io.muster.Op;
+import io.muster.Span;
+import io.muster.internal.os.Memory;
+import java.lang.ref.Reference;
+import java.util.Objects;
+import net.openhft.chronicle.bytes.BytesOut;
+import org.agrona.DirectBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's end of a shuffle: it writes records to any rank, and its handler gets those written to it.
+ *
+ * <pre>{@code
+ * try (Shuffle shuffle = Shuffle.open(world, 16 << 20, (source, record) -> add(record.readLong()))) {
+ *     for (long key : keys) {
+ *         shuffle.begin(Math.floorMod(key, world.size()), Long.BYTES).writeLong(key);
+ *         shuffle.commit();
+ *     }
+ *     shuffle.finish();
+ * }
+ * }</pre>
+ *
+ * <p>A write that finds the budget used up waits for the readers, and meanwhile hands over what has arrived, so ranks
+ * that all write and read cannot deadlock. The handler runs on the caller's thread, inside this class's methods, and
+ * must not call them.
+ */
+public final class Shuffle implements AutoCloseable {
+    private static final long BYTE_ARRAY_START = Memory.arrayStart(byte[].class);
+    private static final int NO_TARGET = -1;
+
+    private enum State {
+        WRITING,
+        READING,
+        CLOSED
+    }
+
+    private final int size;
+    private final Budget budget;
+    private final Traffic traffic;
+    private final Outflow outflow;
+    private final Spill spill;
+
+    private State state = State.WRITING;
+    private int begunFor = NO_TARGET;
+    private long begunBytes;
+
+    private Shuffle(Communicator ranks, Budget budget, RecordHandler handler) {
+        this.budget = budget;
+        size = ranks.size();
+        traffic = new Traffic(ranks, budget, handler);
+        outflow = traffic.outflow;
+        spill = new Spill(budget.bytes() / size);
+    }
+
+    /**
+     * Opens a shuffle. All ranks call this together, with the same budget.
+     *
+     * @param budgetBytes the memory that this rank's end may use; at least 8 KiB for each rank
+     */
+    public static Shuffle open(Communicator ranks, long budgetBytes, RecordHandler handler) {
+        Objects.requireNonNull(handler, "handler");
+        Budget budget = Budget.of(budgetBytes, ranks.size(), ranks.nodes());
+        long[] extremes = {budgetBytes, -budgetBytes};
+        ranks.allreduce(Span.of(extremes), Span.of(extremes), Op.MAX);
+        if (extremes[0] != -extremes[1]) {
+            throw new IllegalArgumentException("the ranks' budgets range from " + -extremes[1] + " to " + extremes[0]
+                    + " bytes. Give all the same.");
+        }
+        return new Shuffle(ranks, budget, handler);
+    }
+
+    /** Begins a record of at most {@code mostBytes}, to be written in place and then committed. It may wait. */
+    public BytesOut<?> begin(int target, long mostBytes) {
+        checkWrite(target, mostBytes);
+        boolean packed = makeRoom(target, mostBytes);
+        begunFor = target;
+        begunBytes = mostBytes;
+        return packed
+                ? traffic.pool.forWriting(outflow.recordOffset(target), mostBytes)
+                : spill.of(mostBytes).forWriting(0, mostBytes);
+    }
+
+    /** Ends the record that was begun, at its write position. */
+    public void commit() {
+        int target = begunFor;
+        if (target == NO_TARGET) {
+            throw new IllegalStateException("no record has been begun.");
+        }
+        begunFor = NO_TARGET;
+        if (begunBytes <= budget.longestPacked()) {
+            long length = traffic.pool.writePosition() - outflow.recordOffset(target);
+            outflow.addRecord(target, (int) Objects.checkIndex(length, begunBytes + 1));
+        } else {
+            Window written = spill.of(begunBytes);
+            write(target, null, written.address(), written.writePosition());
+            spill.recycle();
+        }
+    }
+
+    /** Writes part of an array as one record. It may wait. */
+    public void write(int target, byte[] bytes, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, bytes.length);
+        write(target, bytes, BYTE_ARRAY_START + offset, (long) length);
+    }
+
+    /** Writes {@code records} records of one length, which lie back to back in an Agrona buffer. It may wait. */
+    public void writeBatch(int target, DirectBuffer batch, int offset, int recordBytes, int records) {
+        Objects.checkFromIndexSize(offset, (long) recordBytes * records, records < 0 ? -1 : batch.capacity());
+        try {
+            for (int index = 0; index < records; index++) {
+                write(target, batch.byteArray(), batch.addressOffset() + offset + (long) index * recordBytes, (long)
+                        recordBytes);
+            }
+        } finally {
+            Reference.reachabilityFence(batch);
+        }
+    }
+
+    /** Whether such a record can be begun without waiting. One that is longer than a chunk may still wait part way. */
+    public boolean hasRoom(int target, long mostBytes) {
+        checkWrite(target, mostBytes);
+        return outflow.fits(target, mostBytes) || outflow.tryOpen(target);
+    }
+
+    /** Sends what has been written so far. Otherwise records leave when their chunk is full, or when writes end. */
+    public void flush() {
+        checkWrite(0, 0);
+        for (int target = 0; target < size; target++) {
+            outflow.flush(target);
+        }
+    }
+
+    /** Tells all ranks that this one will write no more. */
+    public void endWrites() {
+        checkIdle();
+        if (state == State.WRITING) {
+            state = State.READING;
+            traffic.endWrites();
+        }
+    }
+
+    /** Hands over at most one chunk of records, without waiting; false if nothing has happened. */
+    public boolean poll() {
+        checkIdle();
+        return !traffic.isFinished() && traffic.handleNext(false);
+    }
+
+    /** As {@link #poll}, but waits until records come, room is freed or a rank ends its writes. */
+    public void await() {
+        checkIdle();
+        if (!traffic.isFinished()) {
+            traffic.handleNext(true);
+        }
+    }
+
+    /** Whether the stream has ended: all ranks have ended their writes, and this one has handed over every record. */
+    public boolean isFinished() {
+        return traffic.isFinished();
+    }
+
+    /** Ends this rank's writes, and hands over records until the stream has ended. */
+    public void finish() {
+        endWrites();
+        while (!isFinished()) {
+            await();
+        }
+    }
+
+    /**
+     * Gives the memory back, together with the other ranks of this node. Closing before the stream has ended fails the
+     * whole group, so that no rank takes a short stream for a whole one.
+     */
+    @Override
+    public void close() {
+        if (state == State.CLOSED) {
+            return;
+        }
+        state = State.CLOSED;
+        begunFor = NO_TARGET;
+        spill.close();
+        if (isFinished()) {
+            traffic.close();
+            return;
+        }
+        traffic.abort("it closed a shuffle before the stream had ended");
+        try {
+            traffic.close();
+        } catch (MusterException expected) {
+            // The group has just been failed, and the caller has the reason already.
+        }
+    }
+
+    private void write(int target, @Nullable Object base, long address, long length) {
+        checkWrite(target, length);
+        if (makeRoom(target, length)) {
+            Memory.copy(base, address, null, traffic.pool.address() + outflow.recordOffset(target), length);
+            outflow.addRecord(target, (int) length);
+            return;
+        }
+        for (long sent = 0; sent < length; ) {
+            openChunk(target);
+            sent += outflow.sendPart(target, base, address + sent, length - sent, length);
+        }
+    }
+
+    /** Gets the target an open chunk with room for a record; false if no chunk could hold it. */
+    private boolean makeRoom(int target, long length) {
+        if (outflow.fits(target, length)) {
+            return true;
+        }
+        boolean packed = length <= budget.longestPacked();
+        if (packed) {
+            openChunk(target);
+        }
+        return packed;
+    }
+
+    /** Reads first: that frees the other ranks' chunks while they are warm, and brings this rank's back. */
+    private void openChunk(int target) {
+        outflow.flush(target);
+        boolean more = true;
+        for (int turn = 0; more && turn < 2 * size; turn++) {
+            more = traffic.handleNext(false);
+        }
+        while (!outflow.tryOpen(target)) {
+            traffic.handleNext(true);
+        }
+    }
+
+    private void checkWrite(int target, long length) {
+        checkIdle();
+        if (state != State.WRITING) {
+            throw new IllegalStateException("this rank has ended its writes.");
+        }
+        if (target < 0 || target >= size || length < 0) {
+            throw new IllegalArgumentException("cannot write " + length + " bytes to rank " + target
+                    + ": ranks run from 0 to " + (size - 1) + ", and a length is 0 or more.");
+        }
+    }
+
+    private void checkIdle() {
+        if (state == State.CLOSED) {
+            throw new IllegalStateException("the shuffle is closed.");
+        }
+        if (begunFor != NO_TARGET) {
+            throw new IllegalStateException("a record for rank " + begunFor + " has been begun. Commit it first.");
+        }
+        if (traffic.isDelivering()) {
+            throw new IllegalStateException("the handler is running or has thrown. A handler must not use its shuffle,"
+                    + " and once it has thrown the shuffle can only be closed.");
+        }
+    }
+}

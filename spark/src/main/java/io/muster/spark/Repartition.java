@@ -1,0 +1,119 @@
+package io.muster.spark;
+
+import io.muster.Communicator;
+import io.muster.shuffle.Shuffle;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import net.openhft.chronicle.bytes.BytesIn;
+import net.openhft.chronicle.bytes.BytesOut;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.Partitioner;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/** One task's output of a repartition. Asking for a record drives the shuffle, so neither side is held in memory. */
+final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
+    private static final long SMALLEST_BUDGET = 4 << 20;
+    private static final long BUDGET_PER_TASK = 256 << 10;
+
+    /** Records written between two looks at what has arrived. */
+    private static final int WRITES_PER_TURN = 256;
+
+    private final Iterator<Tuple2<K, V>> input;
+    private final Partitioner partitioner;
+    private final Codec<K> keys;
+    private final Codec<V> values;
+    private final Shuffle shuffle;
+    private final Deque<Tuple2<K, V>> arrived = new ArrayDeque<>();
+
+    /** A record that found no room. */
+    private @Nullable Tuple2<K, V> held;
+
+    private boolean writing = true;
+    private boolean ended;
+
+    Repartition(
+            Communicator world, Iterator<Tuple2<K, V>> input, Partitioner partitioner, Codec<K> keys, Codec<V> values) {
+        this.input = input;
+        this.partitioner = partitioner;
+        this.keys = keys;
+        this.values = values;
+        shuffle = Shuffle.open(world, Math.max(SMALLEST_BUDGET, BUDGET_PER_TASK * world.size()), this::accept);
+    }
+
+    @Override
+    public boolean hasNext() {
+        while (arrived.isEmpty() && !ended) {
+            takeTurn();
+        }
+        return !arrived.isEmpty();
+    }
+
+    @Override
+    public Tuple2<K, V> next() {
+        if (!hasNext()) {
+            throw new NoSuchElementException();
+        }
+        return arrived.remove();
+    }
+
+    /** Ends the shuffle now, and keeps or drops the records that are still to come. */
+    void runToEnd(boolean keeps) {
+        while (!ended) {
+            takeTurn();
+            if (!keeps) {
+                arrived.clear();
+            }
+        }
+    }
+
+    private void takeTurn() {
+        if (!shuffle.poll() && !(writing && writeSome())) {
+            shuffle.await();
+        }
+        if (shuffle.isFinished()) {
+            ended = true;
+            shuffle.close();
+        }
+    }
+
+    /** False if it must wait for room. */
+    private boolean writeSome() {
+        for (int written = 0; written < WRITES_PER_TURN; written++) {
+            if (held == null && !input.hasNext()) {
+                writing = false;
+                shuffle.endWrites();
+                return true;
+            }
+            Tuple2<K, V> record = held != null ? held : input.next();
+            held = tryWrite(record._1(), record._2()) ? null : record;
+            if (held != null) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean tryWrite(K key, V value) {
+        if (partitioner instanceof HashPartitioner && key.getClass().isArray()) {
+            throw new IllegalArgumentException("a HashPartitioner hashes arrays by identity, so equal keys would part."
+                    + " Use a partitioner that hashes their content.");
+        }
+        int target = partitioner.getPartition(key);
+        long mostBytes = keys.mostBytes(key) + values.mostBytes(value);
+        if (!shuffle.hasRoom(target, mostBytes)) {
+            return false;
+        }
+        BytesOut<?> out = shuffle.begin(target, mostBytes);
+        keys.write(key, out);
+        values.write(value, out);
+        shuffle.commit();
+        return true;
+    }
+
+    private void accept(int source, BytesIn<?> record) {
+        arrived.add(new Tuple2<>(keys.read(record), values.read(record)));
+    }
+}

@@ -1,0 +1,116 @@
+package io.muster.spark;
+
+import io.muster.Communicator;
+import io.muster.Muster;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.spark.BarrierTaskContext;
+import org.apache.spark.BarrierTaskInfo;
+import org.apache.spark.TaskContext;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+
+/** The one join of a barrier task, which lasts until the task ends. */
+final class TaskGroup implements TaskCompletionListener {
+    /** A local property. When true, tasks meet over TCP even if Spark places them all on one host. */
+    static final String RENDEZVOUS = "spark.muster.rendezvous";
+
+    private static final int SECRET_BYTES = 32;
+    private static final SecureRandom RANDOM = new SecureRandom();
+    private static final Map<Long, TaskGroup> BY_TASK = new ConcurrentHashMap<>();
+
+    private final Communicator world;
+    private @Nullable Repartition<?, ?> streaming;
+
+    private TaskGroup(Communicator world) {
+        this.world = world;
+    }
+
+    static TaskGroup ofThisTask() {
+        if (!(TaskContext.get() instanceof BarrierTaskContext task)) {
+            throw new IllegalStateException("Muster needs all tasks to run at once, and this is not a barrier task."
+                    + " Use SparkMuster.mapPartitions, or rdd.barrier().");
+        }
+        TaskGroup group = BY_TASK.get(task.taskAttemptId());
+        if (group == null) {
+            group = new TaskGroup(join(task));
+            BY_TASK.put(task.taskAttemptId(), group);
+            task.addTaskCompletionListener(group);
+        }
+        return group;
+    }
+
+    /**
+     * The tasks' communicator. An earlier repartition of this stage is run to its end first, into memory: a task that
+     * waited in a new call would not serve the others that are still in that one.
+     */
+    Communicator world() {
+        if (streaming != null) {
+            streaming.runToEnd(true);
+            streaming = null;
+        }
+        return world;
+    }
+
+    void stream(Repartition<?, ?> repartition) {
+        streaming = repartition;
+    }
+
+    @Override
+    public void onTaskCompletion(TaskContext task) {
+        BY_TASK.remove(task.taskAttemptId());
+        try (world) {
+            if (task.isFailed() || task.isInterrupted()) {
+                world.abort("its Spark task failed or was cancelled");
+            } else if (streaming != null) {
+                // The task wants no more records, but the others still need its own.
+                streaming.runToEnd(false);
+            }
+        }
+    }
+
+    private static Communicator join(BarrierTaskContext task) {
+        List<String> executors =
+                Arrays.stream(task.getTaskInfos()).map(BarrierTaskInfo::address).toList();
+        // The executors' ports tell applications apart. A task's own attempt number stays 0 when a barrier stage
+        // reruns.
+        String name = "spark-" + UUID.nameUUIDFromBytes(executors.toString().getBytes(StandardCharsets.UTF_8))
+                + "-stage-" + task.stageId() + "." + task.stageAttemptNumber();
+        Muster.Group group = Muster.group(name)
+                .rank(task.partitionId())
+                .size(executors.size())
+                .cancelWhen(task::isInterrupted);
+        boolean oneHost = executors.stream().map(TaskGroup::hostOf).distinct().count() == 1;
+        if (!oneHost || Boolean.parseBoolean(task.getLocalProperty(RENDEZVOUS))) {
+            // Spark's allGather takes a second, so tasks on one host do without.
+            String[] invitation =
+                    task.allGather(task.partitionId() == 0 ? invite(hostOf(executors.get(0))) : "")[0].split(" ");
+            group.rendezvous(invitation[0]).secret(HexFormat.of().parseHex(invitation[1]));
+        }
+        return group.join();
+    }
+
+    private static String invite(String host) {
+        byte[] secret = new byte[SECRET_BYTES];
+        RANDOM.nextBytes(secret);
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(host))) {
+            return host + ":" + free.getLocalPort() + " " + HexFormat.of().formatHex(secret);
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot find a free port on " + host + " for the tasks to meet at.", e);
+        }
+    }
+
+    private static String hostOf(String address) {
+        return address.replaceFirst(":\\d+$", "");
+    }
+}

@@ -1,0 +1,5 @@
+/** Muster inside Spark's barrier stages. */
+@NullMarked
+package io.muster.spark;
+
+import org.jspecify.annotations.NullMarked;
