@@ -29,6 +29,11 @@
     <jcstress.version>0.16</jcstress.version>
     <!-- A module that needs more JVM options for its tests sets test.jvm.extra. -->
     <test.jvm.extra/>
+    <chronicle.jvm.options>
+      --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED
+      --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+      --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED
+    </chronicle.jvm.options>
     <test.excluded.tags>system</test.excluded.tags>
     <!-- Error Prone checks of style alone, which low-level code has good reasons to break. -->
     <errorprone.off>

@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>io.muster.spark</module.name>
+    <test.jvm.extra>${chronicle.jvm.options}</test.jvm.extra>
   </properties>
 
   <dependencies>
@@ -30,7 +31,7 @@
     </dependency>
   </dependencies>
 
-  <!-- A local cluster starts its executors from the jars of a Spark home, which the tests lay out in target. -->
+  <!-- A local cluster needs a Spark home, which the tests lay out in target. -->
   <build>
     <plugins>
       <plugin>

@@ -7,9 +7,16 @@ import java.util.List;
 
 /** How to start another JVM like this one. */
 public final class Jvm {
-    /** What the library needs to reach raw memory and libc without a warning. */
-    public static final List<String> ACCESS_OPTIONS =
-            List.of("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED", "--enable-native-access=ALL-UNNAMED");
+    /** What the library needs to reach raw memory and libc, and the shuffle's Chronicle Bytes, without a warning. */
+    public static final List<String> ACCESS_OPTIONS = List.of(
+            "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
+            "--enable-native-access=ALL-UNNAMED",
+            "--add-opens=java.base/java.lang=ALL-UNNAMED",
+            "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
+            "--add-opens=java.base/java.nio=ALL-UNNAMED",
+            "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+            "--add-opens=java.base/jdk.internal.ref=ALL-UNNAMED",
+            "-Dslf4j.internal.verbosity=ERROR");
 
     private Jvm() {}
 
