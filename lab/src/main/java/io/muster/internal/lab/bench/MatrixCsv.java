@@ -6,13 +6,13 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a traffic matrix as people and spreadsheets save it. Rows and columns in messages count from 1. */
 public final class MatrixCsv {
@@ -20,6 +20,7 @@ public final class MatrixCsv {
     private static final Pattern NUMERIC = Pattern.compile("[-+(\\p{Pd}\\p{Sm}]?[.,]?\\d.*");
     private static final Pattern WHOLE = Pattern.compile("\\+?(\\d+)(?:[.,]0{1,2}|[.,]0{4,})?");
     private static final Pattern SCIENTIFIC = Pattern.compile("\\d+(\\.\\d+)?[eE]\\+?\\d{1,2}");
+    private static final Pattern FAILED_FORMULA = Pattern.compile("#N/A|#[A-Z/0]+[!?]");
     private static final Pattern SEPARATOR_HINT = Pattern.compile("(?i)\"?sep=(.)\"?\\s*");
 
     private record Row(long number, List<String> cells) {
@@ -28,7 +29,9 @@ public final class MatrixCsv {
         }
 
         boolean isRemark() {
-            return cells.isEmpty() || cells.get(0).startsWith("#");
+            return cells.isEmpty()
+                    || (cells.get(0).startsWith("#")
+                            && !FAILED_FORMULA.matcher(cells.get(0)).matches());
         }
     }
 
@@ -54,8 +57,6 @@ public final class MatrixCsv {
             throw new IllegalArgumentException(
                     source + " has no numbers. Expected a row for each sender, with the bytes for each receiver.");
         }
-        int first = firstColumn(rows, header);
-        long[][] bytes = new long[rows.size()][rows.size()];
         int width = rows.get(0).cells().size();
         for (Row row : rows) {
             if (row.cells().size() != width) {
@@ -66,22 +67,24 @@ public final class MatrixCsv {
                                 + rows.get(0).number() + " has " + width + ". Write 0 for no data");
             }
         }
-        if (width - first != rows.size()) {
+        List<Integer> columns = sizeColumns(rows, header != null);
+        if (columns.size() != rows.size()) {
             throw problem(
                     rows.get(0),
-                    Math.min(width, first + rows.size()),
-                    "there are " + rows.size() + " rows of " + (width - first)
+                    columns.size() > rows.size() ? columns.get(rows.size()) : width,
+                    "there are " + rows.size() + " rows of " + columns.size()
                             + " sizes. Give one row and one column for each rank, and no totals");
         }
-        for (int sender = 0; sender < bytes.length; sender++) {
-            for (int receiver = 0; receiver < bytes.length; receiver++) {
-                bytes[sender][receiver] = size(rows.get(sender), first + receiver);
-            }
+        if (header != null) {
+            checkOrder(header, rows, columns);
         }
-        if (header != null && first > 0) {
-            checkOrder(header, rows, first);
-        }
-        return new TrafficMatrix(source, bytes);
+        return new TrafficMatrix(
+                source,
+                rows.stream()
+                        .map(row -> columns.stream()
+                                .mapToLong(column -> size(row, column))
+                                .toArray())
+                        .toArray(long[][]::new));
     }
 
     /** A title, the receivers' names, or their numbers above as many rows. */
@@ -100,18 +103,14 @@ public final class MatrixCsv {
         return IntStream.range(0, cells.size()).allMatch(i -> cells.get(i).equals(Integer.toString(start + i)));
     }
 
-    /** Passes over a margin and the senders' names or, under a header, their numbers. */
-    private static int firstColumn(List<Row> rows, @Nullable Row header) {
-        int spare = rows.stream().mapToInt(row -> row.cells().size()).min().orElseThrow() - rows.size();
-        int first = 0;
-        while (first < spare) {
-            List<String> column = column(rows, first);
-            if (column.stream().anyMatch(MatrixCsv::isNumeric) && !(header != null && isCount(column))) {
-                break;
-            }
-            first++;
-        }
-        return first;
+    /** Leaves out margins, names and notes and, under a header, the senders' numbers. */
+    private static List<Integer> sizeColumns(List<Row> rows, boolean hasHeader) {
+        List<Integer> columns = IntStream.range(0, rows.get(0).cells().size())
+                .filter(index -> column(rows, index).stream().anyMatch(MatrixCsv::isNumeric))
+                .boxed()
+                .toList();
+        boolean numbered = hasHeader && columns.size() > rows.size() && isCount(column(rows, columns.get(0)));
+        return numbered ? columns.subList(1, columns.size()) : columns;
     }
 
     private static List<String> column(List<Row> rows, int index) {
@@ -119,19 +118,22 @@ public final class MatrixCsv {
     }
 
     /** Ranks follow from the position, so rows that are sorted otherwise than the columns would be misread. */
-    private void checkOrder(Row header, List<Row> rows, int first) {
-        List<String> senders = column(rows, first - 1);
-        List<String> receivers = header.cells()
-                .subList(
-                        Math.max(0, header.cells().size() - rows.size()),
-                        header.cells().size());
-        for (int rank = 0; rank < receivers.size(); rank++) {
-            if (receivers.contains(senders.get(rank)) && !receivers.get(rank).equals(senders.get(rank))) {
-                throw problem(
-                        rows.get(rank),
-                        first - 1,
-                        "the sender is '" + senders.get(rank) + "', but the receiver" + " in that place is '"
-                                + receivers.get(rank) + "'. Put rows and columns in the same order");
+    private void checkOrder(Row header, List<Row> rows, List<Integer> columns) {
+        int width = rows.get(0).cells().size();
+        for (int index = 0; index < width; index++) {
+            List<String> senders = column(rows, index);
+            List<String> receivers =
+                    header.cells().stream().filter(senders::contains).toList();
+            if (!columns.contains(index) && Set.copyOf(receivers).size() == rows.size()) {
+                for (int rank = 0; rank < rows.size(); rank++) {
+                    if (!receivers.get(rank).equals(senders.get(rank))) {
+                        throw problem(
+                                rows.get(rank),
+                                index,
+                                "the sender is '" + senders.get(rank) + "', but the receiver in that place is '"
+                                        + receivers.get(rank) + "'. Put rows and columns in the same order");
+                    }
+                }
             }
         }
     }

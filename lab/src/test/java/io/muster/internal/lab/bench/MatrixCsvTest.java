@@ -20,7 +20,8 @@ class MatrixCsvTest {
                 "Traffic of 3 May\n\n# bytes\nfrom,rank 0,rank 1\nrank 0,0,4096\nrank 1,16,8\n",
                 ",0,1\n0,0,4096\n1,16,8\n",
                 "0,1\n0,4096\n16,8\n",
-                ",0,4096\n,16,8\n"
+                ",0,4096\n,16,8\n",
+                "a,b,from,note\n0,4096,a,first\n16,8,b,second\n"
             })
     void readsTheSameMatrixHoweverItIsSaved(String text) {
         assertThat(MatrixCsv.parse(text, "m.csv").bytes()).isDeepEqualTo(new long[][] {{0, 4096}, {16, 8}});
