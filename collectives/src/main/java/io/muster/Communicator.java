@@ -2,6 +2,8 @@ package io.muster;
 
 import io.muster.internal.engine.Purpose;
 import io.muster.internal.engine.Team;
+import io.muster.internal.join.JoinRequest;
+import io.muster.internal.join.Shrink;
 import io.muster.spi.Collective;
 import java.lang.ref.Reference;
 import java.util.Map;
@@ -44,7 +46,7 @@ public final class Communicator implements AutoCloseable {
     private final Span doubleInput = scalarInput.as(Type.DOUBLE);
     private final Span doubleOutput = scalarOutput.as(Type.DOUBLE);
 
-    Communicator(Team team, Resources resources) {
+    private Communicator(Team team, Resources resources) {
         this.team = team;
         this.resources = resources;
         binder = new Binder(team.blockingCall(), resources.reductions);
@@ -52,6 +54,10 @@ public final class Communicator implements AutoCloseable {
         exchanges = new Exchanges(this);
         async = new Nonblocking(team, resources, true);
         persistent = new Nonblocking(team, resources, false);
+    }
+
+    static Communicator joined(Team team, JoinRequest request) {
+        return new Communicator(team, new Resources(team.session().region(), request));
     }
 
     /** This process's number, from 0. */
@@ -310,6 +316,24 @@ public final class Communicator implements AutoCloseable {
     /** Fails the whole group: the current or next call of every rank throws, with this reason. */
     public void abort(String reason) {
         team.session().abort(Objects.requireNonNull(reason, "reason"));
+    }
+
+    /**
+     * After the group has failed, makes a new one of the ranks that call this, in their present order. All get the same
+     * group, even if more ranks die meanwhile. It waits until every other rank has called it, closed or died; the rank
+     * through which the group failed is left out. The result is a join of its own, so this communicator and its shared
+     * spans stay open until they are closed.
+     *
+     * @throws IllegalStateException if the group has not failed, this communicator is derived, or it has shrunk before
+     * @throws MusterException if this rank is left out, or the new group cannot form
+     */
+    public Communicator shrink() {
+        try {
+            Shrink.Joined smaller = Shrink.of(team, resources.request);
+            return joined(smaller.team(), smaller.request());
+        } catch (RuntimeException e) {
+            throw Failures.translate(e, team);
+        }
     }
 
     /**

@@ -1,6 +1,5 @@
 package io.muster;
 
-import io.muster.internal.engine.Team;
 import io.muster.internal.join.Join;
 import io.muster.internal.join.JoinRequest;
 import io.muster.internal.join.Launch;
@@ -103,14 +102,13 @@ public final class Muster {
                 throw new IllegalArgumentException(
                         "a group needs this member's rank and its size. Call rank and size.");
             }
-            Team team;
+            JoinRequest request =
+                    new JoinRequest(name.get(), rank, size, Map.copyOf(settings), secret, cancelled, launched);
             try {
-                team = Join.join(
-                        new JoinRequest(name.get(), rank, size, Map.copyOf(settings), secret, cancelled, launched));
+                return Communicator.joined(Join.join(request), request);
             } catch (RuntimeException e) {
                 throw Failures.translate(e, rank);
             }
-            return new Communicator(team, new Resources(team.session().region()));
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.muster;
 
+import io.muster.internal.join.JoinRequest;
 import io.muster.internal.os.OsException;
 import io.muster.internal.shm.Region;
 import java.util.HashSet;
@@ -14,6 +15,9 @@ final class Resources {
     final Reductions reductions = new Reductions();
     final InFlight inFlight = new InFlight();
 
+    /** What this rank joined with. */
+    final JoinRequest request;
+
     private final Region region;
 
     /** The shared spans and views that are open. Any thread may close one, or all. */
@@ -21,7 +25,8 @@ final class Resources {
 
     private boolean closed;
 
-    Resources(Region region) {
+    Resources(Region region, JoinRequest request) {
+        this.request = request;
         this.region = region;
     }
 

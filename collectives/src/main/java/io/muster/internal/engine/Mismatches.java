@@ -2,6 +2,7 @@ package io.muster.internal.engine;
 
 import io.muster.internal.shm.CallEntry;
 import io.muster.internal.shm.Discord;
+import io.muster.internal.shm.RankReport;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
@@ -18,10 +19,6 @@ final class Mismatches {
     Mismatches(Session session) {
         this.session = session;
         roster = session.roster();
-    }
-
-    static String describeNumbered(CallEntry call) {
-        return Signature.describe(call.signature(), call.bytes()) + " #" + call.number();
     }
 
     /** Words what a transfer has shown. */
@@ -60,25 +57,43 @@ final class Mismatches {
 
     /** Words the close of a rank that an operation still needs. */
     Failure closedEarly(Operation operation, int peer) {
+        String state = roster.presence(peer).isGone() ? roster.describe(peer) : "has closed that communicator";
         return compare(operation.team(), peer)
                 .orElseGet(() -> new Failure(
                         Failure.Kind.MISMATCH,
                         peer,
                         "rank " + session.rank() + " waits in " + operation.describe() + " for rank " + peer
-                                + ", which "
-                                + roster.describe(peer) + ". If that rank failed, its own error says why; otherwise"
+                                + ", which " + state + ". If that rank failed, its own error says why; otherwise"
                                 + " it must make the same calls as the others before it closes."));
     }
 
-    /** The ranks that have not reached the collective call that an operation is stalled in, as far as can be told. */
+    /**
+     * Whether a peer has closed an operation's derived communicator, and so will never do its part. That is certain
+     * for a collective that it has not made, and for a message if it left no request behind.
+     */
+    boolean hasClosedBefore(Operation operation, int peer) {
+        Team team = operation.team();
+        return team.isDerived()
+                && roster.report(peer).stream()
+                        .flatMap(report -> report.closings().stream())
+                        .filter(close -> close.context() == team.context())
+                        .anyMatch(close ->
+                                operation instanceof Call ? close.number() <= team.currentCall() : close.bytes() == 0);
+    }
+
+    /** The ranks that have not reached the collective call that an operation is stalled in, or do not say. */
     BitSet ranksBehind(Operation operation) {
         BitSet behind = new BitSet();
         Team team = operation.team();
         for (int rank = 0; operation instanceof Call && rank < team.size(); rank++) {
             int peer = team.worldRankOf(rank);
-            behind.set(peer, callsOn(team, peer).keySet().stream().noneMatch(number -> number >= team.currentCall()));
+            behind.set(peer, roster.report(peer).map(report -> isBehind(team, report)).orElse(true));
         }
         return behind;
+    }
+
+    static boolean isBehind(Team team, RankReport report) {
+        return Diagnosis.isBehind(report, true, team.context(), team.currentCall());
     }
 
     private Map<Long, CallEntry> callsOn(Team team, int rank) {

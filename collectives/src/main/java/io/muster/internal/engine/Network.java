@@ -20,6 +20,9 @@ public interface Network extends Links, AutoCloseable {
     /** The {@link StatusFile#snapshot} of a rank on another machine, unless it does not come in a short time. */
     Optional<byte[]> snapshot(int rank);
 
+    /** A value for the setting rendezvous at which the other ranks could meet this one again: a port that is free. */
+    String newRendezvous();
+
     /** Tells all ranks the first cause, which they pass to {@link StatusFile#fail}. Any thread may call it. */
     void announce(String cause);
 

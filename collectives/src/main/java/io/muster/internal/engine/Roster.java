@@ -4,7 +4,9 @@ import io.muster.internal.plan.Topology;
 import io.muster.internal.shm.Presence;
 import io.muster.internal.shm.RankReport;
 import io.muster.internal.shm.StatusFile;
+import java.util.BitSet;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What one rank can find out about the others, from the status file if they are in it and else over the network. */
@@ -33,37 +35,36 @@ public final class Roster {
         return network == null || sharesNode(rank) || network.isDrained(rank);
     }
 
-    String causeOfDeath(int rank) {
-        return network == null || isOnMachine(rank)
-                ? "has died, or has exited without closing"
-                : network.causeOfDeath(rank);
-    }
-
     public Optional<RankReport> report(int rank) {
         Optional<byte[]> snapshot =
                 network == null || isOnMachine(rank) ? Optional.of(status.snapshot(rank)) : network.snapshot(rank);
         return snapshot.map(RankReport::parse);
     }
 
-    /** As in "is alive and outside Muster; its last call was barrier #3". */
-    String describe(int rank) {
+    Standing standing(int rank) {
         Presence presence = presence(rank);
         Optional<RankReport> report = report(rank);
-        String lastCall = report.map(RankReport::calls)
-                .map(calls -> calls.isEmpty()
-                        ? "; it has made no call"
-                        : "; its last call was " + Mismatches.describeNumbered(calls.get(calls.size() - 1)))
-                .orElse("");
-        if (presence.isGone()) {
-            return (presence == Presence.CLOSED ? "has closed" : causeOfDeath(rank)) + lastCall;
-        }
-        if (report.isEmpty()) {
-            return "is alive but does not answer";
-        }
-        if (report.get().waitingSinceMillis() != 0) {
-            return "is alive and waits in " + report.get().waitingIn();
-        }
-        return (report.get().inside() ? "is alive and in a call" : "is alive and outside Muster") + lastCall;
+        return network == null || isOnMachine(rank)
+                ? Standing.onThisMachine(rank, presence, report, status.path())
+                : Standing.elsewhere(rank, presence, report, network.causeOfDeath(rank));
+    }
+
+    /** As in "is alive and outside Muster; its last call was barrier #3". */
+    String describe(int rank) {
+        return standing(rank).describe();
+    }
+
+    /** Why ranks wait, in one line. It asks every rank. */
+    String verdict() {
+        return new Diagnosis(IntStream.range(0, status.size())
+                        .mapToObj(this::standing)
+                        .toList())
+                .verdict();
+    }
+
+    /** Where these ranks could meet at this one; empty if they need no rendezvous, being all on this machine. */
+    String newRendezvous(BitSet ranks) {
+        return network == null || ranks.stream().allMatch(this::isOnMachine) ? "" : network.newRendezvous();
     }
 
     private boolean isOnMachine(int rank) {

@@ -7,6 +7,7 @@ import io.muster.internal.plan.Plan;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.select.Selection;
 import io.muster.internal.settings.Settings;
+import io.muster.internal.shm.Ballot;
 import io.muster.internal.shm.Doorbells;
 import io.muster.internal.shm.RankRecord;
 import io.muster.internal.shm.Region;
@@ -68,7 +69,7 @@ public final class Session {
         reproducible = membership.settings().get(Settings.REPRODUCIBLE);
         roster = new Roster(status, membership.topology(), membership.network());
         postOffice = new PostOffice(status.size(), this::linkTo, membership.doorbells()::moved);
-        Watch watch = new Watch(this, membership.settings().find(Settings.TIMEOUT), membership.cancelled());
+        Watch watch = new Watch(this, membership.settings(), membership.cancelled());
         waiter = new Waiter(this, watch, membership.network(), membership.crowded());
         boards = new Boards(membership.region());
         world = adopt(
@@ -185,6 +186,10 @@ public final class Session {
         }
     }
 
+    Membership membership() {
+        return membership;
+    }
+
     RankRecord record() {
         return record;
     }
@@ -270,6 +275,10 @@ public final class Session {
         boolean first = !status.hasFailed();
         status.fail(cause.encode());
         doorbells().ringAll();
+        if (first && cause.rank() == rank()) {
+            // A rank that gives up may never call again, so those who shrink must not wait for it.
+            record.cast(Ballot.WITHDRAWAL);
+        }
         Network network = membership.network();
         if (first && network != null) {
             network.announce(status.cause().orElseThrow());
@@ -282,6 +291,10 @@ public final class Session {
             throw new IllegalStateException(
                     MOST_REQUESTS + " requests are in flight, which is the limit. Await some before starting more.");
         }
+    }
+
+    int requestsInFlight() {
+        return requests;
     }
 
     void requestStarted() {
@@ -361,6 +374,7 @@ public final class Session {
         if (!failureReported) {
             failureReported = true;
             membership.onFailure().accept(cause);
+            Flight.failed(rank(), cause);
         }
         return cause;
     }

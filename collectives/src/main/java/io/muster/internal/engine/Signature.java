@@ -3,6 +3,7 @@ package io.muster.internal.engine;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.reduce.Element;
 import io.muster.internal.reduce.Operator;
+import io.muster.internal.shm.CallEntry;
 import io.muster.spi.Collective;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,11 @@ public final class Signature {
     static long chain(long digest, long value) {
         long mixed = (digest ^ value) * 0x9e3779b97f4a7c15L;
         return mixed ^ mixed >>> Integer.SIZE;
+    }
+
+    /** As in {@code barrier #3}. */
+    public static String describe(CallEntry call) {
+        return describe(call.signature(), call.bytes()) + " #" + call.number();
     }
 
     /** As in {@code bcast(root=0, 1024 LONG)}. */

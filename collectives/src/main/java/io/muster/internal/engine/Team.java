@@ -211,9 +211,9 @@ public final class Team {
             return false;
         }
         long signature = Signature.of(Collective.BARRIER, Purpose.CLOSE, 0, null, null, 1);
-        session.record()
-                .closings()
-                .add(context, calls + 1, Signature.chain(executor.digest(), signature), signature, 0, 0);
+        long digest = Signature.chain(executor.digest(), signature);
+        // In place of a size, a close tells how many requests, and so perhaps sends, outlive it.
+        session.record().closings().add(context, calls + 1, digest, signature, session.requestsInFlight(), 0);
         executor.release();
         return true;
     }

@@ -1,5 +1,6 @@
 package io.muster.internal.engine;
 
+import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.Doorbells;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,6 @@ final class Waiter {
 
     private static final int FEWEST_YIELDS = 16;
     private static final long YIELD_NANOS = 150_000;
-    private static final long LONGEST_SLEEP_NANOS = 10_000_000;
 
     /** No one call waits for both a futex and sockets, so such a wait naps, for a part of the time it has lasted. */
     private static final long LONGEST_NAP_NANOS = 2_000_000;
@@ -29,6 +29,7 @@ final class Waiter {
     private final Watch watch;
     private final @Nullable Network network;
     private final int spins;
+    private final long longestSleepNanos;
     private final BitSet awaited = new BitSet();
 
     private long lastMoves;
@@ -46,6 +47,8 @@ final class Waiter {
         this.watch = watch;
         this.network = network;
         doorbells = session.doorbells();
+        longestSleepNanos =
+                session.membership().settings().get(Settings.LONGEST_SLEEP).toNanos();
         spins = crowded ? 0 : network == null ? SPINS : SPINS_WITH_SOCKETS;
         awaited.set(session.topology().ranks());
     }
@@ -126,11 +129,11 @@ final class Waiter {
 
     private void sleep(long quietNanos) {
         if (network != null && awaitsSockets && !awaitsMemory) {
-            network.sleep(LONGEST_SLEEP_NANOS);
+            network.sleep(longestSleepNanos);
             // Any link's data ends that sleep, and would end the next at once if it stayed unread.
             session.postOffice().pollAll();
         } else if (doorbells.sleep(
-                awaitsSockets ? Math.min(LONGEST_NAP_NANOS, quietNanos / NAPS_PER_WAIT) : LONGEST_SLEEP_NANOS)) {
+                awaitsSockets ? Math.min(LONGEST_NAP_NANOS, quietNanos / NAPS_PER_WAIT) : longestSleepNanos)) {
             getUp();
         }
     }

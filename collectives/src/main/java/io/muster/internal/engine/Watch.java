@@ -1,5 +1,6 @@
 package io.muster.internal.engine;
 
+import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.Presence;
 import java.time.Duration;
 import java.util.BitSet;
@@ -8,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Looks, during a wait that has become slow, for the reasons why it would never end. */
 final class Watch {
@@ -18,11 +20,13 @@ final class Watch {
 
     private static final int PEERS_PER_AUDIT = 4;
     private static final int MOST_RANKS_DESCRIBED = 8;
+    private static final int NOBODY = -1;
 
     private final Session session;
     private final Roster roster;
     private final long timeoutNanos;
     private final BooleanSupplier cancelled;
+    private final Settings settings;
     private final BitSet awaited = new BitSet();
 
     /** Ranks that were gone and drained at an earlier look. A poll has followed, so nothing more will come of them. */
@@ -33,13 +37,17 @@ final class Watch {
     private long nextAudit;
     private long movesAtLastAudit;
     private int nextAudited;
-    private boolean told;
+    private int closerAtLastAudit;
 
-    Watch(Session session, Optional<Duration> timeout, BooleanSupplier cancelled) {
+    /** Made at the first audit of a wait, so that shorter ones load and allocate nothing. */
+    private @Nullable LongWait longWait;
+
+    Watch(Session session, Settings settings, BooleanSupplier cancelled) {
+        this.settings = settings;
         this.session = session;
         this.cancelled = cancelled;
         roster = session.roster();
-        timeoutNanos = timeout.map(Duration::toNanos).orElse(Long.MAX_VALUE);
+        timeoutNanos = settings.find(Settings.TIMEOUT).map(Duration::toNanos).orElse(Long.MAX_VALUE);
         gone.set(session.topology().ranks());
         awaited.set(session.topology().ranks());
         begin(System.nanoTime());
@@ -50,12 +58,13 @@ final class Watch {
         nextLiveness = now + LIVENESS_NANOS;
         nextAudit = now + AUDIT_NANOS;
         movesAtLastAudit = -1;
+        closerAtLastAudit = NOBODY;
     }
 
     void end() {
-        if (told) {
-            told = false;
-            session.record().notWaiting();
+        if (longWait != null) {
+            longWait.end();
+            longWait = null;
         }
     }
 
@@ -90,7 +99,7 @@ final class Watch {
             throw giveUp("had its communicator closed by another thread", operation);
         }
         if (now - start > timeoutNanos) {
-            throw session.fail(compareCalls(operation, Integer.MAX_VALUE).orElseGet(() -> timeout(operation)));
+            throw session.fail(examinePeers(operation, Integer.MAX_VALUE).orElseGet(() -> timeout(operation)));
         }
     }
 
@@ -106,11 +115,7 @@ final class Watch {
                     gone.set(peer, roster.isDrained(peer));
                 }
             } else if (presence == Presence.DEAD) {
-                throw session.fail(new Failure(
-                        Failure.Kind.PEER_FAILED,
-                        peer,
-                        "rank " + peer + " " + roster.describe(peer) + ". Rank " + session.rank()
-                                + " was waiting for it in " + operation.describe() + "."));
+                throw session.fail(death(operation, peer));
             } else {
                 closed = peer;
             }
@@ -121,9 +126,9 @@ final class Watch {
     }
 
     private void audit(Operation operation, boolean blocked, long now) {
-        Optional<Failure> mismatch = compareCalls(operation, PEERS_PER_AUDIT);
-        if (mismatch.isPresent()) {
-            throw session.fail(mismatch.get());
+        Optional<Failure> fault = examinePeers(operation, PEERS_PER_AUDIT);
+        if (fault.isPresent()) {
+            throw session.fail(fault.get());
         }
         boolean stuck = movesAtLastAudit == session.doorbells().moves();
         movesAtLastAudit = session.doorbells().moves();
@@ -134,15 +139,29 @@ final class Watch {
                     "rank " + session.rank() + " waits in " + operation.describe()
                             + " for itself. Start the matching call first, without blocking."));
         }
+        checkClosings(operation, stuck);
         if (blocked) {
-            told = true;
-            long waitedMillis = TimeUnit.NANOSECONDS.toMillis(now - start);
-            session.record().waiting(operation.describe(), System.currentTimeMillis() - waitedMillis);
+            if (longWait == null) {
+                longWait = new LongWait(session, settings.get(Settings.WARN_AFTER), start);
+            }
+            longWait.look(operation, stuck, now);
         }
     }
 
-    /** Compares with some of the communicator's ranks: one that is awaited, then the next few in turn. */
-    private Optional<Failure> compareCalls(Operation operation, int peers) {
+    /** A close counts once a whole pause has brought nothing, since what was sent before it may be on its way. */
+    private void checkClosings(Operation operation, boolean stuck) {
+        int peer = awaited.nextSetBit(0);
+        boolean needed = peer >= 0 && !operation.awaitsAnyone();
+        Mismatches mismatches = new Mismatches(session);
+        int closer = needed && mismatches.hasClosedBefore(operation, peer) ? peer : NOBODY;
+        if (stuck && closer != NOBODY && closer == closerAtLastAudit) {
+            throw session.fail(mismatches.closedEarly(operation, closer));
+        }
+        closerAtLastAudit = closer;
+    }
+
+    /** Looks at some of the communicator's ranks: one that is awaited, then the next few in turn. */
+    private Optional<Failure> examinePeers(Operation operation, int peers) {
         Team team = operation.team();
         IntStream inTurn = IntStream.range(0, Math.min(peers, team.size()))
                 .map(index -> team.worldRankOf(Math.floorMod(nextAudited++, team.size())));
@@ -150,9 +169,25 @@ final class Watch {
         return IntStream.concat(awaited.stream().limit(1), inTurn)
                 .distinct()
                 .filter(peer -> peer != session.rank())
-                .mapToObj(peer -> mismatches.compare(team, peer))
+                .mapToObj(peer -> mismatches.compare(team, peer).or(() -> deathBeforeCall(operation, peer)))
                 .flatMap(Optional::stream)
                 .findFirst();
+    }
+
+    /** A collective may be stalled on a slow rank, and would meet the dead one only after it. */
+    private Optional<Failure> deathBeforeCall(Operation operation, int peer) {
+        boolean missed = operation instanceof Call
+                && roster.presence(peer) == Presence.DEAD
+                && roster.report(peer).stream().anyMatch(report -> Mismatches.isBehind(operation.team(), report));
+        return missed ? Optional.of(death(operation, peer)) : Optional.empty();
+    }
+
+    private Failure death(Operation operation, int peer) {
+        return new Failure(
+                Failure.Kind.PEER_FAILED,
+                peer,
+                "rank " + peer + " " + roster.describe(peer) + ". Rank " + session.rank() + " was waiting for it in "
+                        + operation.describe() + ".");
     }
 
     private Failure timeout(Operation operation) {
@@ -160,7 +195,6 @@ final class Watch {
         operation.addAwaited(awaited);
         BitSet late = new Mismatches(session).ranksBehind(operation);
         BitSet blamed = late.isEmpty() ? awaited : late;
-        String ranks = blamed.stream().mapToObj(Integer::toString).collect(Collectors.joining(", "));
         String details = blamed.stream()
                 .limit(MOST_RANKS_DESCRIBED)
                 .mapToObj(peer -> " Rank " + peer + " " + roster.describe(peer) + ".")
@@ -169,7 +203,7 @@ final class Watch {
                 Failure.Kind.TIMEOUT,
                 Failure.NO_RANK,
                 "rank " + session.rank() + " waited " + TimeUnit.NANOSECONDS.toMillis(timeoutNanos) + " ms in "
-                        + operation.describe() + " for " + (blamed.cardinality() == 1 ? "rank " : "ranks ") + ranks
+                        + operation.describe() + " for " + Diagnosis.ranks(blamed)
                         + "." + details + " If they are only slow, raise the setting timeout.");
     }
 

@@ -7,6 +7,7 @@ import io.muster.internal.net.Contact;
 import io.muster.internal.net.Listener;
 import io.muster.internal.net.Mesh;
 import io.muster.internal.net.PeerState;
+import io.muster.internal.os.OsException;
 import io.muster.internal.shm.Doorbells;
 import io.muster.internal.shm.Presence;
 import io.muster.internal.shm.StatusFile;
@@ -31,6 +32,7 @@ final class TcpNetwork implements Network {
 
     private final StatusFile status;
     private final Mesh mesh;
+    private final Contact ownContact;
     private final int[] ranksElsewhere;
     private final BitSet watched;
     private final Map<Integer, CompletableFuture<byte[]>> lateSnapshots = new HashMap<>();
@@ -38,6 +40,7 @@ final class TcpNetwork implements Network {
     TcpNetwork(Mesh.Terms terms, Listener listener, List<Contact> contacts, StatusFile status, Doorbells doorbells)
             throws IOException {
         this.status = status;
+        ownContact = contacts.get(status.rank());
         watched = new BitSet(status.size());
         ranksElsewhere = IntStream.range(0, status.size())
                 .filter(rank -> status.state(rank) == Presence.ABSENT)
@@ -92,6 +95,15 @@ final class TcpNetwork implements Network {
             lateSnapshots.put(rank, answer);
         }
         return Optional.empty();
+    }
+
+    @Override
+    public String newRendezvous() {
+        try (Listener probe = Listener.onLoopback()) {
+            return ownContact.atPortOf(probe.contact());
+        } catch (IOException e) {
+            throw new OsException("cannot open a socket: " + e.getMessage() + ". Check ulimit -n.");
+        }
     }
 
     /** Ranks on this machine find the cause in the status file. */

@@ -72,6 +72,13 @@ public final class Settings {
             agreed("transport", "auto", Values.oneOf("auto", "tcp"), "With tcp, every rank is a node of its own.");
     public static final Setting<Duration> TIMEOUT =
             local("timeout", "", Values::duration, "The longest wait in one call, such as 30s.");
+    public static final Setting<Duration> WARN_AFTER =
+            local("warn-after", "30s", Values::duration, "The wait in one call after which its reason is logged.");
+    public static final Setting<Duration> LONGEST_SLEEP = local(
+            "longest-sleep",
+            "10ms",
+            Values::duration,
+            "How long a waiting rank sleeps before it looks for dead ranks and interrupts. Data wakes it at once.");
     public static final Setting<Duration> JOIN_TIMEOUT =
             local("join-timeout", "60s", Values::duration, "The longest wait for the other ranks to join.");
     public static final Setting<Path> DIRECTORY =

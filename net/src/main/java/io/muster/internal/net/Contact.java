@@ -6,6 +6,7 @@ import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Where a rank listens, the likeliest address first. */
 public record Contact(List<InetSocketAddress> addresses) {
@@ -20,6 +21,15 @@ public record Contact(List<InetSocketAddress> addresses) {
         byte[] bytes = new byte[fields.position()];
         fields.get(0, bytes);
         return bytes;
+    }
+
+    /** These hosts with another contact's port, as {@link RendezvousAddress#parse} reads them. */
+    public String atPortOf(Contact other) {
+        int port = other.addresses.get(0).getPort();
+        return addresses.stream()
+                .map(address -> Addresses.format(new InetSocketAddress(address.getAddress(), port)))
+                .map(candidate -> candidate.replaceFirst("%.*]", "]"))
+                .collect(Collectors.joining(","));
     }
 
     /** Reads all that remains of the buffer. */

@@ -3,6 +3,7 @@ package io.muster.internal.shm;
 import io.muster.internal.os.OsException;
 import io.muster.internal.os.SharedFile;
 import java.io.IOException;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryIteratorException;
@@ -61,6 +62,16 @@ record GroupFiles(Path status) {
 
     static boolean hasOtherMembers(SharedFile file) {
         return file.isLocked(lockOf(0), 0);
+    }
+
+    String group() {
+        String name = status.getFileName().toString();
+        String encoded = name.substring(prefix().length(), name.length() - STATUS_SUFFIX.length());
+        try {
+            return URLDecoder.decode(encoded, StandardCharsets.UTF_8);
+        } catch (IllegalArgumentException notEncoded) {
+            return encoded;
+        }
     }
 
     Path bulk() {

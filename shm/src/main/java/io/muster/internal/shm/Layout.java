@@ -19,6 +19,7 @@ import org.agrona.BitUtil;
  *            activity, card, cause of failure              departures    members that are through with the board
  *            algorithm names                               cells         release flag, digest, ready, directory, data
  *            rings of recent calls and closings            slots         a ring of chunks
+ *            ballot, for agreeing after a failure
  * </pre>
  *
  * <p>A line has one writer, apart from the words that change by atomic update on slow paths: the failed word, the
@@ -54,7 +55,9 @@ public final class Layout {
     static final int CALLS = 256;
     static final int CLOSINGS_OFFSET = CALLS_OFFSET + (CALLS + 1) * Memory.CACHE_LINE;
     static final int CLOSINGS = 64;
-    static final int RECORD_BYTES = 32 << 10;
+    static final int BALLOT_OFFSET = 32 << 10;
+    static final int BALLOT_BYTES = 4 << 10;
+    static final int RECORD_BYTES = BALLOT_OFFSET + BALLOT_BYTES;
 
     static final int CALLS_DONE_OFFSET = 0;
     static final int BYTES_READ_OFFSET = 8;

@@ -11,11 +11,16 @@ public final class RankRecord {
     static final int BYTES_HELD = INSIDE + 16;
     static final int WAITING_SINCE = INSIDE + 24;
     static final int PROCESS = INSIDE + 32;
+    static final int WAIT_CONTEXT = INSIDE + 40;
+    static final int WAIT_CALL = INSIDE + 48;
+    static final int WAIT_MOVES = INSIDE + 56;
+    static final int WAIT_LOOKS = INSIDE + 64;
 
     private final long address;
     private final CallRing calls;
     private final CallRing closings;
     private final Map<String, Integer> algorithmKeys = new HashMap<>();
+    private boolean withdrawn;
 
     RankRecord(long address) {
         this.address = address;
@@ -55,17 +60,29 @@ public final class RankRecord {
         Memory.putLong(address + BYTES_MOVED, Memory.getLong(address + BYTES_MOVED) + bytes);
     }
 
-    public void bytesHeld(long bytes) {
+    void bytesHeld(long bytes) {
         Memory.putLong(address + BYTES_HELD, bytes);
     }
 
-    /** Tells of a long wait. Whom it is for goes with the {@link Doorbells}. */
-    public void waiting(String what, long sinceEpochMillis) {
+    /** Tells of a long wait, at each look, in the terms of {@link Wait}. Whom it is for goes with the doorbells. */
+    public void waiting(String what, long context, long call, long moves, long sinceEpochMillis) {
         Texts.put(address + Layout.WAIT_TEXT_OFFSET, Layout.TEXT_BYTES, what);
+        Memory.putLong(address + WAIT_CONTEXT, context);
+        Memory.putLong(address + WAIT_CALL, call);
+        Memory.putLong(address + WAIT_MOVES, moves);
+        Memory.putLong(address + WAIT_LOOKS, Memory.getLong(address + WAIT_LOOKS) + 1);
         Memory.putLongRelease(address + WAITING_SINCE, sinceEpochMillis);
     }
 
     public void notWaiting() {
         Memory.putLongRelease(address + WAITING_SINCE, 0);
+    }
+
+    /** Replaces this rank's ballot with one of a later step, unless it has withdrawn. Any thread may call it. */
+    public synchronized void cast(Ballot ballot) {
+        if (!withdrawn) {
+            withdrawn = ballot.isWithdrawal();
+            ballot.write(address + Layout.BALLOT_OFFSET);
+        }
     }
 }

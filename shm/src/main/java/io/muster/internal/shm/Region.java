@@ -3,6 +3,7 @@ package io.muster.internal.shm;
 import io.muster.internal.os.Mapping;
 import io.muster.internal.os.SharedFile;
 import java.util.Arrays;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The bulk memory of a group on this machine. Members are the ranks that map it, numbered in rank order. */
@@ -14,24 +15,26 @@ public final class Region implements AutoCloseable {
     private final long heapsStart;
     private final SharedHeap heap;
 
-    private Region(SharedFile file, int[] ranks, int rank, long heapBytes) {
+    private Region(SharedFile file, int[] ranks, StatusFile status, long heapBytes) {
         this.file = file;
         this.ranks = ranks.clone();
-        member = memberOf(rank);
+        member = memberOf(status.rank());
         long memberBytes = Layout.memberBytes(ranks.length);
         long heapsOffset = ranks.length * memberBytes;
         file.resize(heapsOffset + ranks.length * heapBytes);
         file.reserve(member * memberBytes, memberBytes);
         mapping = file.map(heapsOffset + ranks.length * heapBytes);
         heapsStart = mapping.address() + heapsOffset;
-        heap = new SharedHeap(file, mapping, heapsOffset + member * heapBytes, heapBytes);
+        long fixedBytes = Layout.reservedBytesPerRank(ranks.length);
+        LongConsumer publish = allocated -> status.record().bytesHeld(fixedBytes + allocated);
+        heap = new SharedHeap(file, mapping, heapsOffset + member * heapBytes, heapBytes, publish);
     }
 
     /** Maps the region and reserves this rank's part. Others' parts may be touched once they have done the same. */
     public static Region open(StatusFile status, int[] ranks, long heapBytes) {
         SharedFile file = SharedFile.create(status.files().bulk());
         try {
-            return new Region(file, ranks, status.rank(), Layout.alignToPage(heapBytes));
+            return new Region(file, ranks, status, Layout.alignToPage(heapBytes));
         } catch (RuntimeException e) {
             file.close();
             throw e;

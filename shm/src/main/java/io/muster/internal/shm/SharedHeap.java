@@ -7,6 +7,7 @@ import io.muster.internal.os.SharedFile;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.LongConsumer;
 import org.agrona.BitUtil;
 
 /** This rank's part of the shared heap. It is sparse: pages are reserved on allocation and given back on release. */
@@ -16,6 +17,7 @@ public final class SharedHeap {
     private final SharedFile file;
     private final Mapping mapping;
     private final long capacity;
+    private final LongConsumer onAllocatedBytes;
     private final long page = SharedFile.pageBytes();
 
     /** Lengths by offset in the file. No two ranges touch. */
@@ -24,11 +26,13 @@ public final class SharedHeap {
     private long allocatedBytes;
     private boolean closed;
 
-    SharedHeap(SharedFile file, Mapping mapping, long offset, long capacity) {
+    SharedHeap(SharedFile file, Mapping mapping, long offset, long capacity, LongConsumer onAllocatedBytes) {
         this.file = file;
         this.mapping = mapping;
         this.capacity = capacity;
+        this.onAllocatedBytes = onAllocatedBytes;
         free.put(offset, capacity);
+        count(0);
     }
 
     /**
@@ -54,7 +58,7 @@ public final class SharedHeap {
         if (rest > 0) {
             free.put(offset + length, rest);
         }
-        allocatedBytes += length;
+        count(length);
 
         // Pages that were wholly free are fresh; only the two at the ends may hold old data.
         long address = mapping.address() + offset;
@@ -71,7 +75,7 @@ public final class SharedHeap {
         }
         long offset = address - mapping.address();
         long end = offset + padded(bytes);
-        allocatedBytes -= end - offset;
+        count(offset - end);
 
         Map.Entry<Long, Long> before = free.lowerEntry(offset);
         long holeStart = before != null && before.getKey() + before.getValue() == offset ? before.getKey() : offset;
@@ -93,6 +97,11 @@ public final class SharedHeap {
     /** From now on releases keep their pages, which other ranks may still be viewing. */
     synchronized void close() {
         closed = true;
+    }
+
+    private synchronized void count(long change) {
+        allocatedBytes += change;
+        onAllocatedBytes.accept(allocatedBytes);
     }
 
     private static long padded(long bytes) {

@@ -109,16 +109,8 @@ public final class StatusFile implements AutoCloseable {
     private static boolean admitsNewcomer(
             SharedFile file, Mapping existing, int rank, int size, UnaryOperator<String> causeOf) {
         long header = existing.address();
-        long signature = Memory.getLongAcquire(header + Layout.SIGNATURE_OFFSET);
-        long theirSize = Memory.getLong(header + Layout.SIZE_OFFSET);
-        if (signature != Layout.SIGNATURE
-                || theirSize < 1
-                || theirSize > Layout.MOST_RANKS
-                || existing.bytes() != Layout.recordOffset((int) theirSize, (int) theirSize)) {
-            throw new OsException(file.path() + " is in use with region version " + (int) signature
-                    + ", and this rank has version " + Layout.VERSION + ". Run the same Muster on all ranks.");
-        }
-        boolean forming = IntStream.range(0, (int) theirSize).noneMatch(member -> {
+        int theirSize = checkedSize(file, existing);
+        boolean forming = IntStream.range(0, theirSize).noneMatch(member -> {
             Presence state = stateAt(header, member);
             return state == Presence.LIVE || state == Presence.CLOSED;
         });
@@ -141,13 +133,32 @@ public final class StatusFile implements AutoCloseable {
         throw new OsException(refusal);
     }
 
-    private static Presence stateAt(long header, int member) {
+    /** The size of the group in a file that has members. Throws unless the file has this layout. */
+    static int checkedSize(SharedFile file, Mapping existing) {
+        long header = existing.address();
+        long signature = Memory.getLongAcquire(header + Layout.SIGNATURE_OFFSET);
+        long size = Memory.getLong(header + Layout.SIZE_OFFSET);
+        if (signature != Layout.SIGNATURE
+                || size < 1
+                || size > Layout.MOST_RANKS
+                || existing.bytes() != Layout.recordOffset((int) size, (int) size)) {
+            throw new OsException(file.path() + " is in use with region version " + (int) signature
+                    + ", and this Muster has version " + Layout.VERSION + ". Run the same Muster everywhere.");
+        }
+        return (int) size;
+    }
+
+    static Presence stateAt(long header, int member) {
         // Pairs with the release in announce.
         return PRESENCES[(int) Memory.getLongAcquire(header + Layout.stateOffset(member))];
     }
 
     public int rank() {
         return rank;
+    }
+
+    public Path path() {
+        return files.status();
     }
 
     public int size() {
@@ -180,12 +191,16 @@ public final class StatusFile implements AutoCloseable {
 
     /** As {@link #state}, but tells the dead apart, for the price of a system call. */
     public Presence presence(int member) {
-        Presence state = state(member);
-        if (state == Presence.ABSENT || member == rank || file.isLocked(GroupFiles.lockOf(member), 1)) {
+        return member == rank ? state(member) : presenceAt(file, address, member);
+    }
+
+    static Presence presenceAt(SharedFile file, long header, int member) {
+        Presence state = stateAt(header, member);
+        if (state == Presence.ABSENT || file.isLocked(GroupFiles.lockOf(member), 1)) {
             return state;
         }
         // A rank that closes announces so before it unlocks.
-        return state(member) == Presence.CLOSED ? Presence.CLOSED : Presence.DEAD;
+        return stateAt(header, member) == Presence.CLOSED ? Presence.CLOSED : Presence.DEAD;
     }
 
     public String card(int member) {
@@ -212,13 +227,17 @@ public final class StatusFile implements AutoCloseable {
     }
 
     public synchronized Optional<String> cause() {
-        long reporter = Memory.getLongAcquire(address + Layout.FAILED_OFFSET);
+        return causeAt(address, size);
+    }
+
+    static Optional<String> causeAt(long header, int size) {
+        long reporter = Memory.getLongAcquire(header + Layout.FAILED_OFFSET);
         if (reporter == 0) {
             return Optional.empty();
         }
         long field = reporter == NEWCOMER
-                ? address + Layout.NEWCOMER_CAUSE_OFFSET
-                : recordOf((int) reporter - 1) + Layout.CAUSE_OFFSET;
+                ? header + Layout.NEWCOMER_CAUSE_OFFSET
+                : header + Layout.recordOffset(size, (int) reporter - 1) + Layout.CAUSE_OFFSET;
         return Optional.of(Texts.get(null, field, Layout.TEXT_BYTES));
     }
 
