@@ -87,7 +87,9 @@ final class Mismatches {
         Team team = operation.team();
         for (int rank = 0; operation instanceof Call && rank < team.size(); rank++) {
             int peer = team.worldRankOf(rank);
-            behind.set(peer, roster.report(peer).map(report -> isBehind(team, report)).orElse(true));
+            behind.set(
+                    peer,
+                    roster.report(peer).map(report -> isBehind(team, report)).orElse(true));
         }
         return behind;
     }

@@ -1,6 +1,8 @@
 package io.muster.internal.launcher;
 
 import io.muster.internal.launcher.study.BenchCommand;
+import io.muster.internal.launcher.health.DoctorCommand;
+import io.muster.internal.launcher.health.StatusCommand;
 import io.muster.internal.launcher.study.ExplainCommand;
 import io.muster.internal.launcher.study.SimulateCommand;
 import io.muster.internal.launcher.study.TuneCommand;
@@ -34,6 +36,8 @@ public final class Main {
         commands.put("verify", VerifyCommand.class);
         commands.put("explain", ExplainCommand.class);
         commands.put("simulate", SimulateCommand.class);
+        commands.put("status", StatusCommand.class);
+        commands.put("doctor", DoctorCommand.class);
         return commands;
     }
 

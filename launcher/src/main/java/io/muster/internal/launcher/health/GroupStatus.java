@@ -1,0 +1,59 @@
+package io.muster.internal.launcher.health;
+
+import io.muster.internal.engine.Diagnosis;
+import io.muster.internal.engine.Failure;
+import io.muster.internal.engine.Signature;
+import io.muster.internal.engine.Standing;
+import io.muster.internal.shm.CallEntry;
+import io.muster.internal.shm.RankReport;
+import io.muster.internal.shm.Sighting;
+import io.muster.internal.shm.Wait;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/** What {@code muster status} says of one group, in either format. */
+final class GroupStatus {
+    final String name;
+    final boolean failed;
+    final String verdict;
+    final List<Row> rows;
+
+    /**
+     * One rank.
+     *
+     * @param call the one that it waits in, or else its latest collective; empty if there is none
+     */
+    record Row(Standing standing, String call, String algorithm, BitSet waitsFor, Optional<Long> waitedMillis) {}
+
+    GroupStatus(Sighting sighting) {
+        Diagnosis diagnosis = Diagnosis.of(sighting);
+        name = sighting.group();
+        failed = sighting.cause().isPresent();
+        verdict = sighting.cause()
+                .map(cause -> "the group has failed: " + Failure.decode(cause).getMessage())
+                .orElseGet(diagnosis::verdict);
+        rows = diagnosis.standings().stream()
+                .map(standing -> row(standing, diagnosis))
+                .toList();
+    }
+
+    private static Row row(Standing standing, Diagnosis diagnosis) {
+        Optional<Wait> wait = standing.longWait();
+        Optional<CallEntry> call = wait.isEmpty()
+                ? standing.report().flatMap(RankReport::lastCall)
+                : standing.report().stream()
+                        .flatMap(report -> report.calls().stream())
+                        .filter(entry -> entry.context() == wait.get().context()
+                                && entry.number() == wait.get().call())
+                        .findFirst();
+        BitSet waitsFor = wait.map(diagnosis::awaitedIn).orElseGet(BitSet::new);
+        waitsFor.clear(standing.rank());
+        return new Row(
+                standing,
+                wait.map(Wait::what).or(() -> call.map(Signature::describe)).orElse(""),
+                call.map(CallEntry::algorithm).orElse(""),
+                waitsFor,
+                wait.map(known -> Math.max(0, System.currentTimeMillis() - known.sinceMillis())));
+    }
+}
