@@ -1,8 +1,8 @@
 package io.muster.internal.launcher;
 
-import io.muster.internal.launcher.study.BenchCommand;
 import io.muster.internal.launcher.health.DoctorCommand;
 import io.muster.internal.launcher.health.StatusCommand;
+import io.muster.internal.launcher.study.BenchCommand;
 import io.muster.internal.launcher.study.ExplainCommand;
 import io.muster.internal.launcher.study.SimulateCommand;
 import io.muster.internal.launcher.study.TuneCommand;

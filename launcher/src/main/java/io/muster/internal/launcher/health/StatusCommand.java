@@ -12,6 +12,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -74,7 +75,7 @@ public final class StatusCommand implements Callable<Integer> {
             if (format == Format.JSON) {
                 out.println(StatusJson.of(statuses));
             } else {
-                out.print(watch && System.console() != null ? CLEAR_SCREEN : first ? "" : "\n");
+                out.print(watch && Ansi.AUTO.enabled() ? CLEAR_SCREEN : first ? "" : "\n");
                 out.print(groups.isEmpty() ? "No group of yours runs in " + path + ".\n" : StatusTable.of(statuses));
             }
             if (out.checkError() || !watch) {
