@@ -4,6 +4,7 @@ import io.muster.Communicator;
 import io.muster.Muster;
 import io.muster.MusterException;
 import io.muster.Op;
+import io.muster.PeerFailedException;
 import io.muster.Span;
 import io.muster.tests.support.Command;
 import java.util.Arrays;
@@ -11,7 +12,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** A rank that checks a few collectives and says where it is. With the argument {@code loop} it goes on for ever. */
+/**
+ * A rank that checks a few collectives and says where it is. With the argument {@code loop} it goes on for ever, and
+ * with {@code outlive} until it is the last.
+ */
 final class Member {
     private static final int LONGS = 1 << 17;
 
@@ -22,9 +26,21 @@ final class Member {
             System.out.println(tour(world));
             for (String argument : arguments) System.out.println("argument <" + argument + ">");
             while (List.of(arguments).contains("loop")) sum(world);
+            if (List.of(arguments).contains("outlive")) outlive(world);
         } catch (MusterException e) {
             System.out.println("failed: " + e);
             System.exit(1);
+        }
+    }
+
+    private static void outlive(Communicator world) {
+        try {
+            while (world.size() > 1) sum(world);
+        } catch (PeerFailedException e) {
+            try (Communicator survivors = world.shrink()) {
+                System.out.println(tour(survivors));
+                outlive(survivors);
+            }
         }
     }
 

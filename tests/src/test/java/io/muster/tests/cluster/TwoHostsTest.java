@@ -103,6 +103,28 @@ class TwoHostsTest {
         }
     }
 
+    @Test
+    void survivorsMeetAgainOnAnotherHostAndGoOnAloneOnceCutOff() {
+        try (Running first = meeting(alpha, Member.process(0, 3, "outlive")).start();
+                Running second = meeting(beta, Member.process(1, 3, "outlive")).start();
+                Running third = meeting(alpha, Member.process(2, 3, "outlive")).start()) {
+            List<Running> survivors = List.of(second, third);
+            survivors.forEach(survivor -> survivor.awaitLines("rank", 1));
+            assertThat(beta.on(Command.muster("status")).run().assertSuccess().out())
+                    .containsPattern("\n  2 +elsewhere\n");
+
+            Running.signal("KILL", Host.programOf(first));
+            assertThat(survivors.stream()
+                            .map(survivor -> survivor.awaitLines("rank", 2).get(1)))
+                    .containsExactlyElementsOf(Member.reportsOn("ab"));
+
+            beta.shell("ip link set cable down");
+            for (Running survivor : survivors) {
+                assertThat(survivor.await().assertSuccess().lines()).containsAll(Member.reportsOn("a"));
+            }
+        }
+    }
+
     /** Both hosts have the bridge's address, as they do with Docker, and nobody has the first one. */
     @Test
     void deadAndSharedAddressesArePassedOver() {
@@ -152,8 +174,11 @@ class TwoHostsTest {
     }
 
     private static Command member(Host host, int rank, Object... arguments) {
-        return host.on(Member.process(rank, 2, arguments)
-                .env("MUSTER_RENDEZVOUS", ALPHA + ":29400")
+        return meeting(host, Member.process(rank, 2, arguments));
+    }
+
+    private static Command meeting(Host host, Command member) {
+        return host.on(member.env("MUSTER_RENDEZVOUS", ALPHA + ":29400")
                 .env("MUSTER_SECRET", "the job's own secret")
                 .env("MUSTER_LINK_TIMEOUT", LINK_TIMEOUT.toSeconds() + "s"));
     }
