@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** A longer or different run takes {@code -Dsoak.calls=100000000}, {@code -Dsoak.ranks=3}, {@code -Dsoak.wiring=TCP}. */
+/** Other runs take {@code -Dsoak.calls=100000000}, {@code -Dsoak.ranks=3}, {@code -Dsoak.wiring=TCP}. */
 class SoakTest {
     /** The job's own deadline grows with the calls. */
     @Test
