@@ -1,8 +1,12 @@
 package io.muster.internal.launcher.study;
 
+import java.nio.file.Path;
 import io.muster.internal.lab.model.Fault;
 import io.muster.internal.lab.model.World;
 import io.muster.internal.select.Words;
+import io.muster.internal.lab.bench.Results;
+import io.muster.internal.lab.bench.ResultsJson;
+import io.muster.internal.launcher.text.TextFile;
 import io.muster.internal.settings.Values;
 import io.muster.spi.Collective;
 import java.io.PrintWriter;
@@ -15,13 +19,14 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** Reads the words that these commands have in common. */
 final class Arguments {
-    /** A model's memory grows with the square of the ranks. */
-    private static final int MOST_RANKS = 16_384;
+    
 
     /** Keeps the made-up addresses of that many blocks apart. */
     private static final long LARGEST_BLOCK = 16L << 30;
 
-    private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?: *- *(\\d{1,9}))?");
+    private static final int LARGEST_RUN_MEBIBYTES = 256;
+
+private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?: *- *(\\d{1,9}))?");
 
     private Arguments() {}
 
@@ -41,7 +46,11 @@ final class Arguments {
         throw new IllegalArgumentException("the size " + text + " is above the model's limit of 16G.");
     }
 
-    /** Runs plans that may be wrong or too many, and returns the exit status. */
+    static Results savedRun(Path file) {
+return ResultsJson.parse(TextFile.read(file, LARGEST_RUN_MEBIBYTES), file.toString());
+}
+
+/** Runs plans that may be wrong or too many, and returns the exit status. */
     static int reportingFaults(CommandSpec spec, Runnable study) {
         PrintWriter err = spec.commandLine().getErr();
         try {
@@ -63,9 +72,9 @@ final class Arguments {
             Matcher range = RANGE.matcher(item.strip());
             int first = range.matches() ? Integer.parseInt(range.group(1)) : 0;
             int last = first > 0 && range.group(2) != null ? Integer.parseInt(range.group(2)) : first;
-            if (first < 1 || last < first || last > MOST_RANKS) {
+            if (first < 1 || last < first || last > World.MOST_RANKS) {
                 throw new IllegalArgumentException("'" + item + "' is no number of ranks. Expected numbers from 1 to "
-                        + MOST_RANKS + " or rising ranges of them, as in 1-17,1024.");
+                        + World.MOST_RANKS + " or rising ranges of them, as in 1-17,1024.");
             }
             IntStream.rangeClosed(first, last).forEach(counts::add);
         }

@@ -1,5 +1,8 @@
 package io.muster.internal.launcher.study;
 
+import io.muster.internal.lab.simulate.Fit;
+import java.nio.file.Path;
+import io.muster.internal.lab.simulate.SavedRuns;
 import io.muster.internal.algorithms.Catalogue;
 import io.muster.internal.algorithms.Entry;
 import io.muster.internal.lab.model.Call;
@@ -61,7 +64,13 @@ public final class SimulateCommand implements Callable<Integer> {
                     + " same for between, copy and reduce (a byte), and piece.")
     Map<String, String> costs = new LinkedHashMap<>();
 
-    @Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
+    @Option(
+names = "--fit",
+paramLabel = "FILE",
+description = "Fit the costs not given to a run saved by muster bench --format json. May be repeated.")
+List<Path> savedRuns = new ArrayList<>();
+
+@Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
     Format format = Format.TABLE;
 
     @Mixin
@@ -70,7 +79,8 @@ public final class SimulateCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Collective collective = options.collective();
-        List<Subject> subjects = subjects(options.user.catalogue(), collective);
+        Catalogue catalogue = options.user.catalogue();
+List<Subject> subjects = subjects(catalogue, collective);
         List<String> ownSizes = collective == Collective.BARRIER ? List.of("0") : sizes;
         List<Call> calls = Arguments.rankCounts(ranks).stream()
                 .flatMap(count -> ownSizes.stream().map(size -> options.call(count, size)))
@@ -78,7 +88,10 @@ public final class SimulateCommand implements Callable<Integer> {
         if (calls.isEmpty()) {
             throw new IllegalArgumentException("--sizes needs at least one size, as in 8,4K,1M.");
         }
-        return Arguments.reportingFaults(spec, () -> print(new Sweep(subjects, calls, Costs.DEFAULTS.with(costs))));
+        List<Fit.Point> points = savedRuns.stream()
+.flatMap(file -> SavedRuns.points(Arguments.savedRun(file), catalogue, file.toString()).stream())
+.toList();
+return Arguments.reportingFaults(spec, () -> print(new Sweep(subjects, calls, costs(points))));
     }
 
     private List<Subject> subjects(Catalogue catalogue, Collective collective) {
@@ -94,7 +107,17 @@ public final class SimulateCommand implements Callable<Integer> {
                 .toList();
     }
 
-    private void print(Sweep sweep) {
+    /** Tells how well a fit did. Scripts get that on stderr, so that their input stays one table. */
+private Costs costs(List<Fit.Point> points) {
+if (points.isEmpty()) {
+return Costs.DEFAULTS.with(costs);
+}
+Fit fit = Fit.of(points, costs);
+(format == Format.TABLE ? spec.commandLine().getOut() : spec.commandLine().getErr()).println(Sweep.errors(fit));
+return fit.costs();
+}
+
+private void print(Sweep sweep) {
         PrintWriter out = spec.commandLine().getOut();
         out.append(format == Format.TABLE ? sweep.table() : format == Format.CSV ? sweep.csv() : sweep.json())
                 .flush();

@@ -1,0 +1,76 @@
+package io.muster.internal.lab.simulate;
+
+import java.util.ArrayList;
+import io.muster.internal.lab.model.Call;
+import io.muster.internal.algorithms.Catalogue;
+import io.muster.spi.Collective;
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import io.muster.internal.lab.model.OpKind;
+import java.util.Set;
+import io.muster.internal.settings.Setting;
+import io.muster.internal.settings.Settings;
+import io.muster.internal.lab.model.Sizes;
+import java.util.stream.Stream;
+import io.muster.internal.lab.model.Subject;
+import io.muster.internal.plan.Topology;
+import io.muster.internal.lab.model.Words;
+import io.muster.internal.lab.model.World;
+import io.muster.internal.lab.bench.Comparison;
+import io.muster.internal.lab.bench.Results;
+import io.muster.internal.lab.bench.Score;
+import io.muster.internal.lab.bench.Spread;
+
+/** Turns the results of {@code muster bench} into points for a {@link Fit}. */
+public final class SavedRuns {
+    /** The saved settings that shape a plan and mean the same on any machine. */
+    private static final Set<String> KEPT_SETTINGS = Stream.of(
+                    Settings.SELECTOR, Settings.NUM_CLIQUES, Settings.CLIQUES_BY_BLOCK, Settings.TRANSPORT)
+            .map(Setting::name)
+            .collect(Collectors.toUnmodifiableSet());
+
+    private SavedRuns() {}
+
+    /**
+     * The medians of the points at which exactly one of Muster's algorithms ran.
+     *
+     * @param source names the run in messages
+     * @throws IllegalArgumentException if there are none, or the model cannot make the run's calls
+     */
+    public static List<Fit.Point> points(Results results, Catalogue catalogue, String source) {
+        Results.Setup setup = results.setup();
+        if (!setup.counts().equals(Spread.UNIFORM.label()) || setup.buffers().equals("view")) {
+            throw new IllegalArgumentException(source + " was measured with views or uneven counts, which a fit cannot"
+                    + " repeat. Run muster bench with its default buffers and counts.");
+        }
+        if (setup.ranks() < 2 || setup.ranks() > World.MOST_RANKS || results.machine().nodes() < 1) {
+            throw new IllegalArgumentException(source + " has " + Words.count(setup.ranks(), "rank") + " on "
+                    + Words.count(results.machine().nodes(), "node") + ". A fit needs 2 to " + World.MOST_RANKS + " ranks.");
+        }
+        Map<String, String> settings = new HashMap<>(results.machine().settings());
+        settings.keySet().retainAll(KEPT_SETTINGS);
+        Topology topology = Call.layout(setup.ranks(), Settings.of(settings));
+        if (topology.nodes() != results.machine().nodes()) {
+            topology = Topology.cliques(setup.ranks(), results.machine().nodes(), true);
+        }
+        List<Fit.Point> points = new ArrayList<>();
+        for (Comparison comparison : results.comparisons()) {
+            Collective collective = comparison.point().collective();
+            Sizes sizes = Sizes.ofBytes(comparison.point().bytes(), Sizes.Spread.UNIFORM);
+            Call call = new Call(collective, topology, 0, sizes, OpKind.BUILT_IN, false);
+            for (Score score : comparison.scores()) {
+                if (!score.ran().isEmpty() && !score.ran().contains("+")) {
+                    Subject subject = new Subject(catalogue, collective, score.ran(), settings);
+                    points.add(new Fit.Point(subject, call, score.medianNanos()));
+                }
+            }
+        }
+        if (points.isEmpty()) {
+            throw new IllegalArgumentException(
+                    source + " has no measurement of a single algorithm. Run muster bench with --algorithm.");
+        }
+        return points;
+    }
+}
