@@ -2,6 +2,7 @@ package io.muster.internal.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.muster.internal.lab.simulate.Costs;
 import io.muster.spi.Algorithm;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,6 +46,7 @@ class StudyCommandsTest extends CommandFixture {
                     explain alltoall -n 3 --algorithm pair          | pow2
                     simulate bcast --nodes 0                        | at least 1
                     simulate bcast --nodes 2 --ranks-per-node 2     | not both
+                    simulate bcast --fit /no/such/run.json          | no such file
                     simulate bcast --cost L=1                       | inside.L
                     simulate bcast --cost inside.L=-1               | plain number
                     """)
@@ -123,6 +125,25 @@ class StudyCommandsTest extends CommandFixture {
         assertThat(muster("simulate alltoallv --algorithm my_bruck --counts uneven -cp " + path))
                 .isZero();
         assertThat(guide()).contains(exampleSource().substring(exampleSource().indexOf("public final class")));
+    }
+
+    @Test
+    void theExampleRunsOnRealRanksAndTheModelFitsItsBenchmark() throws Exception {
+        String mine = " --algorithm my_bruck -cp " + compile(exampleSource());
+        assertThat(muster("bench alltoallv -n 2 --sizes 8,64K --seconds 0.05 --format json" + mine))
+                .as("%s", err)
+                .isZero();
+        assertThat(out.toString()).contains("\"ran\" : \"my_bruck\"");
+        Path run = Files.writeString(classes.resolve("run.json"), out.toString());
+
+        assertThat(muster("simulate alltoallv -n 8 --fit " + run + mine)).isZero();
+        assertThat(out.toString())
+                .contains("alltoallv/my_bruck", "Error over 2 points: median ", "model, not a measurement")
+                .doesNotContain(Costs.DEFAULTS.toString());
+
+        Files.writeString(run, Files.readString(run).replace("\"uniform\"", "\"zipf\""));
+        assertThat(muster("simulate alltoallv --fit " + run + mine)).isEqualTo(2);
+        assertThat(err.toString()).contains("run.json was measured with views or uneven counts");
     }
 
     @Test

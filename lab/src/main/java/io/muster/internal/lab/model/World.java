@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** All ranks of a communicator, stepped on one thread. A send ends only once its receive has started. */
 public final class World {
     /** A world's memory grows with the square of its ranks. */
-public static final int MOST_RANKS = 16_384;
+    public static final int MOST_RANKS = 16_384;
 
-/** What to tell the user when a world does not fit in the heap. */
+    /** What to tell the user when a world does not fit in the heap. */
     public static final String TOO_LARGE =
             "the plans of all ranks need a larger heap, as JDK_JAVA_OPTIONS=-Xmx16g gives";
 

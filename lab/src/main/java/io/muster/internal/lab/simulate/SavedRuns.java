@@ -1,27 +1,27 @@
 package io.muster.internal.lab.simulate;
 
-import java.util.ArrayList;
-import io.muster.internal.lab.model.Call;
 import io.muster.internal.algorithms.Catalogue;
-import io.muster.spi.Collective;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import io.muster.internal.lab.model.OpKind;
-import java.util.Set;
-import io.muster.internal.settings.Setting;
-import io.muster.internal.settings.Settings;
-import io.muster.internal.lab.model.Sizes;
-import java.util.stream.Stream;
-import io.muster.internal.lab.model.Subject;
-import io.muster.internal.plan.Topology;
-import io.muster.internal.lab.model.Words;
-import io.muster.internal.lab.model.World;
 import io.muster.internal.lab.bench.Comparison;
 import io.muster.internal.lab.bench.Results;
 import io.muster.internal.lab.bench.Score;
 import io.muster.internal.lab.bench.Spread;
+import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.model.OpKind;
+import io.muster.internal.lab.model.Sizes;
+import io.muster.internal.lab.model.Subject;
+import io.muster.internal.lab.model.Words;
+import io.muster.internal.lab.model.World;
+import io.muster.internal.plan.Topology;
+import io.muster.internal.settings.Setting;
+import io.muster.internal.settings.Settings;
+import io.muster.spi.Collective;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns the results of {@code muster bench} into points for a {@link Fit}. */
 public final class SavedRuns {
@@ -45,9 +45,12 @@ public final class SavedRuns {
             throw new IllegalArgumentException(source + " was measured with views or uneven counts, which a fit cannot"
                     + " repeat. Run muster bench with its default buffers and counts.");
         }
-        if (setup.ranks() < 2 || setup.ranks() > World.MOST_RANKS || results.machine().nodes() < 1) {
+        if (setup.ranks() < 2
+                || setup.ranks() > World.MOST_RANKS
+                || results.machine().nodes() < 1) {
             throw new IllegalArgumentException(source + " has " + Words.count(setup.ranks(), "rank") + " on "
-                    + Words.count(results.machine().nodes(), "node") + ". A fit needs 2 to " + World.MOST_RANKS + " ranks.");
+                    + Words.count(results.machine().nodes(), "node") + ". A fit needs 2 to " + World.MOST_RANKS
+                    + " ranks.");
         }
         Map<String, String> settings = new HashMap<>(results.machine().settings());
         settings.keySet().retainAll(KEPT_SETTINGS);

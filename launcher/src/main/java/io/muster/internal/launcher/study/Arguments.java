@@ -1,15 +1,15 @@
 package io.muster.internal.launcher.study;
 
-import java.nio.file.Path;
-import io.muster.internal.lab.model.Fault;
-import io.muster.internal.lab.model.World;
-import io.muster.internal.select.Words;
 import io.muster.internal.lab.bench.Results;
 import io.muster.internal.lab.bench.ResultsJson;
+import io.muster.internal.lab.model.Fault;
+import io.muster.internal.lab.model.World;
 import io.muster.internal.launcher.text.TextFile;
+import io.muster.internal.select.Words;
 import io.muster.internal.settings.Values;
 import io.muster.spi.Collective;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -19,14 +19,13 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** Reads the words that these commands have in common. */
 final class Arguments {
-    
 
     /** Keeps the made-up addresses of that many blocks apart. */
     private static final long LARGEST_BLOCK = 16L << 30;
 
     private static final int LARGEST_RUN_MEBIBYTES = 256;
 
-private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?: *- *(\\d{1,9}))?");
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?: *- *(\\d{1,9}))?");
 
     private Arguments() {}
 
@@ -47,10 +46,10 @@ private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?: *- *(\\d{1,9
     }
 
     static Results savedRun(Path file) {
-return ResultsJson.parse(TextFile.read(file, LARGEST_RUN_MEBIBYTES), file.toString());
-}
+        return ResultsJson.parse(TextFile.read(file, LARGEST_RUN_MEBIBYTES), file.toString());
+    }
 
-/** Runs plans that may be wrong or too many, and returns the exit status. */
+    /** Runs plans that may be wrong or too many, and returns the exit status. */
     static int reportingFaults(CommandSpec spec, Runnable study) {
         PrintWriter err = spec.commandLine().getErr();
         try {

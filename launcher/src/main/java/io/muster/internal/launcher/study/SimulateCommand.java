@@ -1,18 +1,18 @@
 package io.muster.internal.launcher.study;
 
-import io.muster.internal.lab.simulate.Fit;
-import java.nio.file.Path;
-import io.muster.internal.lab.simulate.SavedRuns;
 import io.muster.internal.algorithms.Catalogue;
 import io.muster.internal.algorithms.Entry;
 import io.muster.internal.lab.model.Call;
 import io.muster.internal.lab.model.Subject;
 import io.muster.internal.lab.simulate.Costs;
+import io.muster.internal.lab.simulate.Fit;
+import io.muster.internal.lab.simulate.SavedRuns;
 import io.muster.internal.lab.simulate.Sweep;
 import io.muster.internal.launcher.text.Format;
 import io.muster.spi.Collective;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,12 +65,12 @@ public final class SimulateCommand implements Callable<Integer> {
     Map<String, String> costs = new LinkedHashMap<>();
 
     @Option(
-names = "--fit",
-paramLabel = "FILE",
-description = "Fit the costs not given to a run saved by muster bench --format json. May be repeated.")
-List<Path> savedRuns = new ArrayList<>();
+            names = "--fit",
+            paramLabel = "FILE",
+            description = "Fit the costs not given to a run saved by muster bench --format json. May be repeated.")
+    List<Path> savedRuns = new ArrayList<>();
 
-@Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
+    @Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
     Format format = Format.TABLE;
 
     @Mixin
@@ -80,7 +80,7 @@ List<Path> savedRuns = new ArrayList<>();
     public Integer call() throws IOException {
         Collective collective = options.collective();
         Catalogue catalogue = options.user.catalogue();
-List<Subject> subjects = subjects(catalogue, collective);
+        List<Subject> subjects = subjects(catalogue, collective);
         List<String> ownSizes = collective == Collective.BARRIER ? List.of("0") : sizes;
         List<Call> calls = Arguments.rankCounts(ranks).stream()
                 .flatMap(count -> ownSizes.stream().map(size -> options.call(count, size)))
@@ -89,9 +89,9 @@ List<Subject> subjects = subjects(catalogue, collective);
             throw new IllegalArgumentException("--sizes needs at least one size, as in 8,4K,1M.");
         }
         List<Fit.Point> points = savedRuns.stream()
-.flatMap(file -> SavedRuns.points(Arguments.savedRun(file), catalogue, file.toString()).stream())
-.toList();
-return Arguments.reportingFaults(spec, () -> print(new Sweep(subjects, calls, costs(points))));
+                .flatMap(file -> SavedRuns.points(Arguments.savedRun(file), catalogue, file.toString()).stream())
+                .toList();
+        return Arguments.reportingFaults(spec, () -> print(new Sweep(subjects, calls, costs(points))));
     }
 
     private List<Subject> subjects(Catalogue catalogue, Collective collective) {
@@ -108,16 +108,19 @@ return Arguments.reportingFaults(spec, () -> print(new Sweep(subjects, calls, co
     }
 
     /** Tells how well a fit did. Scripts get that on stderr, so that their input stays one table. */
-private Costs costs(List<Fit.Point> points) {
-if (points.isEmpty()) {
-return Costs.DEFAULTS.with(costs);
-}
-Fit fit = Fit.of(points, costs);
-(format == Format.TABLE ? spec.commandLine().getOut() : spec.commandLine().getErr()).println(Sweep.errors(fit));
-return fit.costs();
-}
+    private Costs costs(List<Fit.Point> points) {
+        if (points.isEmpty()) {
+            return Costs.DEFAULTS.with(costs);
+        }
+        Fit fit = Fit.of(points, costs);
+        (format == Format.TABLE
+                        ? spec.commandLine().getOut()
+                        : spec.commandLine().getErr())
+                .println(Sweep.errors(fit));
+        return fit.costs();
+    }
 
-private void print(Sweep sweep) {
+    private void print(Sweep sweep) {
         PrintWriter out = spec.commandLine().getOut();
         out.append(format == Format.TABLE ? sweep.table() : format == Format.CSV ? sweep.csv() : sweep.json())
                 .flush();
