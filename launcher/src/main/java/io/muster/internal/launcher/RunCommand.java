@@ -3,8 +3,13 @@ package io.muster.internal.launcher;
 import io.muster.internal.launcher.hosts.Placement;
 import io.muster.internal.launcher.job.JobOptions;
 import io.muster.internal.launcher.job.JobRunner;
+import io.muster.internal.launcher.job.JobSpec;
 import io.muster.internal.launcher.job.Output;
 import io.muster.internal.launcher.program.JavaCommand;
+import io.muster.internal.launcher.study.UserAlgorithms;
+import io.muster.internal.select.Selection;
+import io.muster.internal.settings.Settings;
+import io.muster.spi.Collective;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -62,7 +67,21 @@ final class RunCommand implements Callable<Integer> {
             placements.forEach(placement -> out.println(placement.describe()));
             return 0;
         }
-        return JobRunner.run(options.job(placements, java.toProgram()), Output.console(tagOutput));
+        JobSpec job = options.job(placements, java.toProgram());
+        checkSelection(job);
+        return JobRunner.run(job, Output.console(tagOutput));
+    }
+
+    /** Refuses an unknown algorithm or a bad rules file once. Other hosts may have files that this one lacks. */
+    private static void checkSelection(JobSpec job) throws IOException {
+        Settings settings = job.program().settingsOver(System.getenv());
+        boolean chooses = settings.find(Settings.RULES).isPresent();
+        for (Collective collective : Collective.values()) {
+            chooses |= settings.find(Settings.forcedAlgorithm(collective)).isPresent();
+        }
+        if (chooses && job.placements().stream().anyMatch(Placement::local)) {
+            UserAlgorithms.ofProgram(job.program().classPath()).ifPresent(known -> new Selection(settings, known));
+        }
     }
 
     /** Takes the JVM options, the program and its arguments off the command line, and leaves picocli the rest. */

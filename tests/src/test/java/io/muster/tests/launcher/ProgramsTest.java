@@ -46,6 +46,19 @@ class ProgramsTest {
     @TempDir
     Path scratch;
 
+    @Test
+    void anUnknownAlgorithmOrABadRulesFileIsRefusedOnce() throws IOException {
+        Path source = Files.writeString(scratch.resolve("Echo.java"), ECHO);
+        Path rules = Files.writeString(scratch.resolve("rules.json"), "{");
+        for (String setting : List.of("bcast.algorithm=binomal", "rules=" + rules)) {
+            Result result = Command.muster("run", "-n", 2, "--set", setting, source)
+                    .run()
+                    .assertStatus(2);
+            assertThat(result.err()).containsOnlyOnce("muster: ").contains(setting.split("=")[1]);
+            assertThat(result.out()).isEmpty();
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void aSourceFileGetsItsOptionsAndArgumentsAsTyped(Site site) throws IOException {

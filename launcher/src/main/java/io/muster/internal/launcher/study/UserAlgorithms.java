@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
@@ -30,13 +31,7 @@ public final class UserAlgorithms {
         if (classPath.isBlank()) {
             return Catalogue.load();
         }
-        List<URL> urls = new ArrayList<>();
-        for (String entry : classPath.split(File.pathSeparator)) {
-            for (Path path : expand(entry)) {
-                urls.add(path.toUri().toURL());
-            }
-        }
-        URLClassLoader loader = new URLClassLoader(urls.toArray(URL[]::new), Algorithm.class.getClassLoader());
+        URLClassLoader loader = loader(List.of(classPath.split(File.pathSeparator)));
         if (loader.findResource(SERVICE_FILE) == null) {
             throw new IllegalArgumentException("-cp " + classPath + " has no file " + SERVICE_FILE
                     + ". Write the names of your algorithms' classes in it, one to a line.");
@@ -51,13 +46,41 @@ public final class UserAlgorithms {
         }
     }
 
+    /** The algorithms of a program with this class path, unless only its ranks can tell. */
+    public static Optional<Catalogue> ofProgram(List<String> classPath) throws IOException {
+        List<String> present =
+                classPath.stream().filter(entry -> Files.exists(pathOf(entry))).toList();
+        try {
+            return Optional.of(Catalogue.of(ServiceLoader.load(Algorithm.class, loader(present))));
+        } catch (ServiceConfigurationError | LinkageError mayNeedTheRanksJvmOptions) {
+            return Optional.empty();
+        }
+    }
+
+    private static URLClassLoader loader(List<String> entries) throws IOException {
+        List<URL> urls = new ArrayList<>();
+        for (String entry : entries) {
+            for (Path path : expand(entry)) {
+                urls.add(path.toUri().toURL());
+            }
+        }
+        return new URLClassLoader(urls.toArray(URL[]::new), Algorithm.class.getClassLoader());
+    }
+
+    private static boolean meansAllJars(String entry) {
+        return entry.equals("*") || entry.endsWith("/*");
+    }
+
+    private static Path pathOf(String entry) {
+        return Path.of(meansAllJars(entry) ? entry.substring(0, entry.length() - 1) : entry);
+    }
+
     private static List<Path> expand(String entry) throws IOException {
-        boolean allJars = entry.equals("*") || entry.endsWith("/*");
-        Path path = Path.of(allJars ? entry.substring(0, entry.length() - 1) : entry);
+        Path path = pathOf(entry);
         if (!Files.exists(path)) {
             throw new IllegalArgumentException("-cp names " + path + ", which does not exist.");
         }
-        if (!allJars) {
+        if (!meansAllJars(entry)) {
             return List.of(path);
         }
         try (Stream<Path> files = Files.list(path)) {
