@@ -75,7 +75,8 @@ final class Binder {
         if (isRoot(root)) {
             collect(GATHER, input, output, root, Purpose.USER);
         } else {
-            inputOnly(GATHER, input, root);
+            inputOnly(input);
+            move(GATHER, Purpose.USER, root, input.type, false);
         }
     }
 
@@ -83,7 +84,8 @@ final class Binder {
         if (isRoot(root)) {
             collect(GATHERV, input, output, root);
         } else {
-            inputOnly(GATHERV, input, root);
+            inputOnly(input);
+            moveVarying(GATHERV, Purpose.USER, root, input, Span.EMPTY, false);
         }
     }
 
@@ -94,15 +96,18 @@ final class Binder {
             equalBlocks(inputs, input, output.bytes);
             move(SCATTER, Purpose.USER, root, type, ownBlock(inputs, whole(outputs, output)));
         } else {
-            outputOnly(SCATTER, output, root);
+            outputOnly(output);
+            move(SCATTER, Purpose.USER, root, output.type, false);
         }
     }
 
     void scatterv(Blocks input, Span output, int root) {
         if (isRoot(root)) {
-            move(SCATTERV, Purpose.USER, root, Checks.pair(input.span, output), distribute(input, output));
+            Checks.pair(input.span, output);
+            moveVarying(SCATTERV, Purpose.USER, root, input.span, output, distribute(input, output));
         } else {
-            outputOnly(SCATTERV, output, root);
+            outputOnly(output);
+            moveVarying(SCATTERV, Purpose.USER, root, Span.EMPTY, output, false);
         }
     }
 
@@ -124,11 +129,11 @@ final class Binder {
     }
 
     void alltoallv(Blocks input, Blocks output, Purpose purpose) {
-        Type type = Checks.pair(input.span, output.span);
+        Checks.pair(input.span, output.span);
         blocks("input", inputs, input, size);
         outputBlocks(output);
         boolean mayCoincide = input.span == output.span || !Overlaps.apart(input.span, output.span);
-        move(ALLTOALLV, purpose, NO_ROOT, type, mayCoincide && sameOrApart());
+        moveVarying(ALLTOALLV, purpose, NO_ROOT, input.span, output.span, mayCoincide && sameOrApart());
     }
 
     void alltoallw(Span[] input, Span[] output) {
@@ -200,16 +205,14 @@ final class Binder {
         describe(collective, root, reduction(op, input, type), type, sameOrApart(input, output));
     }
 
-    private void inputOnly(Collective collective, Span input, int root) {
+    private void inputOnly(Span input) {
         whole(inputs, Checks.usable("input", input, false));
         outputs.clear();
-        move(collective, Purpose.USER, root, input.type, false);
     }
 
-    private void outputOnly(Collective collective, Span output, int root) {
+    private void outputOnly(Span output) {
         inputs.clear();
         whole(outputs, Checks.usable("output", output, true));
-        move(collective, Purpose.USER, root, output.type, false);
     }
 
     private void collect(Collective collective, Span input, Span output, int root, Purpose purpose) {
@@ -220,10 +223,10 @@ final class Binder {
     }
 
     private void collect(Collective collective, Span input, Blocks output, int root) {
-        Type type = Checks.pair(input, output.span);
+        Checks.pair(input, output.span);
         outputBlocks(output);
         Checks.ownCount("input", input, outputs.length(rank), rank);
-        move(collective, Purpose.USER, root, type, ownBlock(outputs, whole(inputs, input)));
+        moveVarying(collective, Purpose.USER, root, input, output.span, ownBlock(outputs, whole(inputs, input)));
     }
 
     private boolean distribute(Blocks input, Span output) {
@@ -291,6 +294,13 @@ final class Binder {
 
     private void move(Collective collective, Purpose purpose, int root, Type type, boolean inPlace) {
         call.describe(collective, purpose, root, type.element, null, inPlace);
+    }
+
+    /** A rank that passes only {@link Span#EMPTY} names no type, and so agrees with any. */
+    private void moveVarying(
+            Collective collective, Purpose purpose, int root, Span input, Span output, boolean inPlace) {
+        Span typed = input == Span.EMPTY ? output : input;
+        call.describe(collective, purpose, root, typed == Span.EMPTY ? null : typed.type.element, null, inPlace);
     }
 
     private void equalBlocks(Pieces pieces, Span span, long blockBytes) {

@@ -225,7 +225,8 @@ public final class Communicator implements AutoCloseable {
 
     /**
      * An alltoallv whose receivers read the senders' memory where it lies, if it is shared and on their node, and a
-     * copy if not. The input must not be written until the view is closed.
+     * copy if not. On one node, with every rank's input shared, nothing is copied: each span of the view is the
+     * sender's own memory. The input must not be written until the view is closed.
      */
     public View alltoallvView(Blocks input) {
         return exchanges.alltoallvView(input);

@@ -95,7 +95,7 @@ public final class Op {
         return new Op(Operator.USER, combiner, 1, Type.DOUBLE, false);
     }
 
-    /** An op on records of so many elements of any type, applied in rank order. A record takes at most 1 KiB. */
+    /** An op on records of so many elements of any type, applied in rank order. A record takes at most 256 MiB. */
     public static Op ofRecords(int elementsPerRecord, Combiner combiner) {
         if (elementsPerRecord < 1) {
             throw new IllegalArgumentException("a record needs at least 1 element, not " + elementsPerRecord + ".");

@@ -3,7 +3,6 @@ package io.muster;
 import io.muster.internal.os.Memory;
 import io.muster.internal.reduce.Operator;
 import io.muster.internal.reduce.Reduction;
-import io.muster.internal.shm.Fold;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class UserReduction implements Reduction {
     private static final int BATCH_BYTES = 4096;
 
+    /** Three records must fit in one array. */
+    private static final int LARGEST_RECORD = 256 << 20;
+
     private final Op.Combiner combiner;
     private final boolean commutative;
     private final int recordBytes;
@@ -20,14 +22,14 @@ final class UserReduction implements Reduction {
 
     UserReduction(Op op, Op.Combiner combiner, Type type) {
         long bytes = type.bytesOf(op.recordCount);
-        if (bytes > Fold.LARGEST_RECORD) {
+        if (bytes > LARGEST_RECORD) {
             throw new IllegalArgumentException("a record of " + op.recordCount + " " + type + " takes " + bytes
-                    + " bytes, but the limit is " + Fold.LARGEST_RECORD + ". Gather such records and combine them.");
+                    + " bytes, but the limit is " + LARGEST_RECORD + ". Gather such records and combine them.");
         }
         this.combiner = combiner;
         this.commutative = op.isCommutative();
         this.recordBytes = (int) bytes;
-        int largest = log2(BATCH_BYTES / recordBytes);
+        int largest = log2(Math.max(1, BATCH_BYTES / recordBytes));
         long stride = (long) op.recordCount << largest;
         Span all = Spans.fresh(type, 3 * type.bytesOf(stride), false, Spans.LONGEST_ARRAY);
         batches = new Batch[largest + 1];

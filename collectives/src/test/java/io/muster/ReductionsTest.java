@@ -73,7 +73,7 @@ class ReductionsTest {
         assertThatIllegalArgumentException().isThrownBy(() -> reductions.of(Op.SUM, Type.BOOLEAN));
         assertThatIllegalArgumentException().isThrownBy(() -> reductions.of(Op.ofLongs(Long::sum), Type.INT));
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> reductions.of(Op.ofRecords(1 << 20, (a, b, c) -> {}), Type.INT));
+                .isThrownBy(() -> reductions.of(Op.ofRecords(1 << 30, (a, b, c) -> {}), Type.INT));
     }
 
     private void combine(Op op, Span left, Span right, Span target) {

@@ -133,6 +133,16 @@ public final class Call extends Operation {
         return signature;
     }
 
+    /** What every rank has alike. Where counts vary, a rank with nothing to move need not know the type. */
+    long agreedSignature() {
+        Collective collective = facts.collective;
+        boolean countsVary = collective == Collective.ALLTOALLV
+                || collective == Collective.GATHERV
+                || collective == Collective.SCATTERV
+                || collective == Collective.ALLGATHERV;
+        return countsVary ? Signature.withoutType(signature) : signature;
+    }
+
     /** The sizes that all ranks know, as one word. */
     long sizeDigest() {
         long digest = facts.bytes;

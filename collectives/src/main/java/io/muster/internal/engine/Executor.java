@@ -11,6 +11,7 @@ import io.muster.internal.plan.Plan;
 import io.muster.internal.plan.Recipe;
 import io.muster.internal.shm.Board;
 import io.muster.internal.shm.Discord;
+import io.muster.internal.shm.Stamps;
 import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,7 @@ final class Executor implements Machine {
     private @Nullable BoardRunner boardRunner;
     private Call call;
     private long digest;
+    private long stamp;
 
     Executor(Team team, Call first) {
         this.team = team;
@@ -67,13 +69,14 @@ final class Executor implements Machine {
         }
         entry.counter.calls += next.isForUser() ? 1 : 0;
         digest = Signature.chain(
-                Signature.chain(digest, next.signature()), Signature.chain(entry.nameHash, next.sizeDigest()));
+                Signature.chain(digest, next.agreedSignature()), Signature.chain(entry.nameHash, next.sizeDigest()));
+        stamp = Stamps.of(digest, Signature.typeNumber(next.signature()));
         session.record()
                 .calls()
                 .add(
                         team.context(),
                         next.facts().call,
-                        digest,
+                        stamp,
                         next.signature(),
                         next.facts().bytes,
                         entry.algorithmKey);
@@ -211,7 +214,7 @@ final class Executor implements Machine {
 
     @Override
     public boolean advance(BoardStep step, boolean starting) {
-        return Objects.requireNonNull(boardRunner).advance(step, starting, call, digest);
+        return Objects.requireNonNull(boardRunner).advance(step, starting, call, stamp);
     }
 
     private PlanCache.Entry plan(Recipe recipe) {
@@ -272,7 +275,7 @@ final class Executor implements Machine {
             rank = peer;
             upTo = shorterIsFine;
             data.resolve(parcel.data());
-            parcel.address(team.worldRankOf(peer), team.context(), Parcel.COLLECTIVE, digest);
+            parcel.address(team.worldRankOf(peer), team.context(), Parcel.COLLECTIVE, stamp);
             probed.clear();
             openTransfers[peer]++;
             openCount++;
@@ -282,7 +285,7 @@ final class Executor implements Machine {
             openTransfers[rank]--;
             openCount--;
             long room = parcel.data().bytes();
-            if (discord == null && parcel.check() != digest) {
+            if (discord == null && !Stamps.agree(parcel.check(), stamp)) {
                 discord = Discord.ofDigests(parcel.peer());
             } else if (discord == null && (upTo ? parcel.size() > room : parcel.size() != room)) {
                 discord = new Discord(parcel.peer(), parcel.size(), room);

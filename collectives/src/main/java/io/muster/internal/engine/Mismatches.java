@@ -3,6 +3,7 @@ package io.muster.internal.engine;
 import io.muster.internal.shm.CallEntry;
 import io.muster.internal.shm.Discord;
 import io.muster.internal.shm.RankReport;
+import io.muster.internal.shm.Stamps;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
@@ -44,7 +45,7 @@ final class Mismatches {
         Map<Long, CallEntry> theirs = callsOn(team, peer);
         for (CallEntry mine : callsOn(team, session.rank()).values()) {
             CallEntry other = theirs.get(mine.number());
-            if (other != null && other.digest() != mine.digest()) {
+            if (other != null && !Stamps.agree(other.digest(), mine.digest())) {
                 boolean lower = team.rank() < team.rankOf(peer);
                 return Optional.of(
                         lower

@@ -34,8 +34,17 @@ public final class Signature {
                 | (long) unit << UNIT_SHIFT;
     }
 
+    /** 0 for no type. */
+    static int typeNumber(long signature) {
+        return (int) (signature >>> ELEMENT_SHIFT) & NIBBLE;
+    }
+
+    static long withoutType(long signature) {
+        return Integer.toUnsignedLong((int) signature & ~(NIBBLE << ELEMENT_SHIFT));
+    }
+
     static @Nullable Element elementOf(long signature) {
-        int element = (int) (signature >>> ELEMENT_SHIFT) & NIBBLE;
+        int element = typeNumber(signature);
         return element == 0 ? null : Element.values()[element - 1];
     }
 

@@ -46,7 +46,7 @@ final class Inbox {
         if (!board.isReleased(cell)) {
             return false;
         }
-        if (Memory.getLong(cell + Layout.CELL_DIGEST_OFFSET) != digest) {
+        if (!Stamps.agree(Memory.getLong(cell + Layout.CELL_DIGEST_OFFSET), digest)) {
             throw Discord.ofDigests(board.rankOf(writer));
         }
         long entry = cell + Layout.CELL_DIRECTORY_OFFSET;
