@@ -33,6 +33,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Classes compiled with -Dquick stay apart, or the next full build would find nothing to check. -->
     <classes.directory>unchecked-classes</classes.directory>
+    <!-- Spark's Scala module for Jackson refuses any other minor version. -->
+    <jackson.version>2.21.2</jackson.version>
     <jcstress.version>0.16</jcstress.version>
     <!-- A module that needs more JVM options for its tests sets test.jvm.extra. -->
     <test.jvm.extra/>
@@ -81,7 +83,7 @@
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-core</artifactId>
-        <version>2.22.1</version>
+        <version>${jackson.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -96,7 +98,7 @@
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-databind</artifactId>
-        <version>2.22.1</version>
+        <version>${jackson.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>
