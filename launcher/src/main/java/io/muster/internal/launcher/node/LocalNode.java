@@ -92,6 +92,7 @@ public final class LocalNode implements Node {
 
         List<String> command = new ArrayList<>(List.of(Jvm.executable()));
         command.addAll(Jvm.ACCESS_OPTIONS);
+        command.addAll(Jvm.optionsOfThisVersion());
         command.addAll(program.jvmOptions());
         command.addAll(List.of("-cp", Jvm.classPath(classPath)));
         int core = job.bind() ? index : RankMain.UNBOUND;

@@ -20,6 +20,11 @@ public final class Jvm {
 
     private Jvm() {}
 
+    /** Chronicle Bytes uses {@code sun.misc.Unsafe}, of which Java 24 and later warn; Java 17 refuses this option. */
+    public static List<String> optionsOfThisVersion() {
+        return Runtime.version().feature() >= 24 ? List.of("--sun-misc-unsafe-memory-access=allow") : List.of();
+    }
+
     public static String executable() {
         return Path.of(System.getProperty("java.home"), "bin", "java").toString();
     }
