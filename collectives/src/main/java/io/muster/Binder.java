@@ -169,6 +169,17 @@ final class Binder {
         describe(REDUCE_SCATTER_BLOCK, NO_ROOT, reduction(op, output, type), type, inPlace);
     }
 
+    /** Needs no engine, and so runs at once. */
+    void reduceLocal(Span input, Span accumulator, Op op) {
+        Type type = Checks.pair(input, accumulator);
+        Checks.sameCount(input, accumulator);
+        Checks.nativeOrder(accumulator);
+        sameOrApart(input, accumulator);
+        Object base = accumulator.base;
+        long address = accumulator.address;
+        reduction(op, input, type).combine(input.base, input.address, base, address, base, address, input.bytes);
+    }
+
     /** Lists the blocks, each checked against the span. */
     static void blocks(String role, Pieces pieces, Blocks blocks, int size) {
         Span span = blocks.span;

@@ -13,6 +13,20 @@ final class Checks {
         }
     }
 
+    static void members(int[] members, int own, int size) {
+        boolean[] listed = new boolean[size];
+        for (int member : members) {
+            rank("member", member, size);
+            if (listed[member]) {
+                throw refusal("rank %d is listed twice. List each member once.", member);
+            }
+            listed[member] = true;
+        }
+        if (!listed[own]) {
+            throw refusal("rank %d is not among the members. Only they make the call.", own);
+        }
+    }
+
     static void tag(int tag) {
         if (tag < 0) {
             throw refusal("the tag is %d, but tags are 0 or more. Only a receive or probe takes ANY_TAG.", tag);

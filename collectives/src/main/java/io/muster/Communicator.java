@@ -299,6 +299,28 @@ public final class Communicator implements AutoCloseable {
         return derive(team::dup);
     }
 
+    /**
+     * Makes a communicator of these ranks, numbered in this order. Only they call it, all with the same list. It sends
+     * nothing, and so never waits.
+     */
+    public Communicator subset(int... ranks) {
+        int[] members = ranks.clone();
+        Checks.members(members, rank(), size());
+        return derive(() -> team.subset(members));
+    }
+
+    /** Combines an input, on the left, into an accumulator, element by element. No other rank takes part. */
+    public void reduceLocal(Span input, Span accumulator, Op op) {
+        try {
+            binder().reduceLocal(input, accumulator, op);
+        } catch (UserReduction.Thrown e) {
+            throw new MusterException(e.getMessage() + ".", e.getCause());
+        } finally {
+            Reference.reachabilityFence(input);
+            Reference.reachabilityFence(accumulator);
+        }
+    }
+
     /** How often each algorithm has run on this rank in this join, by {@code collective/name}. */
     public Map<String, Long> algorithmCounts() {
         return team.session().counters().snapshot();

@@ -14,6 +14,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
@@ -35,6 +37,7 @@ public final class Team {
     private final Executor executor;
     private final Tuner tuner;
     private final Deque<Call> queue = new ArrayDeque<>();
+    private final Map<Long, Long> subsetsMade = new HashMap<>();
 
     /** The plan of the queue's first call, once that has begun. */
     private @Nullable Plan running;
@@ -148,6 +151,23 @@ public final class Team {
 
     public Team dup() {
         return Objects.requireNonNull(derive(Purpose.DUP, 0, 0));
+    }
+
+    /** The members agree on a context without a word: each counts how often it has made this same subset. */
+    public Team subset(int[] members) {
+        enter();
+        session.leave();
+        if (!session.hasRoomForTeam()) {
+            throw tooManyTeams(rank);
+        }
+        long identity = Signature.chain(context, -1);
+        for (int member : members) {
+            identity = Signature.chain(identity, member);
+        }
+        long serial = subsetsMade.merge(identity, 1L, Long::sum);
+        int[] inWorld = Arrays.stream(members).map(this::worldRankOf).toArray();
+        String childName = name + "/subset" + serial + "." + members[0];
+        return session.adopt(new Team(session, childName, Signature.chain(identity, -serial), inWorld, true));
     }
 
     /** Closes without waiting; calls in flight still run. Closing the joined communicator ends the whole join. */
@@ -336,8 +356,7 @@ public final class Team {
         run(allgatherInPlace(choices, purpose));
         for (int each = 0; each < choices.length; each++) {
             if (choices[each] >> Integer.SIZE == Integer.MIN_VALUE) {
-                throw new IllegalStateException("rank " + each + " of " + name + " already has " + Session.MOST_TEAMS
-                        + " communicators open, which is the limit. Close those that are no longer used.");
+                throw tooManyTeams(each);
             }
         }
         if (color < 0) {
@@ -352,6 +371,11 @@ public final class Team {
         String childName = name + "/" + purpose.phrase() + calls + (purpose == Purpose.SPLIT ? "." + color : "");
         long childContext = Signature.chain(Signature.chain(context, calls), color);
         return session.adopt(new Team(session, childName, childContext, members, true));
+    }
+
+    private IllegalStateException tooManyTeams(int member) {
+        return new IllegalStateException("rank " + member + " of " + name + " already has " + Session.MOST_TEAMS
+                + " communicators open, which is the limit. Close those that are no longer used.");
     }
 
     Call allgatherInPlace(long[] values, Purpose purpose) {
