@@ -23,6 +23,7 @@
     <module>collectives</module>
     <module>shuffle</module>
     <module>spark</module>
+    <module>mpi</module>
     <module>lab</module>
     <module>launcher</module>
     <module>tests</module>

@@ -35,6 +35,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.muster</groupId>
+      <artifactId>muster-mpi</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

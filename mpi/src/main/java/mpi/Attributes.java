@@ -1,0 +1,99 @@
+package mpi;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The attributes of a communicator or datatype. Values are kept serialized, so that each reader gets a copy. */
+final class Attributes {
+    private static final int FIRST_OWN_KEY = 16;
+    private static final Set<Integer> KEYS = new HashSet<>();
+    private static int nextKey = FIRST_OWN_KEY;
+
+    private final Map<Integer, byte[]> values = new HashMap<>();
+    private Map<Integer, Integer> predefined = Map.of();
+
+    static int createKey() {
+        KEYS.add(nextKey);
+        return nextKey++;
+    }
+
+    static void freeKey(int key) throws MPIException {
+        if (!KEYS.remove(key)) {
+            throw Environment.raise(badKey(key));
+        }
+    }
+
+    /** Sets those that the world has from the start. */
+    void predefine(int ranks) {
+        predefined = Map.of(
+                MPI.TAG_UB,
+                Integer.MAX_VALUE,
+                MPI.HOST,
+                MPI.PROC_NULL,
+                MPI.IO,
+                MPI.ANY_SOURCE,
+                MPI.WTIME_IS_GLOBAL,
+                0,
+                MPI.APPNUM,
+                0,
+                MPI.LASTUSEDCODE,
+                MPI.ERR_LASTCODE,
+                MPI.UNIVERSE_SIZE,
+                ranks);
+    }
+
+    void copyFrom(Attributes other) {
+        values.putAll(other.values);
+        predefined = other.predefined;
+    }
+
+    void set(int key, @Nullable Object value) throws MPIException {
+        if (!KEYS.contains(key)) {
+            throw badKey(key);
+        }
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream stream = new ObjectOutputStream(bytes)) {
+            stream.writeObject(value);
+        } catch (IOException e) {
+            throw new MPIException(e);
+        }
+        values.put(key, bytes.toByteArray());
+    }
+
+    @SuppressWarnings("BanSerializableRead") // The bytes come from set, in this process.
+    @Nullable
+    Object get(int key) throws MPIException {
+        byte[] bytes = values.get(key);
+        if (bytes == null) {
+            if (key < 0 || (key >= FIRST_OWN_KEY && !KEYS.contains(key))) {
+                throw badKey(key);
+            }
+            return predefined.get(key);
+        }
+        try (ObjectInputStream stream = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
+            return stream.readObject();
+        } catch (IOException | ClassNotFoundException e) {
+            throw new MPIException(e);
+        }
+    }
+
+    void delete(int key) {
+        if (values.remove(key) == null && !KEYS.contains(key)) {
+            throw badKey(key);
+        }
+    }
+
+    private static Fault badKey(int key) {
+        return new Fault(
+                key == MPI.KEYVAL_INVALID ? MPI.ERR_KEYVAL : MPI.ERR_OTHER,
+                "the key " + key + " is predefined, freed or unknown. Use one from createKeyval.");
+    }
+}

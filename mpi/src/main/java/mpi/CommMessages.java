@@ -1,0 +1,183 @@
+package mpi;
+
+import io.muster.Span;
+import java.nio.Buffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The handle of a {@link Comm}, and its point-to-point calls. */
+abstract class CommMessages {
+    /** Null for a null communicator. */
+    @Nullable
+    Context context;
+
+    final Context context() throws MPIException {
+        Context live = context;
+        if (live == null || Environment.hasStopped()) {
+            throw unusable();
+        }
+        return live;
+    }
+
+    private static MPIException unusable() throws MPIException {
+        Environment.get();
+        return Environment.raise(MPI.ERR_COMM, "the communicator is null or has been freed.");
+    }
+
+    /** Sends, and returns once the buffer may be written again. That may wait for the receiver. */
+    public void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        Messages.send(context(), Messages.Mode.STANDARD, buf, count, type, dest, tag);
+    }
+
+    /** Starts {@link #send}. */
+    public Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return Messages.start(
+                context(), Messages.sender(context(), Messages.Mode.STANDARD, buf, count, type, dest, tag));
+    }
+
+    /** Prepares {@link #send}, to be started any number of times. */
+    public Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return new Prequest(context(), Messages.sender(context(), Messages.Mode.STANDARD, buf, count, type, dest, tag));
+    }
+
+    /** Sends, and returns once the receive has started. */
+    public void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        Messages.send(context(), Messages.Mode.SYNCHRONOUS, buf, count, type, dest, tag);
+    }
+
+    /** Starts {@link #sSend}. */
+    public Request isSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return Messages.start(
+                context(), Messages.sender(context(), Messages.Mode.SYNCHRONOUS, buf, count, type, dest, tag));
+    }
+
+    /** Prepares {@link #sSend}, to be started any number of times. */
+    public Prequest sSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return new Prequest(
+                context(), Messages.sender(context(), Messages.Mode.SYNCHRONOUS, buf, count, type, dest, tag));
+    }
+
+    /** Sends a copy, and returns at once; see {@link MPI#attachBuffer}. */
+    public void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        Messages.send(context(), Messages.Mode.BUFFERED, buf, count, type, dest, tag);
+    }
+
+    /** Starts {@link #bSend}. */
+    public Request ibSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return Messages.start(
+                context(), Messages.sender(context(), Messages.Mode.BUFFERED, buf, count, type, dest, tag));
+    }
+
+    /** Prepares {@link #bSend}, to be started any number of times. */
+    public Prequest bSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return new Prequest(context(), Messages.sender(context(), Messages.Mode.BUFFERED, buf, count, type, dest, tag));
+    }
+
+    /** Sends to a receive that has started already. It works as {@link #send} does. */
+    public void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        Messages.send(context(), Messages.Mode.STANDARD, buf, count, type, dest, tag);
+    }
+
+    /** Starts {@link #rSend}. */
+    public Request irSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return Messages.start(
+                context(), Messages.sender(context(), Messages.Mode.STANDARD, buf, count, type, dest, tag));
+    }
+
+    /** Prepares {@link #rSend}, to be started any number of times. */
+    public Prequest rSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return new Prequest(context(), Messages.sender(context(), Messages.Mode.STANDARD, buf, count, type, dest, tag));
+    }
+
+    /** Receives the earliest matching message, of at most so many items. */
+    public Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
+        return Messages.receive(context(), buf, count, type, source, tag);
+    }
+
+    /** Starts {@link #recv}. */
+    public Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
+        return Messages.start(context(), Messages.receiver(context(), buf, count, type, source, tag));
+    }
+
+    /** Prepares {@link #recv}, to be started any number of times. */
+    public Prequest recvInit(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
+        return new Prequest(context(), Messages.receiver(context(), buf, count, type, source, tag));
+    }
+
+    /** Sends and receives at once, so that a ring of such calls cannot deadlock. */
+    public Status sendRecv(
+            @Nullable Object sendBuf,
+            int sendCount,
+            Datatype sendType,
+            int dest,
+            int sendTag,
+            @Nullable Object recvBuf,
+            int recvCount,
+            Datatype recvType,
+            int source,
+            int recvTag)
+            throws MPIException {
+        return Messages.exchange(
+                context(), sendBuf, sendCount, sendType, dest, sendTag, recvBuf, recvCount, recvType, source, recvTag);
+    }
+
+    /** A {@link #sendRecv} whose incoming message replaces the outgoing one. */
+    public Status sendRecvReplace(
+            @Nullable Object buf, int count, Datatype type, int dest, int sendTag, int source, int recvTag)
+            throws MPIException {
+        return sendRecv(buf, count, type, dest, sendTag, buf, count, type, source, recvTag);
+    }
+
+    /** Waits for a matching message, and describes it without receiving it. */
+    public Status probe(int source, int tag) throws MPIException {
+        return Objects.requireNonNull(Messages.probe(context(), source, tag, true));
+    }
+
+    /** As {@link #probe}, but returns null instead of waiting. */
+    public @Nullable Status iProbe(int source, int tag) throws MPIException {
+        return Messages.probe(context(), source, tag, false);
+    }
+
+    /** Writes items into an array from a position on, to be sent as {@link MPI#PACKED}; returns the next position. */
+    public int pack(@Nullable Object inBuf, int inCount, Datatype type, byte[] outBuf, int position)
+            throws MPIException {
+        try {
+            Items items = Items.of(inBuf, inCount, type.usable()).checked();
+            items.pack(packedPart(outBuf, position, items));
+            return position + (int) items.bytes();
+        } catch (RuntimeException e) {
+            throw context().raise(e);
+        }
+    }
+
+    /** Reads what {@link #pack} wrote, and returns the next position. */
+    public int unpack(byte[] inBuf, int position, @Nullable Object outBuf, int outCount, Datatype type)
+            throws MPIException {
+        try {
+            Items items = Items.of(outBuf, outCount, type.usable()).checked();
+            items.unpack(packedPart(inBuf, position, items));
+            return position + (int) items.bytes();
+        } catch (RuntimeException e) {
+            throw context().raise(e);
+        }
+    }
+
+    /** The bytes that {@link #pack} needs for so many items. */
+    public int packSize(int inCount, Datatype type) throws MPIException {
+        try {
+            return Math.toIntExact(Fault.checkCount(inCount) * type.map().size);
+        } catch (RuntimeException e) {
+            throw context().raise(e);
+        }
+    }
+
+    private static Span packedPart(byte[] array, int position, Items items) {
+        if (position + items.bytes() > array.length) {
+            throw new Fault(
+                    MPI.ERR_TRUNCATE,
+                    items.bytes() + " bytes from position " + position + " do not fit an array of " + array.length
+                            + ".");
+        }
+        return Span.of(array).slice(position, items.bytes());
+    }
+}

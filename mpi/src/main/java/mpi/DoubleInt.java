@@ -1,0 +1,38 @@
+package mpi;
+
+/** Reads and writes items of {@link MPI#DOUBLE_INT}. */
+public final class DoubleInt extends Struct {
+    DoubleInt() {
+        super(MPI.DOUBLE_INT);
+    }
+
+    @Override
+    protected Data newData() {
+        return new Data();
+    }
+
+    /** One pair in a buffer. */
+    public final class Data extends Struct.Data {
+        private Data() {}
+
+        /** Reads the value. */
+        public double getValue() {
+            return getDouble(0);
+        }
+
+        /** Reads the index. */
+        public int getIndex() {
+            return getInt(Long.BYTES);
+        }
+
+        /** Writes the value. */
+        public void putValue(double value) {
+            putDouble(0, value);
+        }
+
+        /** Writes the index. */
+        public void putIndex(int index) {
+            putInt(Long.BYTES, index);
+        }
+    }
+}

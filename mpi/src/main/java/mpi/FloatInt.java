@@ -1,0 +1,38 @@
+package mpi;
+
+/** Reads and writes items of {@link MPI#FLOAT_INT}. */
+public final class FloatInt extends Struct {
+    FloatInt() {
+        super(MPI.FLOAT_INT);
+    }
+
+    @Override
+    protected Data newData() {
+        return new Data();
+    }
+
+    /** One pair in a buffer. */
+    public final class Data extends Struct.Data {
+        private Data() {}
+
+        /** Reads the value. */
+        public float getValue() {
+            return getFloat(0);
+        }
+
+        /** Reads the index. */
+        public int getIndex() {
+            return getInt(Integer.BYTES);
+        }
+
+        /** Writes the value. */
+        public void putValue(float value) {
+            putFloat(0, value);
+        }
+
+        /** Writes the index. */
+        public void putIndex(int index) {
+            putInt(Integer.BYTES, index);
+        }
+    }
+}

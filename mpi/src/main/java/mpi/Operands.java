@@ -1,0 +1,114 @@
+package mpi;
+
+import io.muster.Blocks;
+import io.muster.Span;
+import io.muster.Type;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the buffers of one collective at a time into spans. Dense items are used where they lie. Others go through a
+ * packed copy, and what remains to be unpacked is collected until {@link #takeEnding}.
+ */
+final class Operands {
+    /** In place of the send buffer or, in a scatter, the receive buffer. */
+    static final Object IN_PLACE = new Object();
+
+    private final int ranks;
+    private @Nullable Runnable ending;
+
+    Operands(int ranks) {
+        this.ranks = ranks;
+    }
+
+    /** Copied if it may overlap the buffer that the call writes. */
+    static Span input(@Nullable Object buffer, long count, TypeMap map, Type as, @Nullable Object written) {
+        return map.dense && !Storage.mayOverlap(buffer, written)
+                ? Storage.of(buffer).front(Fault.checkCount(count) * map.size, as)
+                : Items.of(buffer, count, map).packed().as(as);
+    }
+
+    /** With {@code keeps}, the span starts with the buffer's present contents, as a call in place needs. */
+    Span output(@Nullable Object buffer, long count, TypeMap map, Type as, boolean keeps) {
+        return map.dense
+                ? Storage.of(buffer).front(Fault.checkCount(count) * map.size, as)
+                : staged(Items.of(buffer, count, map), keeps).as(as);
+    }
+
+    Blocks inputs(@Nullable Object buffer, int[] counts, int[] displacements, TypeMap map, @Nullable Object written) {
+        checkOnePerRank(counts.length, displacements.length);
+        return map.dense && !Storage.mayOverlap(buffer, written)
+                ? Storage.of(buffer).blocks(ranks, counts, displacements, map.size)
+                : staged(Storage.of(buffer), counts, displacements, map, true, false);
+    }
+
+    Blocks outputs(@Nullable Object buffer, int[] counts, int[] displacements, TypeMap map, boolean keeps) {
+        checkOnePerRank(counts.length, displacements.length);
+        return map.dense
+                ? Storage.of(buffer).blocks(ranks, counts, displacements, map.size)
+                : staged(Storage.of(buffer), counts, displacements, map, keeps, true);
+    }
+
+    /** Blocks with a type each, at displacements in bytes. */
+    Items[] mixed(@Nullable Object buffer, int[] counts, int[] displacements, Datatype[] types) {
+        checkOnePerRank(counts.length, Math.min(displacements.length, types.length));
+        Storage storage = Storage.of(buffer);
+        Items[] blocks = new Items[ranks];
+        Arrays.setAll(
+                blocks, rank -> new Items(storage, displacements[rank], counts[rank], types[rank].usable()).checked());
+        return blocks;
+    }
+
+    /** Room for the items, which is unpacked at the end. */
+    Span staged(Items items, boolean keeps) {
+        Span packed = keeps ? items.packed() : Storage.scratch(items.checked().bytes());
+        atEnd(() -> items.unpack(packed));
+        return packed;
+    }
+
+    /** Adds a step before those that have been added so far. */
+    void atEnd(Runnable step) {
+        Runnable later = ending;
+        ending = later == null
+                ? step
+                : () -> {
+                    step.run();
+                    later.run();
+                };
+    }
+
+    @Nullable
+    Runnable takeEnding() {
+        Runnable taken = ending;
+        if (taken != null) {
+            ending = null;
+        }
+        return taken;
+    }
+
+    void checkOnePerRank(int counts, int others) {
+        if (counts < ranks || others < ranks) {
+            throw new Fault(
+                    MPI.ERR_ARG,
+                    "an array has " + Math.min(counts, others) + " entries for " + ranks
+                            + " ranks. Give one per rank.");
+        }
+    }
+
+    private Blocks staged(
+            Storage storage, int[] counts, int[] displacements, TypeMap map, boolean packs, boolean unpacks) {
+        Items[] items = new Items[ranks];
+        Arrays.setAll(items, rank -> new Items(storage, displacements[rank] * map.extent, counts[rank], map).checked());
+        long[] lengths = Arrays.stream(items).mapToLong(Items::bytes).toArray();
+        Span packed = Storage.scratch(Arrays.stream(lengths).sum());
+        Blocks blocks = Blocks.of(packed, lengths);
+        for (int rank = 0; packs && rank < ranks; rank++) {
+            items[rank].pack(blocks.block(rank));
+        }
+        if (unpacks) {
+            atEnd(() -> IntStream.range(0, ranks).forEach(rank -> items[rank].unpack(blocks.block(rank))));
+        }
+        return blocks;
+    }
+}

@@ -1,0 +1,38 @@
+package mpi;
+
+/** Reads and writes items of {@link MPI#SHORT_INT}. */
+public final class ShortInt extends Struct {
+    ShortInt() {
+        super(MPI.SHORT_INT);
+    }
+
+    @Override
+    protected Data newData() {
+        return new Data();
+    }
+
+    /** One pair in a buffer. */
+    public final class Data extends Struct.Data {
+        private Data() {}
+
+        /** Reads the value. */
+        public short getValue() {
+            return getShort(0);
+        }
+
+        /** Reads the index. */
+        public int getIndex() {
+            return getInt(Integer.BYTES);
+        }
+
+        /** Writes the value. */
+        public void putValue(short value) {
+            putShort(0, value);
+        }
+
+        /** Writes the index. */
+        public void putIndex(int index) {
+            putInt(Integer.BYTES, index);
+        }
+    }
+}
