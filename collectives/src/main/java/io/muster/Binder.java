@@ -20,6 +20,7 @@ import io.muster.internal.engine.Purpose;
 import io.muster.internal.os.Pieces;
 import io.muster.internal.reduce.Reduction;
 import io.muster.spi.Collective;
+import java.util.Arrays;
 
 /** Checks the arguments of a collective and describes it to the engine, for every call style. It sends nothing. */
 final class Binder {
@@ -180,8 +181,8 @@ final class Binder {
         reduction(op, input, type).combine(input.base, input.address, base, address, base, address, input.bytes);
     }
 
-    /** Lists the blocks, each checked against the span. */
-    static void blocks(String role, Pieces pieces, Blocks blocks, int size) {
+    /** Lists the blocks, each checked against the span; true if each lies behind the one before. */
+    static boolean blocks(String role, Pieces pieces, Blocks blocks, int size) {
         Span span = blocks.span;
         long[] counts = blocks.counts;
         long[] offsets = blocks.offsets;
@@ -189,17 +190,12 @@ final class Binder {
             Checks.onePerRank(role + " counts", counts.length, size);
             Checks.onePerRank(role + " offsets", offsets == null ? size : offsets.length, size);
         }
-        pieces.clear();
-        long end = 0;
-        for (int peer = 0; peer < size; peer++) {
-            long count = counts[peer];
-            long offset = offsets == null ? end : offsets[peer];
-            if ((count | offset) < 0 || count > span.count() - offset) {
-                throw Checks.badBlock(role, peer, offset, count, span);
-            }
-            pieces.add(span.base, span.address + (offset << span.type.shift), count << span.type.shift);
-            end = offset + count;
+        int outcome = pieces.setBlocks(span.base, span.address, span.count(), span.type.shift, counts, offsets);
+        if (outcome >= 0) {
+            long offset = offsets == null ? Arrays.stream(counts, 0, outcome).sum() : offsets[outcome];
+            throw Checks.badBlock(role, outcome, offset, counts[outcome], span);
         }
+        return outcome == Pieces.ASCENDING;
     }
 
     private boolean isRoot(int root) {
@@ -247,8 +243,7 @@ final class Binder {
     }
 
     private void outputBlocks(Blocks output) {
-        blocks("output", outputs, output, size);
-        if (output.offsets != null) {
+        if (!blocks("output", outputs, output, size)) {
             Overlaps.refuseWithin(outputs);
         }
     }

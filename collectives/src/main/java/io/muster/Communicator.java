@@ -41,8 +41,11 @@ public final class Communicator implements AutoCloseable {
     private final Exchanges exchanges;
     private final Nonblocking async;
     private final Nonblocking persistent;
-    private final Span scalarInput = Span.of(new long[1]);
-    private final Span scalarOutput = Span.of(new long[1]);
+    /** Not used through a span's accessors, whose compiled code should suit the program's own spans. */
+    private final long[] scalars = new long[2];
+
+    private final Span scalarInput = Span.of(scalars).slice(0, 1);
+    private final Span scalarOutput = Span.of(scalars).slice(1, 1);
     private final Span doubleInput = scalarInput.as(Type.DOUBLE);
     private final Span doubleOutput = scalarOutput.as(Type.DOUBLE);
 
@@ -193,16 +196,16 @@ public final class Communicator implements AutoCloseable {
 
     /** Combines one number from each rank, and returns the result on all. */
     public long allreduce(long value, Op op) {
-        scalarInput.setLong(0, value);
+        scalars[0] = value;
         allreduce(scalarInput, scalarOutput, op);
-        return scalarOutput.getLong(0);
+        return scalars[1];
     }
 
     /** Combines one number from each rank, and returns the same bits on all. */
     public double allreduce(double value, Op op) {
-        doubleInput.setDouble(0, value);
+        scalars[0] = Double.doubleToRawLongBits(value);
         allreduce(doubleInput, doubleOutput, op);
-        return doubleOutput.getDouble(0);
+        return Double.longBitsToDouble(scalars[1]);
     }
 
     /** An allgatherv that finds out the counts, and returns new memory with each rank's input as its block. */

@@ -16,8 +16,17 @@ final class InFlight {
         if (requests.size() >= sweepAt) {
             sweep();
         }
-        for (Span span : request.work.spans()) {
-            span.storage.hold();
+        Span[] spans = request.work.spans();
+        int held = 0;
+        try {
+            for (; held < spans.length; held++) {
+                spans[held].storage.hold();
+            }
+        } catch (IllegalArgumentException closed) {
+            while (held > 0) {
+                spans[--held].storage.drop();
+            }
+            throw closed;
         }
         request.place = requests.size();
         requests.add(request);

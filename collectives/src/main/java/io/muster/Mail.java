@@ -39,8 +39,7 @@ final class Mail {
 
     Status sendrecv(Span input, int destination, int sendTag, Span output, int source, int receiveTag) {
         checkBoth(input, destination, sendTag, output, source, receiveTag);
-        startReceive(output, source, receiveTag);
-        startSend(input, destination, sendTag, false);
+        startBoth(input, destination, sendTag, output, source, receiveTag);
         await(outgoing, input);
         await(incoming, output);
         return received(output);
@@ -86,6 +85,17 @@ final class Mail {
             outgoing.send(destination, tag, data.type.element, synchronous);
         } catch (RuntimeException e) {
             throw Failures.translate(e, team);
+        }
+    }
+
+    void startBoth(Span input, int destination, int sendTag, Span output, int source, int receiveTag) {
+        startReceive(output, source, receiveTag);
+        try {
+            startSend(input, destination, sendTag, false);
+        } catch (RuntimeException e) {
+            // The caller gets its span back, so the receive must never write to it.
+            team.session().abort("it could start only half of a sendrecv: " + e.getMessage());
+            throw e;
         }
     }
 

@@ -133,10 +133,7 @@ public final class Nonblocking {
     public Request sendrecv(Span input, int destination, int sendTag, Span output, int source, int receiveTag) {
         Mail mail = new Mail(team);
         Runnable check = () -> mail.checkBoth(input, destination, sendTag, output, source, receiveTag);
-        Runnable start = () -> {
-            mail.startReceive(output, source, receiveTag);
-            mail.startSend(input, destination, sendTag, false);
-        };
+        Runnable start = () -> mail.startBoth(input, destination, sendTag, output, source, receiveTag);
         return request(
                 new Work(mail.outgoing, mail.incoming, check, start, () -> mail.received(output), input, output));
     }

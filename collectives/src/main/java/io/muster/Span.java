@@ -294,7 +294,7 @@ public final class Span implements AutoCloseable {
     }
 
     // Each access has a branch with a constant null base: only there does the compiler know that no field is touched,
-    // which lets it lift the checks out of a loop.
+    // which lets it lift the checks out of a loop. A base of known array type does the same for longs on the heap.
 
     private byte read8(Type wanted, long index) {
         check(type, wanted, index);
@@ -358,7 +358,9 @@ public final class Span implements AutoCloseable {
     private long read64(Type wanted, long index) {
         check(type, wanted, index);
         long at = address + (index << 3);
-        long bits = base == null ? Memory.getLong(null, at) : Memory.getLong(base, at);
+        long bits = base == null
+                ? Memory.getLong(null, at)
+                : base instanceof long[] words ? Memory.getLong(words, at) : Memory.getLong(base, at);
         Reference.reachabilityFence(this);
         return swapped ? Long.reverseBytes(bits) : bits;
     }
@@ -369,6 +371,8 @@ public final class Span implements AutoCloseable {
         long bits = swapped ? Long.reverseBytes(value) : value;
         if (base == null) {
             Memory.putLong(null, at, bits);
+        } else if (base instanceof long[] words) {
+            Memory.putLong(words, at, bits);
         } else {
             Memory.putLong(base, at, bits);
         }

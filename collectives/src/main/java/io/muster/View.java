@@ -13,6 +13,7 @@ public final class View implements AutoCloseable {
         this.communicator = communicator;
         this.storage = storage;
         this.firstSender = firstSender;
+        communicator.team.viewOpened();
         this.parts = parts;
     }
 
@@ -35,10 +36,13 @@ public final class View implements AutoCloseable {
     @Override
     public void close() {
         try {
-            if (storage.open && !communicator.team.isClosed()) {
-                communicator.binder().barrier(Purpose.CLOSE_VIEW);
-                communicator.run(null, null);
+            if (storage.open && !communicator.team.session().isClosed()) {
+                Binder binder = communicator.binder();
+                binder.barrier(Purpose.CLOSE_VIEW);
+                communicator.team.closeView(binder.call);
             }
+        } catch (RuntimeException e) {
+            throw Failures.translate(e, communicator.team);
         } finally {
             storage.close();
         }

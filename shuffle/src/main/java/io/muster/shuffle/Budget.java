@@ -6,9 +6,10 @@ package io.muster.shuffle;
  * <p>On one node nearly all of it is the pool of chunks that this rank writes. Across nodes half is kept for chunks
  * that have come over TCP and are not yet read, which {@code remoteWindow} bounds.
  *
+ * @param nearWindow the chunks that one rank of this node may hold, which bounds the messages that return them
  * @param remoteWindow the chunks that may be on their way to one rank of another node
  */
-record Budget(long bytes, int chunkBytes, int chunks, int remoteWindow) {
+record Budget(long bytes, int chunkBytes, int chunks, int nearWindow, int remoteWindow) {
     private static final int SMALLEST_CHUNK = 1 << 10;
 
     /** Larger ones would wait for a round trip before they cross a network. */
@@ -29,7 +30,7 @@ record Budget(long bytes, int chunkBytes, int chunks, int remoteWindow) {
         // One chunk is the receive buffer, and another covers the odds and ends.
         int spendable = (int) (bytes / chunkBytes) - 2;
         int chunks = Math.min(nodes == 1 ? spendable : spendable / 2, Protocol.MOST_CHUNKS);
-        return new Budget(bytes, chunkBytes, chunks, Math.max(1, chunks / ranks));
+        return new Budget(bytes, chunkBytes, chunks, Protocol.MOST_CHUNKS / ranks, Math.max(1, chunks / ranks));
     }
 
     /** The longest record that fits in one chunk. */

@@ -58,7 +58,7 @@ final class Outflow {
         if (open[target] != NONE) {
             return true;
         }
-        if (free.isEmpty() || (!near[target] && lent[target].size() >= budget.remoteWindow())) {
+        if (free.isEmpty() || lent[target].size() >= (near[target] ? budget.nearWindow() : budget.remoteWindow())) {
             return false;
         }
         open[target] = free.popInt();

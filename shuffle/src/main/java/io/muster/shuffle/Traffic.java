@@ -2,6 +2,8 @@ package io.muster.shuffle;
 
 import io.muster.Blocks;
 import io.muster.Communicator;
+import io.muster.MusterException;
+import io.muster.Op;
 import io.muster.Request;
 import io.muster.Span;
 import io.muster.Status;
@@ -33,10 +35,11 @@ final class Traffic {
 
     Traffic(Communicator parent, Budget budget, RecordHandler handler) {
         this.budget = budget;
+        pool = new Window(allocatePool(parent, budget));
         ranks = parent.dup();
         node = ranks.splitByNode();
         int size = ranks.size();
-        pool = new Window(ranks.allocateShared(Type.BYTE, (long) budget.chunks() * budget.chunkBytes()));
+
         long[] wholePool = new long[node.size()];
         Arrays.fill(wholePool, pool.span().count());
         pools = node.alltoallvView(Blocks.of(pool.span(), wholePool, new long[node.size()]));
@@ -53,6 +56,26 @@ final class Traffic {
         receive = ranks.persistent().receive(arrival.span(), Communicator.ANY_SOURCE, Communicator.ANY_TAG);
         receive.start();
         writing.set(0, size);
+    }
+
+    /** All ranks get their pool, or all throw and the communicator goes on. */
+    private static Span allocatePool(Communicator ranks, Budget budget) {
+        Span pool = Span.EMPTY;
+        MusterException refusal = null;
+        try {
+            pool = ranks.allocateShared(Type.BYTE, (long) budget.chunks() * budget.chunkBytes());
+        } catch (MusterException e) {
+            refusal = e;
+        }
+        long refused = ranks.allreduce(refusal == null ? -1L : ranks.rank(), Op.MAX);
+        if (refused >= 0) {
+            pool.close();
+            throw new IllegalArgumentException(
+                    "rank " + refused + " has no shared memory for a budget of " + budget.bytes()
+                            + " bytes. Lower the budget.",
+                    refusal);
+        }
+        return pool;
     }
 
     boolean isDelivering() {

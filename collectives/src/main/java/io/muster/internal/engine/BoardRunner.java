@@ -31,13 +31,44 @@ final class BoardRunner {
         return board;
     }
 
-    boolean advance(BoardStep step, boolean starting, Call call, long digest) {
-        if (starting) {
-            begin(step, digest);
+    /** Begins a step of a plan; true if it has ended. */
+    boolean start(BoardStep step, Call call, long digest, int polls) {
+        BoardStep.Pattern pattern = step.pattern();
+        Pieces from = takesPart(pattern.writer()) ? step.source().resolveBlocks(resolvedSource, spare) : source;
+        Pieces to = takesPart(pattern.reader()) ? step.target().resolveBlocks(resolvedTarget, spare) : target;
+        return start(pattern, from, to, call, digest, polls);
+    }
+
+    /** Begins a step whose blocks are known; true if it has ended. */
+    boolean start(BoardStep.Pattern pattern, Pieces from, Pieces to, Call call, long digest, int polls) {
+        boolean folds = pattern.reading() != BoardStep.Reading.COPY;
+        boolean ended = folds
+                ? fold.start(
+                        operandsOf(pattern),
+                        pattern.reader() != board.member(),
+                        pattern.personal(),
+                        from,
+                        to,
+                        call.reduction(),
+                        digest,
+                        polls)
+                : exchange.start(pattern.writer(), pattern.reader(), pattern.personal(), from, to, digest, polls);
+        if (!ended) {
+            stalled = true;
+            folding = folds;
+            // Storing a reference can cost a fence in the collector's write barrier.
+            if (source != from || target != to) {
+                source = from;
+                target = to;
+            }
         }
-        boolean ended = folding ? fold.advance(source, target, call.reduction()) : exchange.advance(source, target);
-        stalled = !ended;
         return ended;
+    }
+
+    /** Takes a stalled step on; true if it has ended. */
+    boolean resume(Call call) {
+        stalled = !(folding ? fold.advance(source, target, call.reduction()) : exchange.advance(source, target));
+        return !stalled;
     }
 
     void addAwaited(BitSet ranks) {
@@ -55,30 +86,17 @@ final class BoardRunner {
         spare.forget();
     }
 
-    private void begin(BoardStep step, long digest) {
-        BoardStep.Pattern pattern = step.pattern();
-        int me = board.member();
-        boolean writes = pattern.writer() == BoardStep.ALL || pattern.writer() == me;
-        boolean reads = pattern.reader() == BoardStep.ALL || pattern.reader() == me;
-        Pieces from = writes ? step.source().resolveBlocks(resolvedSource, spare) : resolvedSource.clear();
-        Pieces to = reads ? step.target().resolveBlocks(resolvedTarget, spare) : resolvedTarget.clear();
-        // Storing a reference can cost a fence in the collector's write barrier.
-        if (writes && source != from) {
-            source = from;
+    private boolean takesPart(int memberOrAll) {
+        return memberOrAll == BoardStep.ALL || memberOrAll == board.member();
+    }
+
+    private int operandsOf(BoardStep.Pattern pattern) {
+        if (!takesPart(pattern.reader())) {
+            return 0;
         }
-        if (reads && target != to) {
-            target = to;
+        if (pattern.reading() == BoardStep.Reading.FOLD) {
+            return board.members();
         }
-        folding = pattern.reading() != BoardStep.Reading.COPY;
-        if (!folding) {
-            exchange.begin(pattern.writer(), pattern.reader(), pattern.personal(), source, target, digest);
-            return;
-        }
-        int operands = !reads
-                ? 0
-                : pattern.reading() == BoardStep.Reading.FOLD
-                        ? board.members()
-                        : pattern.reading() == BoardStep.Reading.SCAN ? me + 1 : me;
-        fold.begin(operands, pattern.reader() != me, pattern.personal(), source, target, digest);
+        return pattern.reading() == BoardStep.Reading.SCAN ? board.member() + 1 : board.member();
     }
 }

@@ -25,6 +25,9 @@ public final class Call extends Operation {
     private int root;
     private boolean inPlace;
     private long signature;
+    private long kind;
+    private long sizeDigest;
+    private boolean choiceFinal;
     private boolean done = true;
 
     /** For a call that waits in its communicator's queue. */
@@ -59,10 +62,7 @@ public final class Call extends Operation {
             facts.collective = collective;
         }
         if (reduction != op) {
-            reduction = op;
-            facts.commutative = op == null || op.isCommutative();
-            facts.builtInOp = op == null || op.operator() != Operator.USER;
-            facts.op = op == null ? "" : op.operator().name();
+            useOp(op);
         }
         int unit = op != null ? op.recordBytes() : element != null ? element.bytes() : 1;
         operands.unitBytes(unit);
@@ -74,6 +74,10 @@ public final class Call extends Operation {
         root = callRoot;
         inPlace = isInPlace;
         signature = Signature.of(collective, purpose, callRoot, element, op == null ? null : op.operator(), unit);
+        kind = signature << 2 | (isInPlace ? 2 : 0) | (facts.commutative ? 1 : 0);
+        sizeDigest = collective == Collective.ALLGATHERV || collective == Collective.REDUCE_SCATTER
+                ? digestOfBlocks()
+                : facts.bytes;
     }
 
     /** Describes this as the same call as another, made only to be timed and never in place. */
@@ -145,13 +149,21 @@ public final class Call extends Operation {
 
     /** The sizes that all ranks know, as one word. */
     long sizeDigest() {
-        long digest = facts.bytes;
-        if (facts.collective == Collective.ALLGATHERV || facts.collective == Collective.REDUCE_SCATTER) {
-            for (int block = 0; block < team.size(); block++) {
-                digest = Signature.chain(digest, blocks().length(block));
-            }
-        }
-        return digest;
+        return sizeDigest;
+    }
+
+    /** The signature, and what else an algorithm and its plan depend on apart from sizes. */
+    long kind() {
+        return kind;
+    }
+
+    /** Whether all later calls of this kind and size will get the algorithm that was just chosen. */
+    boolean isChoiceFinal() {
+        return choiceFinal;
+    }
+
+    void choiceIsFinal(boolean isFinal) {
+        choiceFinal = isFinal;
     }
 
     void enqueue(Recipe chosen) {
@@ -184,6 +196,22 @@ public final class Call extends Operation {
     @Override
     String describe() {
         return team.describeCurrentCall();
+    }
+
+    private void useOp(@Nullable Reduction op) {
+        reduction = op;
+        facts.commutative = op == null || op.isCommutative();
+        facts.builtInOp = op == null || op.operator() != Operator.USER;
+        facts.op = op == null ? "" : op.operator().name();
+    }
+
+    private long digestOfBlocks() {
+        // Mixed first, or the total and the first length could cancel out.
+        long digest = Signature.chain(0, facts.bytes);
+        for (int block = 0; block < team.size(); block++) {
+            digest = Signature.chain(digest, blocks().length(block));
+        }
+        return digest;
     }
 
     private Pieces blocks() {

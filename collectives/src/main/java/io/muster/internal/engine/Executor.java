@@ -10,8 +10,11 @@ import io.muster.internal.plan.Operands;
 import io.muster.internal.plan.Plan;
 import io.muster.internal.plan.Recipe;
 import io.muster.internal.shm.Board;
+import io.muster.internal.shm.CallRing;
 import io.muster.internal.shm.Discord;
+import io.muster.internal.shm.RankRecord;
 import io.muster.internal.shm.Stamps;
+import io.muster.spi.Collective;
 import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,9 @@ final class Executor implements Machine {
 
     private final Team team;
     private final Session session;
+    private final RankRecord record;
+    private final CallRing recentCalls;
+    private final long context;
     private final PlanCache plans = new PlanCache();
     private final ScratchArena scratch = new ScratchArena();
     private final Pieces first = new Pieces();
@@ -40,13 +46,17 @@ final class Executor implements Machine {
     private Call call;
     private long digest;
     private long stamp;
+    private int boardPolls;
 
     Executor(Team team, Call first) {
         this.team = team;
         session = team.session();
         openTransfers = new int[team.size()];
         call = first;
-        digest = team.context();
+        record = session.record();
+        recentCalls = record.calls();
+        context = team.context();
+        digest = context;
     }
 
     void attach(Board board) {
@@ -57,48 +67,46 @@ final class Executor implements Machine {
         return boardRunner != null;
     }
 
-    /** Makes a call the current one, writes it down for other ranks to compare, and returns its plan. */
-    Plan begin(Call next, Recipe recipe) {
-        // Storing a reference can cost a fence in the collector's write barrier.
-        if (call != next) {
-            call = next;
-        }
+    /** The plan of a call, which becomes the current one. */
+    PlanCache.Entry planOf(Call next, Recipe recipe) {
+        makeCurrent(next);
         PlanCache.Entry entry = plans.find(recipe, next);
-        if (entry == null) {
-            entry = plan(recipe);
-        }
-        entry.counter.calls += next.isForUser() ? 1 : 0;
-        digest = Signature.chain(
-                Signature.chain(digest, next.agreedSignature()), Signature.chain(entry.nameHash, next.sizeDigest()));
-        stamp = Stamps.of(digest, Signature.typeNumber(next.signature()));
-        session.record()
-                .calls()
-                .add(
-                        team.context(),
-                        next.facts().call,
-                        stamp,
-                        next.signature(),
-                        next.facts().bytes,
-                        entry.algorithmKey);
-        return entry.plan;
+        return entry != null ? entry : plan(recipe);
     }
 
-    /** Runs the current call's plan until it stalls or ends; true if it has ended. */
-    boolean advance(Plan plan) {
+    /**
+     * Writes a call down for other ranks to compare, and runs it until it stalls or ends; true if it has ended.
+     *
+     * @param polls how often a board may look for a short block before it counts as stalled
+     */
+    boolean start(Call next, PlanCache.Entry entry, int polls) {
+        makeCurrent(next);
+        entry.counter.calls += next.isForUser() ? 1 : 0;
+        long signature = next.signature();
+        digest = Signature.chain(digest, next.agreedSignature() ^ Signature.chain(entry.nameHash, next.sizeDigest()));
+        stamp = Stamps.of(digest, Signature.typeNumber(signature));
+        recentCalls.add(context, next.facts().call, stamp, signature, next.facts().bytes, entry.algorithmKey);
+        boardPolls = polls;
+        BoardStep.Pattern onlyStep = entry.onlyStep;
+        if (onlyStep == null) {
+            return resume(entry);
+        }
+        Operands operands = next.operands();
+        Pieces source = next.facts().collective == Collective.BCAST ? operands.output() : operands.input();
         try {
-            if (!plan.advance()) {
-                return false;
-            }
+            return boardRunner().start(onlyStep, source, operands.output(), next, stamp, polls) && end();
         } catch (Discord found) {
-            throw session.fail(new Mismatches(session).explain(team, call, found));
+            throw explain(found);
         }
-        scratch.endCall();
-        long bytes = operands().input().bytes() + operands().output().bytes();
-        session.record().addBytesMoved(bytes);
-        if (bytes >= FORGET_FROM_BYTES) {
-            forget();
+    }
+
+    /** Takes the current call on; true if it has ended. */
+    boolean resume(PlanCache.Entry entry) {
+        try {
+            return (entry.onlyStep != null ? boardRunner().resume(call) : entry.plan.advance()) && end();
+        } catch (Discord found) {
+            throw explain(found);
         }
-        return true;
     }
 
     Call call() {
@@ -214,7 +222,34 @@ final class Executor implements Machine {
 
     @Override
     public boolean advance(BoardStep step, boolean starting) {
-        return Objects.requireNonNull(boardRunner).advance(step, starting, call, stamp);
+        return starting
+                ? boardRunner().start(step, call, stamp, boardPolls)
+                : boardRunner().resume(call);
+    }
+
+    private BoardRunner boardRunner() {
+        return Objects.requireNonNull(boardRunner);
+    }
+
+    private void makeCurrent(Call next) {
+        // Storing a reference can cost a fence in the collector's write barrier.
+        if (call != next) {
+            call = next;
+        }
+    }
+
+    private boolean end() {
+        scratch.endCall();
+        long bytes = operands().input().bytes() + operands().output().bytes();
+        record.addBytesMoved(bytes);
+        if (bytes >= FORGET_FROM_BYTES) {
+            forget();
+        }
+        return true;
+    }
+
+    private Failure explain(Discord found) {
+        return session.fail(new Mismatches(session).explain(team, call, found));
     }
 
     private PlanCache.Entry plan(Recipe recipe) {

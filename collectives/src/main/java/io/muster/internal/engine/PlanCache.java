@@ -1,6 +1,7 @@
 package io.muster.internal.engine;
 
 import io.muster.internal.os.Pieces;
+import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.plan.Plan;
 import io.muster.internal.plan.Recipe;
@@ -18,6 +19,7 @@ final class PlanCache {
     static final class Entry {
         final Recipe recipe;
         final Plan plan;
+        final BoardStep.@Nullable Pattern onlyStep;
         final Counters.Counter counter;
         final int algorithmKey;
         final long nameHash;
@@ -32,6 +34,7 @@ final class PlanCache {
         Entry(Recipe recipe, Plan plan, Call call, Session session) {
             this.recipe = recipe;
             this.plan = plan;
+            onlyStep = plan.onlyStep();
             counter = session.counters().of(recipe);
             algorithmKey = session.record().nameAlgorithm(recipe.name());
             nameHash = recipe.name().hashCode();

@@ -3,7 +3,6 @@ package io.muster.internal.engine;
 import io.muster.internal.link.Link;
 import io.muster.internal.link.PipeLink;
 import io.muster.internal.link.PostOffice;
-import io.muster.internal.plan.Plan;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.select.Selection;
 import io.muster.internal.settings.Settings;
@@ -32,11 +31,15 @@ public final class Session {
     public static final int MOST_TEAMS = 4096;
     public static final int MOST_REQUESTS = 1 << 16;
 
+    /** A few microseconds' worth. */
+    private static final int POLLS = 128;
+
     private final Membership membership;
     private final StatusFile status;
     private final RankRecord record;
     private final Selection selection;
     private final boolean reproducible;
+    private final int polls;
     private final Roster roster;
     private final PostOffice postOffice;
     private final Waiter waiter;
@@ -67,6 +70,7 @@ public final class Session {
         record = status.record();
         selection = membership.selection();
         reproducible = membership.settings().get(Settings.REPRODUCIBLE);
+        polls = membership.crowded() ? 0 : POLLS;
         roster = new Roster(status, membership.topology(), membership.network());
         postOffice = new PostOffice(status.size(), this::linkTo, membership.doorbells()::moved);
         Watch watch = new Watch(this, membership.settings(), membership.cancelled());
@@ -138,6 +142,8 @@ public final class Session {
                     waiter.idle(operation);
                 }
                 waiter.end();
+            } else {
+                serveOthers();
             }
         } catch (RuntimeException | Error e) {
             throw failWith(e);
@@ -242,9 +248,18 @@ public final class Session {
         }
     }
 
+    /** Gives the requests in flight their turn, and tells how often a blocking call may then poll a single flag. */
+    int serveOthers() {
+        if (requests == 0) {
+            return polls;
+        }
+        progress();
+        return 0;
+    }
+
     /** Runs a blocking call's stalled plan to its end. */
-    void drive(Call call, Executor executor, Plan plan) {
-        for (progress(); !executor.advance(plan); progress()) {
+    void drive(Call call, Executor executor, PlanCache.Entry entry) {
+        for (progress(); !executor.resume(entry); progress()) {
             waiter.idle(call);
         }
         waiter.end();
@@ -336,7 +351,7 @@ public final class Session {
         }
     }
 
-    private boolean isCallerOutside() {
+    boolean isCallerOutside() {
         return caller == Thread.currentThread() && !inside;
     }
 
@@ -373,6 +388,7 @@ public final class Session {
         Failure cause = Failure.decode(status.cause().orElseThrow());
         if (!failureReported) {
             failureReported = true;
+            region().heap().keepPages();
             membership.onFailure().accept(cause);
             Flight.failed(rank(), cause);
         }

@@ -2,7 +2,6 @@ package io.muster.internal.engine;
 
 import io.muster.internal.os.Memory;
 import io.muster.internal.plan.Facts;
-import io.muster.internal.plan.Plan;
 import io.muster.internal.plan.Recipe;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.reduce.Element;
@@ -36,11 +35,12 @@ public final class Team {
     private final Call blockingCall;
     private final Executor executor;
     private final Tuner tuner;
+    private final Habits habits = new Habits();
     private final Deque<Call> queue = new ArrayDeque<>();
     private final Map<Long, Long> subsetsMade = new HashMap<>();
 
     /** The plan of the queue's first call, once that has begun. */
-    private @Nullable Plan running;
+    private PlanCache.@Nullable Entry running;
 
     private long calls;
     private boolean boardRequested;
@@ -48,7 +48,14 @@ public final class Team {
     private long[] boardSections = {};
 
     /** Any thread may close. The calling thread then gives the resources back, when it next can. */
-    private volatile @Nullable Thread closedBy;
+    private volatile boolean closed;
+
+    private volatile boolean closedByAnotherThread;
+
+    /** Views keep a closed communicator in being, since closing each is one more call on it. */
+    private int openViews;
+
+    private boolean closingView;
 
     Team(Session session, String name, long context, int[] worldRanks, boolean derived) {
         this.session = session;
@@ -116,27 +123,22 @@ public final class Team {
      * @throws IllegalArgumentException if a forced algorithm cannot run; nothing has been sent
      */
     public void run(Call call) {
-        run(call, choose(call, true));
+        PlanCache.Entry usual = habits.find(call);
+        if (usual != null && queue.isEmpty()) {
+            runNow(call, usual.recipe, usual);
+        } else {
+            run(call, choose(call, true));
+        }
     }
 
     /** As {@link #run(Call)}, with an algorithm on which all ranks agree and that can run. */
     void run(Call call, Recipe recipe) {
-        if (!queue.isEmpty() || (recipe.usesBoard() && !executor.hasBoard())) {
+        if (queue.isEmpty() && (executor.hasBoard() || !recipe.usesBoard())) {
+            runNow(call, recipe, null);
+        } else {
             start(call, recipe);
             session.await(call);
-            return;
         }
-        enter();
-        try {
-            call.facts().call = ++calls;
-            Plan plan = executor.begin(call, recipe);
-            if (!executor.advance(plan)) {
-                session.drive(call, executor, plan);
-            }
-        } catch (RuntimeException | Error e) {
-            throw session.failWith(e);
-        }
-        session.leave();
     }
 
     /** Starts a call, which the {@link Session} can then test and await. */
@@ -174,19 +176,34 @@ public final class Team {
     public void close() {
         if (!derived) {
             session.close();
-        } else if (closedBy == null) {
-            closedBy = Thread.currentThread();
+        } else if (!closed) {
+            closedByAnotherThread = !session.isCallerOutside();
+            closed = true;
             session.retire(this);
         }
     }
 
+    public void viewOpened() {
+        openViews++;
+    }
+
+    /** Runs the call that closes a view, which a derived communicator allows even after its own close. */
+    public void closeView(Call call) {
+        closingView = true;
+        try {
+            run(call);
+        } finally {
+            closingView = false;
+            openViews--;
+        }
+    }
+
     public boolean isClosed() {
-        return closedBy != null || session.isClosed();
+        return closed || session.isClosed();
     }
 
     boolean wasClosedByAnotherThread() {
-        Thread closer = closedBy;
-        return closer != null && closer != Thread.currentThread();
+        return closedByAnotherThread && !closingView;
     }
 
     long context() {
@@ -200,7 +217,7 @@ public final class Team {
     void enter() {
         session.enter();
         // After entering, which tells a closing thread that it must not release this communicator itself.
-        if (closedBy != null) {
+        if (closed && !closingView) {
             session.leave();
             throw new Failure(Failure.Kind.CLOSED, Failure.NO_RANK, "the communicator " + name + " is closed.");
         }
@@ -209,10 +226,7 @@ public final class Team {
     /** Moves the queued calls on; true if none is left. */
     boolean advanceQueue() {
         for (Call call = queue.peek(); call != null; call = queue.peek()) {
-            if (running == null) {
-                running = begin(call);
-            }
-            if (running != null && !executor.advance(running)) {
+            if (!(running == null ? begin(call) : executor.resume(running))) {
                 return false;
             }
             running = null;
@@ -227,7 +241,7 @@ public final class Team {
 
     /** Gives back what a closed communicator holds; false while it still has calls to run. */
     boolean release() {
-        if (!queue.isEmpty()) {
+        if (!queue.isEmpty() || openViews > 0) {
             return false;
         }
         long signature = Signature.of(Collective.BARRIER, Purpose.CLOSE, 0, null, null, 1);
@@ -267,15 +281,41 @@ public final class Team {
         }
     }
 
+    private void runNow(Call call, Recipe recipe, PlanCache.@Nullable Entry usual) {
+        enter();
+        try {
+            call.facts().call = ++calls;
+            PlanCache.Entry entry = usual != null ? usual : learn(call, recipe);
+            if (!executor.start(call, entry, session.serveOthers())) {
+                session.drive(call, executor, entry);
+            }
+        } catch (RuntimeException | Error e) {
+            throw session.failWith(e);
+        }
+        session.leave();
+    }
+
+    private PlanCache.Entry learn(Call call, Recipe recipe) {
+        PlanCache.Entry entry = executor.planOf(call, recipe);
+        boolean sizesInDigest = call.facts().bytes != Facts.UNKNOWN;
+        if (call.isChoiceFinal() && (sizesInDigest || !entry.plan.isTiedToSizes())) {
+            habits.add(call, entry);
+        }
+        return entry;
+    }
+
     /** Always as if there were a board: ranks learn at different times that there is none, and must choose alike. */
     private Recipe choose(Call call, boolean blocking) {
         Facts facts = call.facts();
         facts.call = calls + 1;
         facts.board = true;
+        boolean steady = session.chooser().isSteady(facts);
         if (!call.isForUser()) {
+            call.choiceIsFinal(steady);
             return session.chooser().chooseBuiltIn(facts);
         }
         Decision decision = session.chooser().decide(facts);
+        call.choiceIsFinal(steady && !decision.isAutomatic());
         return decision.isAutomatic() ? tuner.choose(call, decision, blocking) : decision.recipe();
     }
 
@@ -302,7 +342,8 @@ public final class Team {
         session.markBusy(this);
     }
 
-    private @Nullable Plan begin(Call call) {
+    /** Begins the first call of the queue; true if it has ended. */
+    private boolean begin(Call call) {
         Recipe recipe = call.recipe();
         if (recipe.usesBoard() && !executor.hasBoard()) {
             call.facts().board = false;
@@ -312,10 +353,11 @@ public final class Team {
                         : session.chooser().chooseBuiltIn(call.facts());
             } catch (IllegalArgumentException forcedButImpossible) {
                 call.refuse(forcedButImpossible);
-                return null;
+                return true;
             }
         }
-        return executor.begin(call, recipe);
+        running = executor.planOf(call, recipe);
+        return executor.start(call, running, 0);
     }
 
     /** Queues an allgather of new sections, so that all ranks get the board or all go without. */

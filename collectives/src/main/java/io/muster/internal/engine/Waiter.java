@@ -31,6 +31,7 @@ final class Waiter {
     private final int spins;
     private final long longestSleepNanos;
     private final BitSet awaited = new BitSet();
+    private final BitSet awaitedNow = new BitSet();
 
     private long lastMoves;
     private int rounds;
@@ -50,7 +51,9 @@ final class Waiter {
         longestSleepNanos =
                 session.membership().settings().get(Settings.LONGEST_SLEEP).toNanos();
         spins = crowded ? 0 : network == null ? SPINS : SPINS_WITH_SOCKETS;
+        // Grown now, so that a wait allocates nothing.
         awaited.set(session.topology().ranks());
+        awaitedNow.set(session.topology().ranks());
     }
 
     void idle(Operation operation) {
@@ -105,16 +108,17 @@ final class Waiter {
             Thread.yield();
         } else if (!lying) {
             lieDown(operation);
-        } else {
+        } else if (awaited.equals(awaitedBy(operation, awaitedNow))) {
             sleep(now - quietSince);
+        } else {
+            // A poll can turn to another rank without moving anything, and that rank must know to ring.
+            getUp();
         }
     }
 
     private void lieDown(Operation operation) {
         session.postOffice().pollAll();
-        awaited.clear();
-        operation.addAwaited(awaited);
-        session.addAwaited(awaited);
+        awaitedBy(operation, awaited);
         awaitsSockets = false;
         awaitsMemory = false;
         for (int peer = awaited.nextSetBit(0); peer >= 0; peer = awaited.nextSetBit(peer + 1)) {
@@ -125,6 +129,13 @@ final class Waiter {
         doorbells.expect(awaited);
         doorbells.lieDown();
         lying = true;
+    }
+
+    private BitSet awaitedBy(Operation operation, BitSet ranks) {
+        ranks.clear();
+        operation.addAwaited(ranks);
+        session.addAwaited(ranks);
+        return ranks;
     }
 
     private void sleep(long quietNanos) {

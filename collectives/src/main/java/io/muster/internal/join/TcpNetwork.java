@@ -148,6 +148,12 @@ final class TcpNetwork implements Network {
             }
         }
 
+        @Override
+        public void broke(String reason) {
+            int rank = status.rank();
+            fail(new Failure(Failure.Kind.PEER_FAILED, rank, "rank " + rank + " " + reason + ".").encode());
+        }
+
         private void fail(String cause) {
             status.fail(cause);
             doorbells.ringAll();

@@ -21,6 +21,10 @@ final class Areas {
             this.blocks = blocks;
         }
 
+        boolean isInput() {
+            return input;
+        }
+
         private Pieces pieces() {
             Operands operands = plan().machine().operands();
             return input ? operands.input() : operands.output();

@@ -83,12 +83,16 @@ public final class Facts {
             case GATHERV, SCATTERV, ALLTOALLV, ALLTOALLW -> UNKNOWN;
         };
         if (collective == Collective.ALLGATHERV || collective == Collective.REDUCE_SCATTER) {
-            smallestBlock = Long.MAX_VALUE;
-            largestBlock = 0;
-            for (int block = 0; block < blocks; block++) {
-                smallestBlock = Math.min(smallestBlock, blockBytes.applyAsLong(block));
-                largestBlock = Math.max(largestBlock, blockBytes.applyAsLong(block));
-            }
+            measureBlocks(blocks, blockBytes);
+        }
+    }
+
+    private void measureBlocks(int blocks, IntToLongFunction blockBytes) {
+        smallestBlock = Long.MAX_VALUE;
+        largestBlock = 0;
+        for (int block = 0; block < blocks; block++) {
+            smallestBlock = Math.min(smallestBlock, blockBytes.applyAsLong(block));
+            largestBlock = Math.max(largestBlock, blockBytes.applyAsLong(block));
         }
     }
 }

@@ -1,5 +1,8 @@
 package io.muster.internal.plan;
 
+import io.muster.spi.Collective;
+import org.jspecify.annotations.Nullable;
+
 /** One rank's steps for one algorithm and root. It fits any sizes, unless the algorithm looked at them. */
 public final class Plan {
     private final Machine machine;
@@ -7,6 +10,7 @@ public final class Plan {
     private boolean planning = true;
     private boolean tiedToSizes;
     private long runs;
+    private BoardStep.@Nullable Pattern onlyStep;
 
     private Plan(Machine machine) {
         this.machine = machine;
@@ -22,6 +26,12 @@ public final class Plan {
         Plan plan = new Plan(machine);
         plan.body = Planner.plan(plan, recipe, facts.copy(), rank, root, inPlace, chooser);
         plan.planning = false;
+        if (plan.body instanceof BoardStep step
+                && (facts.collective == Collective.BARRIER
+                        || (isOperand(step.source(), facts.collective != Collective.BCAST)
+                                && isOperand(step.target(), false)))) {
+            plan.onlyStep = step.pattern();
+        }
         return plan;
     }
 
@@ -37,6 +47,15 @@ public final class Plan {
     /** Whether the plan is right only for the sizes, the unit and the op that it was made with. */
     public boolean isTiedToSizes() {
         return tiedToSizes;
+    }
+
+    /** If the plan is one board step from the call's input to its output, its pattern: that needs no plan to run. */
+    public BoardStep.@Nullable Pattern onlyStep() {
+        return onlyStep;
+    }
+
+    private static boolean isOperand(Area area, boolean input) {
+        return area instanceof Areas.Operand operand && operand.isInput() == input;
     }
 
     Machine machine() {

@@ -64,6 +64,10 @@ final class Policy {
                 : rules.first(facts, false, enclosing);
     }
 
+    boolean isSteady(Facts facts) {
+        return facts.call >= steadyFromCall;
+    }
+
     boolean allowsBoard(Facts facts) {
         return facts.call >= (facts.derived ? derivedThreshold : joinedThreshold);
     }

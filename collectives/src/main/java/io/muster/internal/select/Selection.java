@@ -66,6 +66,11 @@ public final class Selection implements Chooser {
         return policy(facts.collective).allowsBoard(facts);
     }
 
+    /** Whether later calls with the same facts will be decided alike, though their number is higher. */
+    public boolean isSteady(Facts facts) {
+        return policy(facts.collective).isSteady(facts);
+    }
+
     /** What {@code automatic} may time for a call: each algorithm that can run, under one name. */
     public List<Decision> candidates(Facts facts) {
         return catalogue.entries(facts.collective).stream()

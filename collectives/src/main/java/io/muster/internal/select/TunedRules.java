@@ -42,7 +42,7 @@ final class TunedRules {
                     -> release_gather
                 nodes>1 ranks_per_node>1 -> node_aware
                 bytes>16K count_ge_ranks:
-                    !pow2 bytes>=64K*ranks -> lr
+                    !pow2 bytes>=64K*ranks -> ompi_ring_segmented
                     -> rab_rdb
                 -> rdb
                 ranks>2 bytes>16K -> rab2
@@ -63,7 +63,7 @@ final class TunedRules {
             case ALLGATHERV -> """
                 one_node shared_memory -> slots
                 total_bytes<=80K -> ompi_bruck
-                -> mpich_ring
+                -> ring
                 """;
             case ALLTOALL -> """
                 one_node shared_memory -> slots

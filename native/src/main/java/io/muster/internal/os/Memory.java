@@ -22,9 +22,6 @@ public final class Memory {
     /** The JVM cannot reach a safepoint during one copy, so long ones are cut. */
     private static final long LONGEST_COPY = 1 << 20;
 
-    /** Up to here, moving words beats calling the JVM's copy routine. */
-    private static final long LONGEST_WORD_COPY = 32;
-
     private Memory() {}
 
     /** Fails with the remedy if this JVM denies raw access. Call it before any other method. */
@@ -123,10 +120,14 @@ public final class Memory {
 
     /** Copies between ranges that do not overlap, or whose target starts at or before its source. */
     public static void copy(@Nullable Object fromBase, long from, @Nullable Object toBase, long to, long bytes) {
-        if (bytes <= LONGEST_WORD_COPY && (bytes & (Long.BYTES - 1)) == 0) {
-            for (long at = 0; at < bytes; at += Long.BYTES) {
-                putLong(toBase, to + at, getLong(fromBase, from + at));
-            }
+        if (bytes >= Long.BYTES && bytes <= 2 * Long.BYTES) {
+            // Two words, which may overlap, beat calling the JVM's copy routine.
+            long head = getLong(fromBase, from);
+            long tail = getLong(fromBase, from + bytes - Long.BYTES);
+            putLong(toBase, to, head);
+            putLong(toBase, to + bytes - Long.BYTES, tail);
+        } else if (bytes <= LONGEST_COPY) {
+            UnsafeApi.copyMemory(fromBase, from, toBase, to, bytes);
         } else {
             for (long at = 0; at < bytes; at += LONGEST_COPY) {
                 UnsafeApi.copyMemory(fromBase, from + at, toBase, to + at, Math.min(LONGEST_COPY, bytes - at));

@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A reusable list of memory ranges, which can also be read and written as one run of bytes. */
 public final class Pieces {
+    public static final int ASCENDING = -1;
+    public static final int UNORDERED = -2;
+
     private @Nullable Object[] bases = new Object[1];
     private long[] addresses = new long[1];
     private long[] lengths = new long[1];
@@ -56,9 +59,7 @@ public final class Pieces {
     public void add(@Nullable Object base, long address, long length) {
         int piece = count;
         if (piece == lengths.length) {
-            bases = Arrays.copyOf(bases, 2 * piece);
-            addresses = Arrays.copyOf(addresses, 2 * piece);
-            lengths = Arrays.copyOf(lengths, 2 * piece);
+            grow(2 * piece);
         }
         // Storing a reference can cost a fence in the collector's write barrier.
         if (bases[piece] != base) {
@@ -68,6 +69,50 @@ public final class Pieces {
         lengths[piece] = length;
         bytes += length;
         count = piece + 1;
+    }
+
+    /**
+     * Replaces the list by blocks of one run of elements, unless one lies outside it; then returns that block's index.
+     *
+     * @param offsets null for blocks that follow one another
+     * @return else {@link #ASCENDING} if each block starts at or after the end of the one before, or {@link #UNORDERED}
+     */
+    public int setBlocks(
+            @Nullable Object base, long address, long elements, int shift, long[] counts, long @Nullable [] offsets) {
+        int blocks = counts.length;
+        if (blocks > lengths.length) {
+            grow(blocks);
+        }
+        long end = 0;
+        long sum = 0;
+        long backwards = 0;
+        for (int block = 0; block < blocks; block++) {
+            long length = counts[block];
+            long offset = offsets == null ? end : offsets[block];
+            if ((length | offset | elements - offset - length) < 0 || offset > elements) {
+                clear();
+                return block;
+            }
+            if (bases[block] != base) {
+                bases[block] = base;
+            }
+            addresses[block] = address + (offset << shift);
+            lengths[block] = length << shift;
+            backwards |= offset - end;
+            end = offset + length;
+            sum += length;
+        }
+        count = blocks;
+        bytes = sum << shift;
+        cursor = 0;
+        cursorStart = 0;
+        return backwards < 0 ? UNORDERED : ASCENDING;
+    }
+
+    private void grow(int capacity) {
+        bases = Arrays.copyOf(bases, capacity);
+        addresses = Arrays.copyOf(addresses, capacity);
+        lengths = Arrays.copyOf(lengths, capacity);
     }
 
     /** Adds a range to the run of bytes, as part of the last piece if it continues that. */

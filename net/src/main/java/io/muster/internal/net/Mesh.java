@@ -49,6 +49,9 @@ public final class Mesh implements AutoCloseable {
         /** The first failure notice has come from another rank. */
         default void noticeArrived(byte[] notice) {}
 
+        /** This rank's own network thread has died, so that no peer can be reached any more. */
+        default void broke(String reason) {}
+
         /** A peer is no longer live. Frames that it sent may still be unread. */
         default void peerEnded(int rank, PeerState state) {}
     }
@@ -188,6 +191,7 @@ public final class Mesh implements AutoCloseable {
             reason += " with " + e;
             System.getLogger(Mesh.class.getName()).log(Level.ERROR, "The network thread failed.", e);
         } finally {
+            if (!closing) observer.broke(reason);
             closing = true;
             release(reason);
         }

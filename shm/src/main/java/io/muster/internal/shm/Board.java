@@ -2,16 +2,23 @@ package io.muster.internal.shm;
 
 import io.muster.internal.os.Memory;
 import java.util.Arrays;
+import org.agrona.BitUtil;
 
 /**
  * One member's hold on the flags and slots that a communicator's ranks on a node share.
  *
- * <p>Members number their calls alike. In call c a writer fills its cell c mod {@link Layout#CELLS} and raises the
+ * <p>Members number their calls alike. In call c a writer fills the next of its cells and raises the
  * cell's <em>release</em> flag; what does not fit there streams through its slots. Each member's <em>gather</em> flag
  * tells how many calls it has finished reading, and how far into the streams of the next it is. A writer looks at those
  * only when it runs out of cells or slots, so it can be many calls ahead.
  */
 public final class Board {
+    /** Streams start a page apart, or a reader's prefetcher would run on into the lines that the writer has claimed. */
+    private static final int STREAM_ALIGNMENT = 4096;
+
+    /** Stores leave a core in order, so a longer claim would hold up the next store that matters. */
+    private static final int IDLE_CLAIM_BYTES = 1024;
+
     private final Region region;
     private final Doorbells doorbells;
     private final int[] ranks;
@@ -20,12 +27,19 @@ public final class Board {
     private final long ownSection;
 
     private long call = -1;
+    private long cellOffset;
     private long bytesRead;
 
     /** Where this member's stream of each recent call starts in its slots. Positions only grow. */
     private final long[] streamStarts = new long[Layout.CELLS];
 
     private long streamEnd;
+
+    /** The next stream will likely be as long as the last, so that many lines are claimed for it ahead of time. */
+    private long lastStreamBytes;
+
+    private long claimedUpTo;
+    private long claimGatheredInCall;
 
     /** What the gather flags showed when they were last read. */
     private long callsDoneByAll;
@@ -82,10 +96,21 @@ public final class Board {
 
     void beginCall() {
         streamStarts[(int) ++call & (Layout.CELLS - 1)] = streamEnd;
+        cellOffset = cellOffsetOf(call);
     }
 
     long cellOf(int writer) {
-        return sections[writer] + Layout.CELLS_OFFSET + (call & (Layout.CELLS - 1)) * Layout.CELL_BYTES;
+        return sections[writer] + cellOffset;
+    }
+
+    long ownCell() {
+        return ownSection + cellOffset;
+    }
+
+    /** Calls take the cells in the order of the triangular numbers, which has no stride for a prefetcher to follow. */
+    private static long cellOffsetOf(long ofCall) {
+        long turn = ofCall & (Layout.CELLS - 1);
+        return Layout.CELLS_OFFSET + (turn * (turn + 1) >> 1 & (Layout.CELLS - 1)) * Layout.CELL_BYTES;
     }
 
     long slotAt(int writer, long position) {
@@ -97,13 +122,55 @@ public final class Board {
     }
 
     /** Pairs with the acquire in {@link #isReleased}. */
-    void release(long ownCell) {
+    void release(long ownCell, long readyBytes, long digest) {
+        Memory.putLong(ownCell + Layout.CELL_READY_OFFSET, readyBytes);
+        Memory.putLong(ownCell + Layout.CELL_DIGEST_OFFSET, digest);
         Memory.putLongRelease(ownCell + Layout.CELL_RELEASE_OFFSET, call + 1);
         doorbells.ring(ranks);
     }
 
     boolean isReleased(long cell) {
         return Memory.getLongAcquire(cell + Layout.CELL_RELEASE_OFFSET) == call + 1;
+    }
+
+    /** Polls a cell so many more times; true once it is released. */
+    boolean awaitRelease(long cell, int polls) {
+        for (int left = polls; !isReleased(cell); left--) {
+            if (left == 0) {
+                return false;
+            }
+            Thread.onSpinWait();
+        }
+        return true;
+    }
+
+    /** Writes to the next call's cell if it is free. That takes its line from the readers' caches while they reply. */
+    void claimNextCell() {
+        if (haveAllFinished(call + 2 - Layout.CELLS)) {
+            Memory.putLong(ownSection + cellOffsetOf(call + 1) + Layout.CELL_DIGEST_OFFSET, 0);
+        }
+    }
+
+    /** The same for up to so many more bytes of the slots that the next stream will fill. This one must be written. */
+    void claimNextSlots(long most) {
+        long from = Math.max(claimedUpTo, streamEnd);
+        long end = Math.min(streamEnd + lastStreamBytes, writableUpTo);
+        int bytes = (int) Math.max(0, Math.min(Math.min(most, end - from), beforeWrap(from)));
+        long first = slotAt(member, from);
+        for (int at = 0; at < bytes; at += Memory.CACHE_LINE) {
+            Memory.putLong(first + at, 0);
+        }
+        claimedUpTo = from + bytes;
+    }
+
+    /** Claims a few more lines, for a member that has published all that it has and must wait anyway. */
+    void claimWhileIdle() {
+        boolean lacksRoom = claimedUpTo >= writableUpTo && claimedUpTo < streamEnd + lastStreamBytes;
+        if (lacksRoom && claimGatheredInCall != call && isCellFree()) {
+            claimGatheredInCall = call;
+            gatherBytes();
+        }
+        claimNextSlots(IDLE_CLAIM_BYTES);
     }
 
     /** Tells how much of this call's stream is written. Pairs with the acquire in {@link #readyBytes}. */
@@ -146,11 +213,21 @@ public final class Board {
         return haveAllFinished(call + 1);
     }
 
+    long streamEnd() {
+        return streamEnd;
+    }
+
     /** Sets aside the positions of this call's stream, and returns the first. */
     long openStream(long bytes) {
         long start = streamEnd;
-        streamEnd += bytes;
+        streamEnd += BitUtil.align(bytes, STREAM_ALIGNMENT);
+        lastStreamBytes = BitUtil.align(bytes, Memory.CACHE_LINE);
         return start;
+    }
+
+    /** As {@link #openStream} for at most a page, which cannot wrap, if it can be written now; otherwise -1. */
+    long tryOpenRun(long bytes) {
+        return isWritable(streamEnd + bytes) ? openStream(bytes) : -1;
     }
 
     /** Whether the slots may be written up to a position. The cell must be free. */
@@ -199,6 +276,7 @@ public final class Board {
                 }
             }
         }
-        writableUpTo = tail + Layout.SLOTS_BYTES;
+        // A fold acknowledges whole records, but writers take whole lines.
+        writableUpTo = (tail & -Memory.CACHE_LINE) + Layout.SLOTS_BYTES;
     }
 }

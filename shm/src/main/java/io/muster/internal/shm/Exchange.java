@@ -13,7 +13,7 @@ public final class Exchange {
     public static final int ALL = -1;
 
     /** The most that is copied before the next turn. */
-    private static final long TURN_BYTES = 32 << 10;
+    private static final long TURN_BYTES = 16 << 10;
 
     private final Board board;
     private final Outbox outbox;
@@ -39,35 +39,50 @@ public final class Exchange {
     }
 
     /**
-     * Begins a call.
+     * Begins a call, and takes it as far as {@link #advance} would; true if it has ended. Short blocks take a way that
+     * keeps no state.
      *
      * @param personal whether a source has a block for each member, rather than one for all
      * @param target a block for each member if all write; else one
+     * @param polls how often to look for a writer of a short block before giving up
      */
-    public void begin(int writer, int reader, boolean personal, Pieces source, Pieces target, long digest) {
+    public boolean start(
+            int writer, int reader, boolean personal, Pieces source, Pieces target, long digest, int polls) {
         int me = board.member();
-        int members = board.members();
         boolean writes = writer == ALL || writer == me;
         boolean reads = reader == ALL || reader == me;
         board.beginCall();
-        outbox.begin(writes && reader != me, personal, true, digest);
+        boolean published = !writes || reader == me || outbox.tryWhole(source, personal, digest);
+        long ownLeft = reads && writes ? keepIfShort(source, personal ? me : 0, target, writer == ALL ? me : 0) : 0;
+        int writers = !reads ? 0 : writer == ALL ? board.members() - 1 : writes ? 0 : 1;
+        int read = 0;
+        if (published && ownLeft == 0) {
+            // Not a counted loop, which the compiler would lay out for many rounds at the cost of the first.
+            while (read != writers && tryWhole(writer, read, personal, target, digest, polls)) {
+                read = Math.incrementExact(read);
+            }
+            if (read == writers) {
+                board.finishReading();
+                return true;
+            }
+        }
+
+        outbox.begin(!published, personal, true, digest);
         inbox.begin(personal, digest);
+        beginStreaming(writer, read, writers, personal ? me : 0, ownLeft);
+        return advance(source, target);
+    }
+
+    private void beginStreaming(int writer, int read, int writers, int ownBlock, long ownLeft) {
         reading = true;
         allWrite = writer == ALL;
         unreadCount = 0;
-        if (reads && allWrite) {
-            for (int back = 1; back < members; back++) {
-                expect(me >= back ? me - back : me - back + members);
-            }
-        } else if (reads && !writes) {
-            expect(writer);
+        for (int nth = read; nth < writers; nth++) {
+            expect(nthWriter(writer, nth));
         }
+        ownSource = ownBlock;
+        ownBytes = ownLeft;
         ownCopied = 0;
-        ownBytes = 0;
-        if (reads && writes) {
-            ownSource = personal ? me : 0;
-            ownBytes = bytesToKeep(source, target, targetOf(me));
-        }
     }
 
     /**
@@ -84,6 +99,9 @@ public final class Exchange {
                 return true;
             }
             if (!moved) {
+                if (outbox.isDone()) {
+                    board.claimWhileIdle();
+                }
                 return false;
             }
         }
@@ -114,15 +132,37 @@ public final class Exchange {
         return allWrite ? writer : 0;
     }
 
-    private long bytesToKeep(Pieces source, Pieces target, int ownTarget) {
-        long bytes = source.length(ownSource);
-        if (bytes != target.length(ownTarget)) {
-            throw new Discord(board.rankOf(board.member()), bytes, target.length(ownTarget));
+    /** Each reader starts at the member before itself, who has put its block first. */
+    private int nthWriter(int writer, int nth) {
+        int before = board.member() - 1 - nth;
+        return writer != ALL ? writer : before >= 0 ? before : before + board.members();
+    }
+
+    private boolean tryWhole(int writers, int nth, boolean personal, Pieces target, long digest, int polls) {
+        int writer = nthWriter(writers, nth);
+        int block = writers == ALL ? writer : 0;
+        long length = target.length(block);
+        long address = length > Outbox.LARGEST_WHOLE ? 0 : inbox.awaitWhole(writer, personal, digest, length, polls);
+        if (address != 0 && length > 0) {
+            Memory.copy(null, address, target.base(block), target.address(block), length);
         }
-        boolean inPlace = bytes == 0
-                || (source.address(ownSource) == target.address(ownTarget)
-                        && source.base(ownSource) == target.base(ownTarget));
-        return inPlace ? 0 : bytes;
+        return address != 0;
+    }
+
+    /** Copies this member's block for itself if it is short, and returns the bytes that are still to copy. */
+    private long keepIfShort(Pieces source, int from, Pieces target, int to) {
+        long bytes = source.length(from);
+        if (bytes != target.length(to)) {
+            throw new Discord(board.rankOf(board.member()), bytes, target.length(to));
+        }
+        if (bytes == 0 || (source.address(from) == target.address(to) && source.base(from) == target.base(to))) {
+            return 0;
+        }
+        if (bytes > Outbox.LARGEST_WHOLE) {
+            return bytes;
+        }
+        Memory.copy(source.base(from), source.address(from), target.base(to), target.address(to), bytes);
+        return 0;
     }
 
     private boolean copyOwn(Pieces source, Pieces target) {

@@ -5,7 +5,6 @@ import io.muster.internal.os.NativeBlock;
 import io.muster.internal.os.Pieces;
 import java.util.BitSet;
 import org.agrona.BitUtil;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The reducing core: all members publish, and a reader folds the blocks meant for it straight out of the slots, from
@@ -20,14 +19,17 @@ public final class Fold {
     /** Partial results stay in the first-level cache. */
     private static final int TILE_BYTES = 8 << 10;
 
-    private static final long TURN_BYTES = 32 << 10;
+    private static final long TURN_BYTES = 16 << 10;
 
     private final Board board;
     private final Outbox outbox;
     private final Inbox inbox;
 
-    /** The tile, then room for the two records that one combine may find cut by the end of the slots. */
-    private final NativeBlock work = new NativeBlock(TILE_BYTES + 2 * LARGEST_RECORD);
+    /** The tile, then room for each writer's record that is cut by the end of its slots. */
+    private final NativeBlock work;
+
+    /** By member: where the operand lies that is folded next. */
+    private final long[] runs;
 
     private int operands;
     private int seen;
@@ -41,31 +43,50 @@ public final class Fold {
         this.board = board;
         outbox = new Outbox(board);
         inbox = new Inbox(board);
+        work = new NativeBlock(TILE_BYTES + (long) board.members() * LARGEST_RECORD);
+        runs = new long[board.members()];
     }
 
     /**
-     * Begins a call.
+     * Begins a call, and takes it as far as {@link #advance} would; true if it has ended.
      *
      * @param operands this member folds the blocks of so many members, from the first; 0 if it does not read
      * @param writes false if no other member reads this one's source
+     * @param polls how often to look for a writer of a short block before giving up
      */
-    public void begin(int operands, boolean writes, boolean personal, Pieces source, Pieces target, long digest) {
+    public boolean start(
+            int operands,
+            boolean writes,
+            boolean personal,
+            Pieces source,
+            Pieces target,
+            Reducer reducer,
+            long digest,
+            int polls) {
+        board.beginCall();
+        boolean published = !writes || outbox.tryWhole(source, personal, digest);
         this.operands = operands;
         ownBlock = personal ? board.member() : 0;
-        overwritesSource = operands > 0
-                && !personal
-                && source.length(0) > 0
-                && source.address(0) == target.address(0)
-                && source.base(0) == target.base(0);
-        board.beginCall();
-        outbox.begin(writes, personal, !overwritesSource, digest);
+        folded = 0;
+        long length = operands == 0 ? 0 : source.length(ownBlock);
+        if (published && length <= Outbox.LARGEST_WHOLE && awaitWhole(personal, digest, length, polls)) {
+            if (length > 0) {
+                combine(source, target, reducer, length);
+            }
+            board.finishReading();
+            return true;
+        }
+
+        overwritesSource =
+                length > 0 && !personal && source.address(0) == target.address(0) && source.base(0) == target.base(0);
+        outbox.begin(!published, personal, !overwritesSource, digest);
         inbox.begin(personal, digest);
         for (int writer = 0; writer < operands; writer++) {
             inbox.expect(writer);
         }
         seen = 0;
-        folded = 0;
         reading = true;
+        return advance(source, target, reducer);
     }
 
     /**
@@ -81,6 +102,9 @@ public final class Fold {
                 return true;
             }
             if (!moved) {
+                if (outbox.isDone()) {
+                    board.claimWhileIdle();
+                }
                 return false;
             }
         }
@@ -148,8 +172,43 @@ public final class Fold {
         long bytes = BitUtil.isPowerOfTwo(record) ? run & -record : run - run % record;
         bytes = Math.max(bytes, record);
 
-        Object leftBase = baseOf(0, source);
-        long left = addressOf(0, source, bytes);
+        for (int writer = 0; writer < operands; writer++) {
+            if (writer != board.member()) {
+                runs[writer] = addressOf(writer, bytes);
+            }
+        }
+        combine(source, target, reducer, bytes);
+        return bytes;
+    }
+
+    private long addressOf(int writer, long bytes) {
+        if (inbox.contiguousBytes(writer, folded) >= bytes) {
+            return inbox.addressOf(writer, folded);
+        }
+        long whole = work.address() + TILE_BYTES + (long) writer * LARGEST_RECORD;
+        inbox.copyOut(writer, folded, null, whole, bytes);
+        return whole;
+    }
+
+    private boolean awaitWhole(boolean personal, long digest, long length, int polls) {
+        for (int writer = 0; writer < operands; writer++) {
+            if (writer != board.member()) {
+                runs[writer] = inbox.awaitWhole(writer, personal, digest, length, polls);
+                if (runs[writer] == 0) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** Folds the others' {@link #runs} and the next bytes of this member's block into the target. */
+    private void combine(Pieces source, Pieces target, Reducer reducer, long bytes) {
+        int me = board.member();
+        runs[me] = source.address(ownBlock) + folded;
+        Object ownBase = source.base(ownBlock);
+        Object leftBase = me == 0 ? ownBase : null;
+        long left = runs[0];
         Object targetBase = target.base(0);
         long targetAddress = target.address(0) + folded;
         if (operands == 1 && (leftBase != targetBase || left != targetAddress)) {
@@ -159,33 +218,9 @@ public final class Fold {
             boolean last = writer == operands - 1;
             Object resultBase = last ? targetBase : null;
             long result = last ? targetAddress : work.address();
-            reducer.combine(
-                    leftBase,
-                    left,
-                    baseOf(writer, source),
-                    addressOf(writer, source, bytes),
-                    resultBase,
-                    result,
-                    bytes);
+            reducer.combine(leftBase, left, writer == me ? ownBase : null, runs[writer], resultBase, result, bytes);
             leftBase = resultBase;
             left = result;
         }
-        return bytes;
-    }
-
-    private @Nullable Object baseOf(int writer, Pieces source) {
-        return writer == board.member() ? source.base(ownBlock) : null;
-    }
-
-    private long addressOf(int writer, Pieces source, long bytes) {
-        if (writer == board.member()) {
-            return source.address(ownBlock) + folded;
-        }
-        if (inbox.contiguousBytes(writer, folded) >= bytes) {
-            return inbox.addressOf(writer, folded);
-        }
-        long whole = work.address() + TILE_BYTES + (writer & 1) * (long) LARGEST_RECORD;
-        inbox.copyOut(writer, folded, null, whole, bytes);
-        return whole;
     }
 }

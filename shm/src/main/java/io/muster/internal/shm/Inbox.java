@@ -39,18 +39,35 @@ final class Inbox {
      * @throws Discord if it is in another call, or its block has another length
      */
     boolean sees(int writer, long expectedBytes) {
-        if (hasSeen(writer)) {
-            return true;
+        if (!hasSeen(writer) && board.isReleased(board.cellOf(writer))) {
+            locations[writer] = locate(writer, personal, digest, expectedBytes);
         }
+        return hasSeen(writer);
+    }
+
+    /** The address of a writer's block if it comes whole and in one run within so many polls; otherwise 0. */
+    long awaitWhole(int writer, boolean forEach, long callDigest, long expectedBytes, int polls) {
         long cell = board.cellOf(writer);
-        if (!board.isReleased(cell)) {
-            return false;
+        if (!board.awaitRelease(cell, polls)) {
+            return 0;
         }
-        if (!Stamps.agree(Memory.getLong(cell + Layout.CELL_DIGEST_OFFSET), digest)) {
+        long location = locate(writer, forEach, callDigest, expectedBytes);
+        if (Location.kind(location) == Location.INLINE) {
+            return cell + Location.offset(location);
+        }
+        boolean whole = Location.kind(location) == Location.SLOTS
+                && Board.readyBytes(cell) >= Location.offset(location) + expectedBytes
+                && Board.beforeWrap(Location.position(location)) >= expectedBytes;
+        return whole ? board.slotAt(writer, Location.position(location)) : 0;
+    }
+
+    private long locate(int writer, boolean forEach, long callDigest, long expectedBytes) {
+        long cell = board.cellOf(writer);
+        if (!Stamps.agree(Memory.getLong(cell + Layout.CELL_DIGEST_OFFSET), callDigest)) {
             throw Discord.ofDigests(board.rankOf(writer));
         }
         long entry = cell + Layout.CELL_DIRECTORY_OFFSET;
-        if (personal) {
+        if (forEach) {
             long offset = (long) Outbox.entryOf(board.member(), writer, board.members()) * Layout.ENTRY_BYTES;
             entry = board.members() - 1 <= Layout.ENTRIES_PER_CELL
                     ? entry + offset
@@ -60,8 +77,11 @@ final class Inbox {
         if (length != expectedBytes) {
             throw new Discord(board.rankOf(writer), length, expectedBytes);
         }
-        locations[writer] = Memory.getLong(entry);
-        return true;
+        long location = Memory.getLong(entry);
+        if (location == 0) {
+            throw new IllegalStateException("the region was closed while it was being read.");
+        }
+        return location;
     }
 
     /** How much of a seen block may be read; it can be negative, or beyond the block's end. */

@@ -66,7 +66,7 @@ public final class Layout {
     static final int CELLS = 64;
     static final int CELL_BYTES = Memory.LINE_PAIR;
     static final int SLOTS_OFFSET = 12 << 10;
-    static final int SLOTS_BYTES = 256 << 10;
+    static final int SLOTS_BYTES = 512 << 10;
     public static final int BOARD_SECTION_BYTES = SLOTS_OFFSET + SLOTS_BYTES;
 
     static final int CELL_RELEASE_OFFSET = 0;

@@ -31,6 +31,11 @@ final class Location {
         return offset << OFFSET_SHIFT | HEAP;
     }
 
+    /** Where a block lies that starts so many bytes after this one. */
+    static long after(long location, long bytes) {
+        return location + (bytes << OFFSET_SHIFT);
+    }
+
     static int kind(long location) {
         return (int) location & KIND_MASK;
     }

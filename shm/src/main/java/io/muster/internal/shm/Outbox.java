@@ -12,9 +12,14 @@ final class Outbox {
     /** Below this, copying costs less than waiting for the readers does. */
     private static final long SMALLEST_REFERENCE = 16 << 10;
 
+    /** A source up to this size is one chunk, and is published and read without the state of a stream. */
+    static final long LARGEST_WHOLE = 4 << 10;
+
     private static final long SMALLEST_CHUNK = 4 << 10;
-    private static final long LARGEST_CHUNK = 32 << 10;
+    private static final long LARGEST_CHUNK = 16 << 10;
     private static final int CHUNKS_PER_STREAM = 8;
+
+    private static final long NOWHERE = -1;
 
     private enum Phase {
         CLAIMING,
@@ -51,10 +56,86 @@ final class Outbox {
 
     /** Begins a call. Without {@code mayLend}, the source may change as soon as it is {@link #sentBytes}. */
     void begin(boolean writes, boolean personal, boolean mayLend, long digest) {
-        enter(writes && board.members() > 1 ? Phase.CLAIMING : Phase.DONE);
+        enter(writes ? Phase.CLAIMING : Phase.DONE);
         this.personal = personal;
         this.mayLend = mayLend;
         this.digest = digest;
+    }
+
+    /** Publishes a short source in one go and in one run, unless it would have to wait. It keeps no state. */
+    boolean tryWhole(Pieces source, boolean forEach, long callDigest) {
+        int entries = forEach ? board.members() - 1 : 1;
+        return entries == 1 ? tryOne(source, blockOf(forEach, 0), callDigest) : trySeveral(source, entries, callDigest);
+    }
+
+    /** As {@link #trySeveral}, without the loops that would take most of its time. */
+    private boolean tryOne(Pieces source, int block, long callDigest) {
+        long length = source.length(block);
+        long location = tryPlace(1, length);
+        if (location == NOWHERE) {
+            return false;
+        }
+        copyWhole(source, block, location);
+        long cell = board.ownCell();
+        putEntry(cell + Layout.CELL_DIRECTORY_OFFSET, location, length);
+        releaseWhole(cell, location, length, callDigest);
+        return true;
+    }
+
+    private boolean trySeveral(Pieces source, int entries, long callDigest) {
+        long bytes = 0;
+        for (int entry = 0; entry < entries && entries <= Layout.ENTRIES_PER_CELL; entry++) {
+            locations[entry] = bytes;
+            bytes += BitUtil.align(source.length(blockOf(true, entry)), Long.BYTES);
+        }
+        long location = entries <= Layout.ENTRIES_PER_CELL ? tryPlace(entries, bytes) : NOWHERE;
+        if (location == NOWHERE) {
+            return false;
+        }
+        for (int entry = 0; entry < entries; entry++) {
+            copyWhole(source, blockOf(true, entry), Location.after(location, locations[entry]));
+        }
+        // The cell comes last and in one go, since readers are polling its line.
+        long cell = board.ownCell();
+        for (int entry = 0; entry < entries; entry++) {
+            putEntry(
+                    cell + Layout.CELL_DIRECTORY_OFFSET + (long) entry * Layout.ENTRY_BYTES,
+                    Location.after(location, locations[entry]),
+                    source.length(blockOf(true, entry)));
+        }
+        releaseWhole(cell, location, bytes, callDigest);
+        return true;
+    }
+
+    /** Finds room for so many bytes behind the cell's directory, or else in the slots. */
+    private long tryPlace(int entries, long bytes) {
+        if (bytes > LARGEST_WHOLE || !board.isCellFree()) {
+            return NOWHERE;
+        }
+        long firstFree = Layout.CELL_DIRECTORY_OFFSET + (long) entries * Layout.ENTRY_BYTES;
+        if (firstFree + bytes <= Layout.CELL_BYTES) {
+            return Location.inline(firstFree);
+        }
+        long start = board.tryOpenRun(BitUtil.align(bytes, Memory.CACHE_LINE));
+        return start < 0 ? NOWHERE : Location.inSlots(start, 0);
+    }
+
+    private void copyWhole(Pieces source, int block, long location) {
+        long length = source.length(block);
+        if (length > 0) {
+            long address = Location.kind(location) == Location.INLINE
+                    ? board.ownCell() + Location.offset(location)
+                    : board.slotAt(board.member(), Location.position(location));
+            Memory.copy(source.base(block), source.address(block), null, address, length);
+        }
+    }
+
+    private void releaseWhole(long cell, long location, long bytes, long callDigest) {
+        board.release(cell, bytes, callDigest);
+        board.claimNextCell();
+        if (Location.kind(location) == Location.SLOTS) {
+            board.claimNextSlots(LARGEST_WHOLE);
+        }
     }
 
     boolean isDone() {
@@ -72,10 +153,7 @@ final class Outbox {
             if (!board.isCellFree()) {
                 return false;
             }
-            if (publishInline(source)) {
-                enter(Phase.DONE);
-                return true;
-            }
+
             layOut(source);
         }
         if (isIn(Phase.LENDING)) {
@@ -85,40 +163,12 @@ final class Outbox {
         return !isDone() && publishChunk(source);
     }
 
-    private boolean publishInline(Pieces source) {
-        int entries = entries();
-        long offset = Layout.CELL_DIRECTORY_OFFSET + (long) entries * Layout.ENTRY_BYTES;
-        long end = offset;
-        for (int entry = 0; entry < entries && end <= Layout.CELL_BYTES; entry++) {
-            end += BitUtil.align(source.length(blockOf(entry)), Long.BYTES);
-        }
-        if (end > Layout.CELL_BYTES) {
-            return false;
-        }
-        long cell = board.cellOf(board.member());
-        for (int entry = 0; entry < entries; entry++) {
-            int block = blockOf(entry);
-            long length = source.length(block);
-            putEntry(
-                    cell + Layout.CELL_DIRECTORY_OFFSET + (long) entry * Layout.ENTRY_BYTES,
-                    Location.inline(offset),
-                    length);
-            if (length > 0) {
-                Memory.copy(source.base(block), source.address(block), null, cell + offset, length);
-            }
-            offset += BitUtil.align(length, Long.BYTES);
-        }
-        Memory.putLong(cell + Layout.CELL_DIGEST_OFFSET, digest);
-        board.release(cell);
-        return true;
-    }
-
     private void layOut(Pieces source) {
-        streamStart = board.openStream(0);
+        streamStart = board.streamEnd();
         long offset = directoryBytes();
         lends = false;
         for (int entry = 0; entry < entries(); entry++) {
-            int block = blockOf(entry);
+            int block = blockOf(personal, entry);
             long length = source.length(block);
             long reference = mayLend && length >= SMALLEST_REFERENCE
                     ? board.region().referenceTo(source.base(block), source.address(block))
@@ -146,18 +196,18 @@ final class Outbox {
             return false;
         }
         copyIn(source, end);
-        long cell = board.cellOf(board.member());
+        long cell = board.ownCell();
         if (isIn(Phase.LAID_OUT)) {
-            // The cell comes last and in one go, since readers are polling its line.
             writeDirectory(source, cell);
-            Memory.putLong(cell + Layout.CELL_READY_OFFSET, end);
-            Memory.putLong(cell + Layout.CELL_DIGEST_OFFSET, digest);
-            board.release(cell);
+            board.release(cell, end, digest);
         } else {
             board.releaseBytes(cell, end);
         }
         written = end;
         enter(end < streamBytes ? Phase.STREAMING : lends ? Phase.LENDING : Phase.DONE);
+        if (end == streamBytes) {
+            board.claimNextCell();
+        }
         return true;
     }
 
@@ -167,7 +217,7 @@ final class Outbox {
             if (Location.kind(locations[nextEntry]) != Location.SLOTS) {
                 continue;
             }
-            int block = blockOf(nextEntry);
+            int block = blockOf(personal, nextEntry);
             long blockStart = Location.offset(locations[nextEntry]);
             long blockEnd = blockStart + source.length(block);
             long stop = Math.min(end, blockEnd);
@@ -191,7 +241,7 @@ final class Outbox {
             long address = inCell
                     ? cell + Layout.CELL_DIRECTORY_OFFSET + offset
                     : board.slotAt(board.member(), streamStart + offset);
-            putEntry(address, locations[entry], source.length(blockOf(entry)));
+            putEntry(address, locations[entry], source.length(blockOf(personal, entry)));
         }
         if (!inCell) {
             putEntry(cell + Layout.CELL_DIRECTORY_OFFSET, Location.inSlots(streamStart, 0), directoryBytes());
@@ -212,9 +262,9 @@ final class Outbox {
         return personal ? board.members() - 1 : 1;
     }
 
-    private int blockOf(int entry) {
+    private int blockOf(boolean forEach, int entry) {
         int reader = board.member() + 1 + entry;
-        return !personal ? 0 : reader < board.members() ? reader : reader - board.members();
+        return !forEach ? 0 : reader < board.members() ? reader : reader - board.members();
     }
 
     private boolean isIn(Phase wanted) {

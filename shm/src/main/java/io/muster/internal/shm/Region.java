@@ -80,7 +80,7 @@ public final class Region implements AutoCloseable {
 
     @Override
     public void close() {
-        heap.close();
+        heap.keepPages();
         file.close();
         mapping.close();
     }

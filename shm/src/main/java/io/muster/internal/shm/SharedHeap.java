@@ -42,7 +42,7 @@ public final class SharedHeap {
      */
     public synchronized long allocate(long bytes) {
         if (closed) {
-            throw new OsException("cannot allocate shared memory: the communicator is closed.");
+            throw new OsException("cannot allocate shared memory: the communicator has failed or is closed.");
         }
         long length = padded(Math.min(bytes, capacity + 1));
         Map.Entry<Long, Long> hole = free.entrySet().stream()
@@ -94,8 +94,8 @@ public final class SharedHeap {
         return allocatedBytes;
     }
 
-    /** From now on releases keep their pages, which other ranks may still be viewing. */
-    synchronized void close() {
+    /** For a rank that has failed or closed: releases now keep their pages, which others may still be viewing. */
+    public synchronized void keepPages() {
         closed = true;
     }
 

@@ -84,8 +84,7 @@ class BoardTest {
         Pieces data = new Pieces();
         data.add(new byte[bytes], START, bytes);
         Exchange exchange = new Exchange(group.boards.get(rank));
-        exchange.begin(0, Exchange.ALL, false, data, data, digest);
-        return exchange.advance(data, data);
+        return exchange.start(0, Exchange.ALL, false, data, data, digest, 0);
     }
 
     private static byte mix(byte left, byte right) {
@@ -156,8 +155,8 @@ class BoardTest {
                     addTarget(payload(from, block, length(from, block)));
                 }
             }
-            exchange.begin(writer, reader, personal, source, target, call);
-            running = () -> exchange.advance(source, target);
+            boolean ended = exchange.start(writer, reader, personal, source, target, call, 1);
+            running = () -> ended || exchange.advance(source, target);
         }
 
         private void beginFold(int operands, boolean personal, int length, boolean inPlace) {
@@ -176,8 +175,8 @@ class BoardTest {
             if (inPlace) {
                 target.clear().add(source.base(own), source.address(own), length);
             }
-            fold.begin(operands, true, personal, source, target, call);
-            running = () -> fold.advance(source, target, MIX);
+            boolean ended = fold.start(operands, true, personal, source, target, MIX, call, 1);
+            running = () -> ended || fold.advance(source, target, MIX);
         }
 
         private void addSource(byte[] bytes) {

@@ -4,10 +4,13 @@ import io.muster.internal.shm.Exchange;
 
 /** One member's side of a run of bcasts from member 0. */
 final class Bcaster {
+    private static final int POLLS = 100;
+
     private final Exchange exchange;
     private final Payload payload;
     private final boolean root;
     private long digest;
+    private boolean ended;
 
     Bcaster(Pair pair, int rank, int mostWords) {
         exchange = pair.exchange(rank);
@@ -15,21 +18,22 @@ final class Bcaster {
         root = rank == 0;
     }
 
-    void begin() {
+    void begin(int polls) {
         payload.next();
         if (root) {
             payload.fill();
         }
-        exchange.begin(0, Exchange.ALL, false, payload.pieces, payload.pieces, ++digest);
+        ended = exchange.start(0, Exchange.ALL, false, payload.pieces, payload.pieces, ++digest, polls);
     }
 
     boolean advance() {
-        return exchange.advance(payload.pieces, payload.pieces);
+        ended = ended || exchange.advance(payload.pieces, payload.pieces);
+        return ended;
     }
 
     /** Makes one whole call; true if the data is right. */
     boolean call() {
-        begin();
+        begin(POLLS);
         while (!advance()) {
             Thread.yield();
         }

@@ -119,7 +119,7 @@ public final class ProtocolStress {
         @Actor
         public void reader(Z_Result result) {
             Doorbells doorbells = PAIR.doorbells(1);
-            READER.begin();
+            READER.begin(0);
             doorbells.expect(ONLY_ROOT);
             readerCame = true;
             doorbells.lieDown();

@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.management.ThreadMXBean;
 import io.muster.Communicator;
 import io.muster.Muster;
+import io.muster.Op;
 import io.muster.PeerFailedException;
+import io.muster.Span;
+import io.muster.Type;
 import io.muster.shuffle.RecordHandler;
 import io.muster.shuffle.Shuffle;
 import io.muster.tests.support.Command;
@@ -134,6 +137,17 @@ class ShuffleTest {
             }
             assertThatThrownBy(() -> kept.writeLong(1)).isInstanceOf(RuntimeException.class);
             assertThat(world.sharedBytesInUse()).isEqualTo(before);
+        });
+    }
+
+    @Test
+    void allRanksRefuseABudgetThatOneCannotAfford() {
+        Ranks.of(2).set("shared-heap", "4M").run(world -> {
+            try (Span hog = world.allocateShared(Type.BYTE, world.rank() * (3L << 20))) {
+                assertThatThrownBy(() -> Shuffle.open(world, 2 << 20, IGNORE))
+                        .hasMessageContaining("rank 1 has no shared memory");
+                assertThat(world.allreduce(hog.count(), Op.MAX)).isEqualTo(3 << 20);
+            }
         });
     }
 

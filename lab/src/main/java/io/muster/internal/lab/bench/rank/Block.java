@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 final class Block {
     private static final int WORDS_PER_LINE = 8;
 
+    /** Short blocks have loops of their own. The compiler would shape a shared loop for whichever size came first. */
+    private static final int FEW = 16;
+
     private final Span span;
     private final long @Nullable [] array;
     private final int first;
@@ -33,7 +36,13 @@ final class Block {
 
     void produce(long step) {
         long value = step * factor + addend;
-        if (array == null) {
+        if (array == null && touches == 1) {
+            span.setLong(0, value);
+        } else if (array == null && touches <= FEW) {
+            for (int touch = 0; touch < touches; touch++) {
+                span.setLong(touch * stride, value);
+            }
+        } else if (array == null) {
             fill(span, touches, stride, value);
         } else {
             fill(array, first, touches, (int) stride, value);
@@ -50,7 +59,18 @@ final class Block {
 
     /** Checks the same words of another span. */
     void consume(Span source, long step) {
-        if (differences(source, touches, stride, step * factor + addend) != 0) {
+        long expected = step * factor + addend;
+        long wrong = 0;
+        if (touches == 1) {
+            wrong = source.getLong(0) ^ expected;
+        } else if (touches <= FEW) {
+            for (int touch = 0; touch < touches; touch++) {
+                wrong |= source.getLong(touch * stride) ^ expected;
+            }
+        } else {
+            wrong = differences(source, touches, stride, expected);
+        }
+        if (wrong != 0) {
             throw wrongData(step);
         }
     }

@@ -7,8 +7,8 @@ import java.io.IOException;
 
 /** Runs code until the compilers of all ranks have nothing more to do with it. All ranks call each method together. */
 final class WarmUp {
-    /** Twice the calls after which HotSpot compiles a method with C2. */
-    private static final long QUIET_CALLS = 10_000;
+    /** Twice the calls after which HotSpot compiles with C2 the loop that makes them in batches. */
+    private static final long QUIET_CALLS = 320_000;
 
     /** Where calls are so long that fewer fit in this time, code that C2 has not compiled costs them little. */
     private static final double MOST_QUIET_SECONDS = 0.05;
