@@ -95,6 +95,7 @@ public final class Exchange {
             boolean moved = outbox.advance(source);
             moved |= ownCopied < ownBytes && copyOwn(source, target);
             moved |= reading && pull(target);
+
             if (!reading && ownCopied == ownBytes && outbox.isDone()) {
                 return true;
             }
