@@ -211,8 +211,15 @@ final class Movements {
             boolean waits)
             throws MPIException {
         try {
-            Blocks input = on.operands.inputs(send, sendCounts, sendDispls, sendType.usable(), recv);
-            Blocks output = on.operands.outputs(recv, recvCounts, recvDispls, recvType.usable(), false);
+            TypeMap sent = sendType.usable();
+            TypeMap received = recvType.usable();
+            BufferPair pair = waits && sent.dense && received.dense ? on.operands.pairOf(send, recv) : null;
+            if (pair != null && pair.fill(sendCounts, sendDispls, sent.size, recvCounts, recvDispls, received.size)) {
+                on.engine.alltoallv(pair.input, pair.output);
+                return MPI.REQUEST_NULL;
+            }
+            Blocks input = on.operands.inputs(send, sendCounts, sendDispls, sent, recv);
+            Blocks output = on.operands.outputs(recv, recvCounts, recvDispls, received, false);
             if (!waits) return on.started(on.engine.async().alltoallv(input, output));
             on.engine.alltoallv(input, output);
             return on.ended();

@@ -3,6 +3,7 @@ package mpi;
 import io.muster.Blocks;
 import io.muster.Span;
 import io.muster.Type;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,9 @@ final class Operands {
 
     private final int ranks;
     private @Nullable Runnable ending;
+
+    /** Weak, so that it keeps no buffer from the garbage collector. */
+    private WeakReference<@Nullable BufferPair> lastPair = new WeakReference<>(null);
 
     Operands(int ranks) {
         this.ranks = ranks;
@@ -48,6 +52,21 @@ final class Operands {
         return map.dense
                 ? Storage.of(buffer).blocks(ranks, counts, displacements, map.size)
                 : staged(Storage.of(buffer), counts, displacements, map, keeps, true);
+    }
+
+    /** Null if the buffers may overlap, or one is absent. */
+    @Nullable
+    BufferPair pairOf(@Nullable Object send, @Nullable Object recv) {
+        BufferPair pair = lastPair.get();
+        if (pair != null && pair.isOf(send, recv)) {
+            return pair;
+        }
+        if (send == null || recv == null || Storage.mayOverlap(send, recv)) {
+            return null;
+        }
+        pair = new BufferPair(ranks, send, recv);
+        lastPair = new WeakReference<>(pair);
+        return pair;
     }
 
     /** Blocks with a type each, at displacements in bytes. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Muster {
     private Muster() {}
 
-    /** Joins all ranks of the job that {@code muster run} started; without a launcher, a world of one. */
+    /** Joins the job that {@code muster run}, srun, mpiexec, mpirun or torchrun started; else a world of one. */
     public static Communicator join() {
         return world().join();
     }

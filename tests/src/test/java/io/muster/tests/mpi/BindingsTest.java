@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.muster.tests.support.Command;
+import io.muster.tests.support.Result;
 import java.nio.IntBuffer;
 import java.util.stream.IntStream;
 import mpi.Comm;
@@ -16,6 +17,7 @@ import mpi.Op;
 import mpi.Prequest;
 import mpi.Request;
 import mpi.UserFunction;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -34,6 +36,26 @@ class BindingsTest {
                 .hasSize(ranks);
     }
 
+    @Test
+    void anErrorEndsTheJobUnlessAHandlerSaysOtherwise() {
+        Result result = Command.ranks(2, Careless.class).run();
+
+        assertThat(result.status()).isNotZero();
+        assertThat(result.out()).doesNotContain("went on");
+        assertThat(result.err()).contains("99");
+    }
+
+    static final class Careless {
+        public static void main(String[] args) throws MPIException {
+            MPI.Init(args);
+            try {
+                MPI.COMM_WORLD.send(new int[1], 1, MPI.INT, 99, 0);
+            } finally {
+                System.out.println("went on");
+            }
+        }
+    }
+
     public static void main(String[] args) throws MPIException {
         MPI.Init(args);
         WORLD.setErrhandler(MPI.ERRORS_RETURN);
@@ -43,6 +65,9 @@ class BindingsTest {
         reductions();
         messages();
         communicators();
+        new CollectiveChecks().run();
+        new DatatypeChecks().run();
+        new RequestChecks().run();
         MPI.Finalize();
         System.out.println("passed");
     }
