@@ -16,6 +16,8 @@ final class Window implements AutoCloseable {
         this.span = span;
         address = Memory.addressOf(span.slice(0, 1).asByteBuffer());
         bytes = BytesStore.wrap(address, span.bytes()).bytesForWrite();
+        // A join may pass from one thread to another, and guards against two at once by itself.
+        bytes.singleThreadedCheckDisabled(true);
     }
 
     static Window allocate(long capacity) {
@@ -31,7 +33,7 @@ final class Window implements AutoCloseable {
     }
 
     Bytes<?> forWriting(long offset, long most) {
-        return bytes.clear().writeLimit(offset + most).writePosition(offset).readPosition(offset);
+        return bytes.writeLimit(offset + most).writePosition(offset);
     }
 
     /** How far the last {@link #forWriting} has been written. */

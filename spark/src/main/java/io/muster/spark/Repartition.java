@@ -19,7 +19,7 @@ final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
     private static final long BUDGET_PER_TASK = 256 << 10;
 
     /** Records written between two looks at what has arrived. */
-    private static final int WRITES_PER_TURN = 256;
+    private static final int WRITES_PER_TURN = 1024;
 
     private final Iterator<Tuple2<K, V>> input;
     private final Partitioner partitioner;

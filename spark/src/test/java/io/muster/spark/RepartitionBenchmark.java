@@ -19,7 +19,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import scala.Tuple2;
 import scala.runtime.AbstractFunction1;
 
-/** Repartitions random records with a 10-byte key and a 90-byte value on 2 executors, with Spark and with Muster. */
+/** Repartitions random records with a 10-byte key and a 90-byte value on 2 executors, with Spark and with Muster. Arguments pick jobs by the start of their names. */
 public final class RepartitionBenchmark {
     private static final int TASKS = 2;
     private static final int RECORDS = 10_000_000;
@@ -63,6 +63,8 @@ public final class RepartitionBenchmark {
                     () -> SparkMuster.mapPartitions(seeds, (world, seed) -> seed)
                                     .count()
                             == TASKS);
+            jobs.keySet()
+                    .removeIf(name -> args.length > 0 && Arrays.stream(args).noneMatch(name::startsWith));
             time(jobs);
         }
     }
