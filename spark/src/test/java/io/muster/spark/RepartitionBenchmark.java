@@ -19,7 +19,10 @@ import org.apache.spark.api.java.JavaSparkContext;
 import scala.Tuple2;
 import scala.runtime.AbstractFunction1;
 
-/** Repartitions random records with a 10-byte key and a 90-byte value on 2 executors, with Spark and with Muster. Arguments pick jobs by the start of their names. */
+/**
+ * Repartitions random records with a 10-byte key and a 90-byte value on 2 executors, with Spark and with Muster.
+ * Arguments pick jobs by the start of their names.
+ */
 public final class RepartitionBenchmark {
     private static final int TASKS = 2;
     private static final int RECORDS = 10_000_000;
