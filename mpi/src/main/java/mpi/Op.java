@@ -8,9 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How a reduction combines items: one of {@link MPI}'s, or a {@link UserFunction}. */
 public final class Op implements Freeable {
-    /** The limit of {@link io.muster.Op#ofRecords}. */
-    private static final int LARGEST_RECORD = 1024;
-
+    private static final int LONGEST_WHOLE_VECTOR_BYTES = 1024;
     private static final int MOST_SHAPES = 64;
 
     private final io.muster.@Nullable Op builtIn;
@@ -71,10 +69,6 @@ public final class Op implements Freeable {
         return basic.reducedAs;
     }
 
-    boolean needsGathering(TypeMap map) {
-        return builtIn == null && map.size > LARGEST_RECORD;
-    }
-
     /** Short vectors reach a user's function whole, as many programs take for granted. */
     io.muster.Op engineOp(Datatype type, int count) {
         TypeMap map = type.usable();
@@ -85,7 +79,7 @@ public final class Op implements Freeable {
             byShape.clear();
         }
         long whole = count * map.size;
-        int recordBytes = (int) Math.max(1, whole > 0 && whole <= LARGEST_RECORD ? whole : map.size);
+        int recordBytes = Math.toIntExact(Math.max(1, whole > 0 && whole <= LONGEST_WHOLE_VECTOR_BYTES ? whole : map.size));
         return byShape.computeIfAbsent(new Shape(type, recordBytes), shape -> {
             io.muster.Op op = io.muster.Op.ofRecords(recordBytes, userKernel(type));
             return commutative ? op.commutative() : op;

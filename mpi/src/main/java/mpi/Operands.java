@@ -86,17 +86,6 @@ final class Operands {
         return packed;
     }
 
-    /** Adds a step before those that have been added so far. */
-    void atEnd(Runnable step) {
-        Runnable later = ending;
-        ending = later == null
-                ? step
-                : () -> {
-                    step.run();
-                    later.run();
-                };
-    }
-
     @Nullable
     Runnable takeEnding() {
         Runnable taken = ending;
@@ -113,6 +102,16 @@ final class Operands {
                     "an array has " + Math.min(counts, others) + " entries for " + ranks
                             + " ranks. Give one per rank.");
         }
+    }
+
+    private void atEnd(Runnable step) {
+        Runnable later = ending;
+        ending = later == null
+                ? step
+                : () -> {
+                    step.run();
+                    later.run();
+                };
     }
 
     private Blocks staged(

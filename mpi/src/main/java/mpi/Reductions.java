@@ -45,14 +45,6 @@ final class Reductions {
             Span input = inPlace && receives
                     ? output
                     : Operands.input(inPlace ? recv : send, count, map, element, receives ? recv : null);
-            if (op.needsGathering(map)) {
-                int ranks = switch (fold) {
-                    case SCAN -> on.rank + 1;
-                    case EX_SCAN -> on.rank;
-                    default -> receives ? on.size : 0;
-                };
-                return gatherAndCombine(on, input, 0, output, ranks, op.userKernel(type), waits);
-            }
             io.muster.Op combining = op.engineOp(type, count);
             if (!waits) {
                 return on.started(start(on.engine.async(), fold, input, output, combining, root));
@@ -95,9 +87,6 @@ final class Reductions {
                     Arrays.stream(items)
                             .map(each -> each * map.size / element.bytes())
                             .toArray());
-            if (op.needsGathering(map)) {
-                return gatherAndCombine(on, input, blocks.offset(on.rank), output, on.size, op.userKernel(type), waits);
-            }
             io.muster.Op combining = op.engineOp(type, 1);
             if (!waits) {
                 Nonblocking async = on.engine.async();
@@ -144,24 +133,5 @@ final class Reductions {
             case SCAN -> async.scan(input, output, op);
             case EX_SCAN -> async.exscan(input, output, op);
         };
-    }
-
-    /** For items too large for the engine's ops: combines one range of the first so many ranks' inputs, in order. */
-    private static Request gatherAndCombine(
-            Context on, Span input, long from, Span output, int ranks, UserKernel kernel, boolean waits) {
-        Span all = Storage.scratch(on.size * input.bytes());
-        on.operands.atEnd(() -> {
-            for (int rank = 0; rank < ranks; rank++) {
-                Span next = all.slice(rank * input.bytes() + from, output.bytes());
-                if (rank == 0) {
-                    output.copyFrom(next);
-                } else {
-                    kernel.combine(output, next, output);
-                }
-            }
-        });
-        if (!waits) return on.started(on.engine.async().allgather(input, all));
-        on.engine.allgather(input, all);
-        return on.ended();
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.muster.tests.support.Command;
 import io.muster.tests.support.Result;
 import java.nio.IntBuffer;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import mpi.Comm;
 import mpi.Datatype;
@@ -106,21 +107,36 @@ class BindingsTest {
         best.putIndex(rank);
         WORLD.allReduce(pair, 1, MPI.DOUBLE_INT, MPI.MAXLOC);
         assertThat(best.getIndex()).isEqualTo(size - 1);
-        Op first = new Op(
+        for (int length : new int[] {3, 300, 20_000}) {
+            userOpOnRowsOf(length);
+        }
+    }
+
+    /** The op appends digits, so each result spells which ranks were combined, and in what order. */
+    private static void userOpOnRowsOf(int length) throws MPIException {
+        Op append = new Op(
                 new UserFunction() {
                     @Override
-                    public void call(Object in, Object inOut, int count, Datatype type) throws MPIException {
-                        System.arraycopy(in, 0, inOut, 0, count * type.getExtent());
+                    public void call(Object in, Object inOut, int count, Datatype type) {
+                        int[] left = (int[]) in, right = (int[]) inOut;
+                        Arrays.setAll(right, at -> Integer.parseInt(left[at] + "" + right[at]));
                     }
                 },
                 false);
-        for (int length : new int[] {3, 300}) {
-            Datatype row = Datatype.createContiguous(length, MPI.INT);
-            row.commit();
-            int[] rows = IntStream.range(0, length).map(each -> rank + 7).toArray();
-            WORLD.allReduce(rows, 1, row, first);
-            assertThat(rows).containsOnly(7);
-        }
+        Datatype row = Datatype.createContiguous(length, MPI.INT);
+        row.commit();
+        int[] rows = new int[size * length], result = new int[length];
+        Arrays.fill(rows, rank + 1);
+        WORLD.scan(rows, result, 1, row, append);
+        assertThat(result).containsOnly(digitsUpTo(rank + 1));
+        WORLD.reduceScatterBlock(rows, result, 1, row, append);
+        assertThat(result).containsOnly(digitsUpTo(size));
+        WORLD.allReduce(rows, size, row, append);
+        assertThat(rows).containsOnly(digitsUpTo(size));
+    }
+
+    private static int digitsUpTo(int last) {
+        return Integer.parseInt("1234".substring(0, last));
     }
 
     private static void messages() throws MPIException {
