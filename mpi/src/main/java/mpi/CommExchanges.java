@@ -1,5 +1,8 @@
 package mpi;
 
+import static mpi.Movements.Pattern.ALL_GATHER;
+import static mpi.Movements.Pattern.ALL_TO_ALL;
+
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +17,7 @@ abstract class CommExchanges extends CommRooted {
             int recvCount,
             Datatype recvType)
             throws MPIException {
-        Movements.allGather(context(), sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, true);
+        Movements.even(context(), ALL_GATHER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, 0, true);
     }
 
     /** Starts {@link #allGather(Object, int, Datatype, Object, int, Datatype)}. */
@@ -26,20 +29,18 @@ abstract class CommExchanges extends CommRooted {
             int recvCount,
             Datatype recvType)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
-        return Movements.allGather(context(), sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, false);
+        return Movements.even(
+                context(), ALL_GATHER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, 0, false);
     }
 
     /** An allGather in place: each rank's own items lie in their block already. */
     public void allGather(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        Movements.allGather(context(), Operands.IN_PLACE, 0, type, buf, count, type, true);
+        Movements.even(context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, count, type, 0, true);
     }
 
     /** Starts {@link #allGather(Object, int, Datatype)}. */
     public Request iAllGather(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        Storage.direct(buf);
-        return Movements.allGather(context(), Operands.IN_PLACE, 0, type, buf, count, type, false);
+        return Movements.even(context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, count, type, 0, false);
     }
 
     /** Puts each rank's items at its displacement in every rank's buffer. */
@@ -52,7 +53,18 @@ abstract class CommExchanges extends CommRooted {
             int[] recvDispls,
             Datatype recvType)
             throws MPIException {
-        Movements.allGatherv(context(), sendBuf, sendCount, sendType, recvBuf, recvCounts, recvDispls, recvType, true);
+        Movements.gatherv(
+                context(),
+                ALL_GATHER,
+                sendBuf,
+                sendCount,
+                sendType,
+                recvBuf,
+                recvCounts,
+                recvDispls,
+                recvType,
+                0,
+                true);
     }
 
     /** Starts {@link #allGatherv(Object, int, Datatype, Object, int[], int[], Datatype)}. */
@@ -65,21 +77,29 @@ abstract class CommExchanges extends CommRooted {
             int[] recvDispls,
             Datatype recvType)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
-        return Movements.allGatherv(
-                context(), sendBuf, sendCount, sendType, recvBuf, recvCounts, recvDispls, recvType, false);
+        return Movements.gatherv(
+                context(),
+                ALL_GATHER,
+                sendBuf,
+                sendCount,
+                sendType,
+                recvBuf,
+                recvCounts,
+                recvDispls,
+                recvType,
+                0,
+                false);
     }
 
     /** An allGatherv in place: each rank's own items lie at their displacement already. */
     public void allGatherv(@Nullable Object buf, int[] counts, int[] displs, Datatype type) throws MPIException {
-        Movements.allGatherv(context(), Operands.IN_PLACE, 0, type, buf, counts, displs, type, true);
+        Movements.gatherv(context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, 0, true);
     }
 
     /** Starts {@link #allGatherv(Object, int[], int[], Datatype)}. */
     public Request iAllGatherv(@Nullable Buffer buf, int[] counts, int[] displs, Datatype type) throws MPIException {
-        Storage.direct(buf);
-        return Movements.allGatherv(context(), Operands.IN_PLACE, 0, type, buf, counts, displs, type, false);
+        return Movements.gatherv(
+                context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, 0, false);
     }
 
     /** Sends block j of rank i to block i of rank j. Counts are per rank. */
@@ -91,7 +111,7 @@ abstract class CommExchanges extends CommRooted {
             int recvCount,
             Datatype recvType)
             throws MPIException {
-        Movements.allToAll(context(), sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, true);
+        Movements.even(context(), ALL_TO_ALL, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, 0, true);
     }
 
     /** Starts {@link #allToAll(Object, int, Datatype, Object, int, Datatype)}. */
@@ -103,9 +123,8 @@ abstract class CommExchanges extends CommRooted {
             int recvCount,
             Datatype recvType)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
-        return Movements.allToAll(context(), sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, false);
+        return Movements.even(
+                context(), ALL_TO_ALL, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, 0, false);
     }
 
     /** An allToAll with a count and a displacement for each block. */
@@ -134,8 +153,6 @@ abstract class CommExchanges extends CommRooted {
             int[] recvDispls,
             Datatype recvType)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
         return Movements.allToAllv(
                 context(), sendBuf, sendCounts, sendDispls, sendType, recvBuf, recvCounts, recvDispls, recvType, false);
     }
@@ -175,8 +192,6 @@ abstract class CommExchanges extends CommRooted {
             int[] recvDispls,
             Datatype[] recvTypes)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
         return Movements.allToAllw(
                 context(),
                 sendBuf,

@@ -1,5 +1,9 @@
 package mpi;
 
+import static mpi.Messages.Mode.BUFFERED;
+import static mpi.Messages.Mode.STANDARD;
+import static mpi.Messages.Mode.SYNCHRONOUS;
+
 import io.muster.Span;
 import java.nio.Buffer;
 import java.util.Objects;
@@ -26,67 +30,62 @@ abstract class CommMessages {
 
     /** Sends, and returns once the buffer may be written again. That may wait for the receiver. */
     public void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        Messages.send(context(), Messages.Mode.STANDARD, buf, count, type, dest, tag);
+        Messages.send(context(), STANDARD, buf, count, type, dest, tag);
     }
 
     /** Starts {@link #send}. */
     public Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return Messages.start(
-                context(), Messages.sender(context(), Messages.Mode.STANDARD, buf, count, type, dest, tag));
+        return startSend(STANDARD, buf, count, type, dest, tag);
     }
 
     /** Prepares {@link #send}, to be started any number of times. */
     public Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return new Prequest(context(), Messages.sender(context(), Messages.Mode.STANDARD, buf, count, type, dest, tag));
+        return prepareSend(STANDARD, buf, count, type, dest, tag);
     }
 
     /** Sends, and returns once the receive has started. */
     public void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        Messages.send(context(), Messages.Mode.SYNCHRONOUS, buf, count, type, dest, tag);
+        Messages.send(context(), SYNCHRONOUS, buf, count, type, dest, tag);
     }
 
     /** Starts {@link #sSend}. */
     public Request isSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return Messages.start(
-                context(), Messages.sender(context(), Messages.Mode.SYNCHRONOUS, buf, count, type, dest, tag));
+        return startSend(SYNCHRONOUS, buf, count, type, dest, tag);
     }
 
     /** Prepares {@link #sSend}, to be started any number of times. */
     public Prequest sSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return new Prequest(
-                context(), Messages.sender(context(), Messages.Mode.SYNCHRONOUS, buf, count, type, dest, tag));
+        return prepareSend(SYNCHRONOUS, buf, count, type, dest, tag);
     }
 
     /** Sends a copy, and returns at once; see {@link MPI#attachBuffer}. */
     public void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        Messages.send(context(), Messages.Mode.BUFFERED, buf, count, type, dest, tag);
+        Messages.send(context(), BUFFERED, buf, count, type, dest, tag);
     }
 
     /** Starts {@link #bSend}. */
     public Request ibSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return Messages.start(
-                context(), Messages.sender(context(), Messages.Mode.BUFFERED, buf, count, type, dest, tag));
+        return startSend(BUFFERED, buf, count, type, dest, tag);
     }
 
     /** Prepares {@link #bSend}, to be started any number of times. */
     public Prequest bSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return new Prequest(context(), Messages.sender(context(), Messages.Mode.BUFFERED, buf, count, type, dest, tag));
+        return prepareSend(BUFFERED, buf, count, type, dest, tag);
     }
 
     /** Sends to a receive that has started already. It works as {@link #send} does. */
     public void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        Messages.send(context(), Messages.Mode.STANDARD, buf, count, type, dest, tag);
+        Messages.send(context(), STANDARD, buf, count, type, dest, tag);
     }
 
     /** Starts {@link #rSend}. */
     public Request irSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return Messages.start(
-                context(), Messages.sender(context(), Messages.Mode.STANDARD, buf, count, type, dest, tag));
+        return startSend(STANDARD, buf, count, type, dest, tag);
     }
 
     /** Prepares {@link #rSend}, to be started any number of times. */
     public Prequest rSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return new Prequest(context(), Messages.sender(context(), Messages.Mode.STANDARD, buf, count, type, dest, tag));
+        return prepareSend(STANDARD, buf, count, type, dest, tag);
     }
 
     /** Receives the earliest matching message, of at most so many items. */
@@ -169,6 +168,16 @@ abstract class CommMessages {
         } catch (RuntimeException e) {
             throw context().raise(e);
         }
+    }
+
+    private Request startSend(Messages.Mode mode, @Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+            throws MPIException {
+        return Messages.start(context(), Messages.sender(context(), mode, buf, count, type, dest, tag));
+    }
+
+    private Prequest prepareSend(Messages.Mode mode, @Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+            throws MPIException {
+        return new Prequest(context(), Messages.sender(context(), mode, buf, count, type, dest, tag));
     }
 
     private static Span packedPart(byte[] array, int position, Items items) {

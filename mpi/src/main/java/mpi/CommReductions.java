@@ -1,5 +1,8 @@
 package mpi;
 
+import static mpi.Reductions.Fold.ALL_REDUCE;
+import static mpi.Reductions.Fold.REDUCE;
+
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
@@ -8,53 +11,46 @@ abstract class CommReductions extends CommExchanges {
     /** Combines the ranks' items, place by place, at the root. */
     public void reduce(@Nullable Object sendBuf, @Nullable Object recvBuf, int count, Datatype type, Op op, int root)
             throws MPIException {
-        Reductions.fold(context(), Reductions.Fold.REDUCE, sendBuf, recvBuf, count, type, op, root, true);
+        Reductions.fold(context(), REDUCE, sendBuf, recvBuf, count, type, op, root, true);
     }
 
     /** Starts {@link #reduce(Object, Object, int, Datatype, Op, int)}. */
     public Request iReduce(
             @Nullable Buffer sendBuf, @Nullable Buffer recvBuf, int count, Datatype type, Op op, int root)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
-        return Reductions.fold(context(), Reductions.Fold.REDUCE, sendBuf, recvBuf, count, type, op, root, false);
+        return Reductions.fold(context(), REDUCE, sendBuf, recvBuf, count, type, op, root, false);
     }
 
     /** A reduce in place: the result replaces the root's items. */
     public void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) throws MPIException {
-        Reductions.fold(context(), Reductions.Fold.REDUCE, Operands.IN_PLACE, buf, count, type, op, root, true);
+        Reductions.fold(context(), REDUCE, Operands.IN_PLACE, buf, count, type, op, root, true);
     }
 
     /** Starts {@link #reduce(Object, int, Datatype, Op, int)}. */
     public Request iReduce(@Nullable Buffer buf, int count, Datatype type, Op op, int root) throws MPIException {
-        Storage.direct(buf);
-        return Reductions.fold(context(), Reductions.Fold.REDUCE, Operands.IN_PLACE, buf, count, type, op, root, false);
+        return Reductions.fold(context(), REDUCE, Operands.IN_PLACE, buf, count, type, op, root, false);
     }
 
     /** Combines the ranks' items, place by place, at every rank. */
     public void allReduce(@Nullable Object sendBuf, @Nullable Object recvBuf, int count, Datatype type, Op op)
             throws MPIException {
-        Reductions.fold(context(), Reductions.Fold.ALL_REDUCE, sendBuf, recvBuf, count, type, op, 0, true);
+        Reductions.fold(context(), ALL_REDUCE, sendBuf, recvBuf, count, type, op, 0, true);
     }
 
     /** Starts {@link #allReduce(Object, Object, int, Datatype, Op)}. */
     public Request iAllReduce(@Nullable Buffer sendBuf, @Nullable Buffer recvBuf, int count, Datatype type, Op op)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
-        return Reductions.fold(context(), Reductions.Fold.ALL_REDUCE, sendBuf, recvBuf, count, type, op, 0, false);
+        return Reductions.fold(context(), ALL_REDUCE, sendBuf, recvBuf, count, type, op, 0, false);
     }
 
     /** An allReduce in place. */
     public void allReduce(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        Reductions.fold(context(), Reductions.Fold.ALL_REDUCE, Operands.IN_PLACE, buf, count, type, op, 0, true);
+        Reductions.fold(context(), ALL_REDUCE, Operands.IN_PLACE, buf, count, type, op, 0, true);
     }
 
     /** Starts {@link #allReduce(Object, int, Datatype, Op)}. */
     public Request iAllReduce(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        Storage.direct(buf);
-        return Reductions.fold(
-                context(), Reductions.Fold.ALL_REDUCE, Operands.IN_PLACE, buf, count, type, op, 0, false);
+        return Reductions.fold(context(), ALL_REDUCE, Operands.IN_PLACE, buf, count, type, op, 0, false);
     }
 
     /** Combines the ranks' items, and gives each rank its block of the result. */
@@ -68,8 +64,6 @@ abstract class CommReductions extends CommExchanges {
     public Request iReduceScatter(
             @Nullable Buffer sendBuf, @Nullable Buffer recvBuf, int[] recvCounts, Datatype type, Op op)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
         return Reductions.scatter(context(), sendBuf, recvBuf, recvCounts, 0, type, op, false);
     }
 
@@ -80,7 +74,6 @@ abstract class CommReductions extends CommExchanges {
 
     /** Starts {@link #reduceScatter(Object, int[], Datatype, Op)}. */
     public Request iReduceScatter(@Nullable Buffer buf, int[] recvCounts, Datatype type, Op op) throws MPIException {
-        Storage.direct(buf);
         return Reductions.scatter(context(), buf, buf, recvCounts, 0, type, op, false);
     }
 
@@ -95,8 +88,6 @@ abstract class CommReductions extends CommExchanges {
     public Request iReduceScatterBlock(
             @Nullable Buffer sendBuf, @Nullable Buffer recvBuf, int recvCount, Datatype type, Op op)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
         return Reductions.scatter(context(), sendBuf, recvBuf, null, recvCount, type, op, false);
     }
 
@@ -107,7 +98,6 @@ abstract class CommReductions extends CommExchanges {
 
     /** Starts {@link #reduceScatterBlock(Object, int, Datatype, Op)}. */
     public Request iReduceScatterBlock(@Nullable Buffer buf, int recvCount, Datatype type, Op op) throws MPIException {
-        Storage.direct(buf);
         return Reductions.scatter(context(), buf, buf, null, recvCount, type, op, false);
     }
 }

@@ -1,5 +1,8 @@
 package mpi;
 
+import static mpi.Movements.Pattern.GATHER;
+import static mpi.Movements.Pattern.SCATTER;
+
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +27,6 @@ abstract class CommRooted extends CommMessages {
 
     /** Starts {@link #bcast(Object, int, Datatype, int)}. */
     public Request iBcast(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        Storage.direct(buf);
         return Movements.bcast(context(), buf, count, type, root, false);
     }
 
@@ -38,7 +40,7 @@ abstract class CommRooted extends CommMessages {
             Datatype recvType,
             int root)
             throws MPIException {
-        Movements.gather(context(), sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, root, true);
+        Movements.even(context(), GATHER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, root, true);
     }
 
     /** Starts {@link #gather(Object, int, Datatype, Object, int, Datatype, int)}. */
@@ -51,20 +53,18 @@ abstract class CommRooted extends CommMessages {
             Datatype recvType,
             int root)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
-        return Movements.gather(context(), sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, root, false);
+        return Movements.even(
+                context(), GATHER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, root, false);
     }
 
     /** A gather in place: the root's own items lie in their block already, and the other ranks send. */
     public void gather(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        Movements.gather(context(), inPlaceAt(root, buf), count, type, buf, count, type, root, true);
+        Movements.even(context(), GATHER, inPlaceAt(root, buf), count, type, buf, count, type, root, true);
     }
 
     /** Starts {@link #gather(Object, int, Datatype, int)}. */
     public Request iGather(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        Storage.direct(buf);
-        return Movements.gather(context(), inPlaceAt(root, buf), count, type, buf, count, type, root, false);
+        return Movements.even(context(), GATHER, inPlaceAt(root, buf), count, type, buf, count, type, root, false);
     }
 
     /** Puts each rank's items at its displacement in the root's buffer. */
@@ -79,7 +79,7 @@ abstract class CommRooted extends CommMessages {
             int root)
             throws MPIException {
         Movements.gatherv(
-                context(), sendBuf, sendCount, sendType, recvBuf, recvCounts, recvDispls, recvType, root, true);
+                context(), GATHER, sendBuf, sendCount, sendType, recvBuf, recvCounts, recvDispls, recvType, root, true);
     }
 
     /** Starts {@link #gatherv(Object, int, Datatype, Object, int[], int[], Datatype, int)}. */
@@ -93,33 +93,39 @@ abstract class CommRooted extends CommMessages {
             Datatype recvType,
             int root)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
         return Movements.gatherv(
-                context(), sendBuf, sendCount, sendType, recvBuf, recvCounts, recvDispls, recvType, root, false);
+                context(),
+                GATHER,
+                sendBuf,
+                sendCount,
+                sendType,
+                recvBuf,
+                recvCounts,
+                recvDispls,
+                recvType,
+                root,
+                false);
     }
 
     /** A gatherv in place, for the root. */
     public void gatherv(@Nullable Object buf, int[] counts, int[] displs, Datatype type, int root) throws MPIException {
-        Movements.gatherv(context(), Operands.IN_PLACE, 0, type, buf, counts, displs, type, root, true);
+        Movements.gatherv(context(), GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, root, true);
     }
 
     /** Starts {@link #gatherv(Object, int[], int[], Datatype, int)}. */
     public Request iGatherv(@Nullable Buffer buf, int[] counts, int[] displs, Datatype type, int root)
             throws MPIException {
-        Storage.direct(buf);
-        return Movements.gatherv(context(), Operands.IN_PLACE, 0, type, buf, counts, displs, type, root, false);
+        return Movements.gatherv(context(), GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, root, false);
     }
 
     /** A gatherv, for a rank other than the root. */
     public void gatherv(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        Movements.gatherv(context(), buf, count, type, null, NONE, NONE, type, root, true);
+        Movements.gatherv(context(), GATHER, buf, count, type, null, NONE, NONE, type, root, true);
     }
 
     /** Starts {@link #gatherv(Object, int, Datatype, int)}. */
     public Request iGatherv(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        Storage.direct(buf);
-        return Movements.gatherv(context(), buf, count, type, null, NONE, NONE, type, root, false);
+        return Movements.gatherv(context(), GATHER, buf, count, type, null, NONE, NONE, type, root, false);
     }
 
     /** Gives each rank its block of the root's items, whose count is per rank. */
@@ -132,7 +138,7 @@ abstract class CommRooted extends CommMessages {
             Datatype recvType,
             int root)
             throws MPIException {
-        Movements.scatter(context(), sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, root, true);
+        Movements.even(context(), SCATTER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, root, true);
     }
 
     /** Starts {@link #scatter(Object, int, Datatype, Object, int, Datatype, int)}. */
@@ -145,20 +151,18 @@ abstract class CommRooted extends CommMessages {
             Datatype recvType,
             int root)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
-        return Movements.scatter(context(), sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, root, false);
+        return Movements.even(
+                context(), SCATTER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, root, false);
     }
 
     /** A scatter in place: the root's own items stay in their block, and the other ranks receive. */
     public void scatter(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        Movements.scatter(context(), buf, count, type, inPlaceAt(root, buf), count, type, root, true);
+        Movements.even(context(), SCATTER, buf, count, type, inPlaceAt(root, buf), count, type, root, true);
     }
 
     /** Starts {@link #scatter(Object, int, Datatype, int)}. */
     public Request iScatter(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        Storage.direct(buf);
-        return Movements.scatter(context(), buf, count, type, inPlaceAt(root, buf), count, type, root, false);
+        return Movements.even(context(), SCATTER, buf, count, type, inPlaceAt(root, buf), count, type, root, false);
     }
 
     /** Gives each rank the items at its displacement in the root's buffer. */
@@ -187,8 +191,6 @@ abstract class CommRooted extends CommMessages {
             Datatype recvType,
             int root)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
         return Movements.scatterv(
                 context(), sendBuf, sendCounts, sendDispls, sendType, recvBuf, recvCount, recvType, root, false);
     }
@@ -202,7 +204,6 @@ abstract class CommRooted extends CommMessages {
     /** Starts {@link #scatterv(Object, int[], int[], Datatype, int)}. */
     public Request iScatterv(@Nullable Buffer buf, int[] counts, int[] displs, Datatype type, int root)
             throws MPIException {
-        Storage.direct(buf);
         return Movements.scatterv(context(), buf, counts, displs, type, Operands.IN_PLACE, 0, type, root, false);
     }
 
@@ -213,7 +214,6 @@ abstract class CommRooted extends CommMessages {
 
     /** Starts {@link #scatterv(Object, int, Datatype, int)}. */
     public Request iScatterv(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        Storage.direct(buf);
         return Movements.scatterv(context(), null, NONE, NONE, type, buf, count, type, root, false);
     }
 

@@ -1,5 +1,8 @@
 package mpi;
 
+import static mpi.Reductions.Fold.EX_SCAN;
+import static mpi.Reductions.Fold.SCAN;
+
 import io.muster.Span;
 import java.nio.Buffer;
 import java.util.Arrays;
@@ -99,50 +102,44 @@ public class Intracomm extends Comm {
     /** Combines the items of the ranks up to and including this one. */
     public void scan(@Nullable Object sendBuf, @Nullable Object recvBuf, int count, Datatype type, Op op)
             throws MPIException {
-        Reductions.fold(context(), Reductions.Fold.SCAN, sendBuf, recvBuf, count, type, op, 0, true);
+        Reductions.fold(context(), SCAN, sendBuf, recvBuf, count, type, op, 0, true);
     }
 
     /** Starts {@link #scan(Object, Object, int, Datatype, Op)}. */
     public Request iScan(@Nullable Buffer sendBuf, @Nullable Buffer recvBuf, int count, Datatype type, Op op)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
-        return Reductions.fold(context(), Reductions.Fold.SCAN, sendBuf, recvBuf, count, type, op, 0, false);
+        return Reductions.fold(context(), SCAN, sendBuf, recvBuf, count, type, op, 0, false);
     }
 
     /** A scan in place. */
     public void scan(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        Reductions.fold(context(), Reductions.Fold.SCAN, Operands.IN_PLACE, buf, count, type, op, 0, true);
+        Reductions.fold(context(), SCAN, Operands.IN_PLACE, buf, count, type, op, 0, true);
     }
 
     /** Starts {@link #scan(Object, int, Datatype, Op)}. */
     public Request iScan(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        Storage.direct(buf);
-        return Reductions.fold(context(), Reductions.Fold.SCAN, Operands.IN_PLACE, buf, count, type, op, 0, false);
+        return Reductions.fold(context(), SCAN, Operands.IN_PLACE, buf, count, type, op, 0, false);
     }
 
     /** Combines the items of the ranks before this one. Rank 0's buffer is not written. */
     public void exScan(@Nullable Object sendBuf, @Nullable Object recvBuf, int count, Datatype type, Op op)
             throws MPIException {
-        Reductions.fold(context(), Reductions.Fold.EX_SCAN, sendBuf, recvBuf, count, type, op, 0, true);
+        Reductions.fold(context(), EX_SCAN, sendBuf, recvBuf, count, type, op, 0, true);
     }
 
     /** Starts {@link #exScan(Object, Object, int, Datatype, Op)}. */
     public Request iExScan(@Nullable Buffer sendBuf, @Nullable Buffer recvBuf, int count, Datatype type, Op op)
             throws MPIException {
-        Storage.direct(sendBuf);
-        Storage.direct(recvBuf);
-        return Reductions.fold(context(), Reductions.Fold.EX_SCAN, sendBuf, recvBuf, count, type, op, 0, false);
+        return Reductions.fold(context(), EX_SCAN, sendBuf, recvBuf, count, type, op, 0, false);
     }
 
     /** An exScan in place. */
     public void exScan(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        Reductions.fold(context(), Reductions.Fold.EX_SCAN, Operands.IN_PLACE, buf, count, type, op, 0, true);
+        Reductions.fold(context(), EX_SCAN, Operands.IN_PLACE, buf, count, type, op, 0, true);
     }
 
     /** Starts {@link #exScan(Object, int, Datatype, Op)}. */
     public Request iExScan(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        Storage.direct(buf);
-        return Reductions.fold(context(), Reductions.Fold.EX_SCAN, Operands.IN_PLACE, buf, count, type, op, 0, false);
+        return Reductions.fold(context(), EX_SCAN, Operands.IN_PLACE, buf, count, type, op, 0, false);
     }
 }

@@ -39,7 +39,8 @@ public final class Message {
 
     /** Starts {@link #mRecv}. */
     public Request imRecv(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return receive(Storage.direct(buf), count, type);
+        Storage.checkDirect(buf);
+        return receive(buf, count, type);
     }
 
     /** A receive that starts now gets the very message that the probe saw. */

@@ -85,7 +85,7 @@ final class Messages {
     static Supplier<Transfer> sender(
             Context on, Mode mode, @Nullable Buffer buffer, int count, Datatype type, int dest, int tag)
             throws MPIException {
-        Storage.direct(buffer);
+        Storage.checkDirect(buffer);
         BufferedSends buffered = Environment.get().bufferedSends;
         try {
             TypeMap map = checkSend(on, count, type, dest, tag);
@@ -112,7 +112,7 @@ final class Messages {
     /** Checks a receive, and returns what starts it. */
     static Supplier<Transfer> receiver(
             Context on, @Nullable Buffer buffer, int count, Datatype type, int source, int tag) throws MPIException {
-        Storage.direct(buffer);
+        Storage.checkDirect(buffer);
         try {
             TypeMap map = checkReceive(on, count, type, source, tag);
             if (source == MPI.PROC_NULL) {

@@ -1,6 +1,7 @@
 package mpi;
 
 import io.muster.Blocks;
+import io.muster.Nonblocking;
 import io.muster.Span;
 import io.muster.Type;
 import java.util.Arrays;
@@ -9,6 +10,14 @@ import org.jspecify.annotations.Nullable;
 /** The collectives that do not reduce. They move bytes, so that all datatypes with equal contents match. */
 final class Movements {
     private Movements() {}
+
+    /** Who sends blocks to whom. */
+    enum Pattern {
+        GATHER,
+        SCATTER,
+        ALL_GATHER,
+        ALL_TO_ALL
+    }
 
     static Request barrier(Context on, boolean waits) throws MPIException {
         try {
@@ -22,6 +31,7 @@ final class Movements {
 
     static Request bcast(Context on, @Nullable Object buffer, int count, Datatype type, int root, boolean waits)
             throws MPIException {
+        if (!waits) Storage.checkDirect(buffer);
         try {
             Span data = on.isRoot(root) ? input(buffer, count, type, null) : output(on, buffer, count, type, false);
             if (!waits) return on.started(on.engine.async().bcast(data, root));
@@ -32,8 +42,10 @@ final class Movements {
         }
     }
 
-    static Request gather(
+    /** The collectives whose blocks all have one size. The counts are per block. */
+    static Request even(
             Context on,
+            Pattern pattern,
             @Nullable Object send,
             int sendCount,
             Datatype sendType,
@@ -43,21 +55,37 @@ final class Movements {
             int root,
             boolean waits)
             throws MPIException {
+        if (!waits) Storage.checkDirect(send, recv);
         try {
-            boolean inPlace = send == Operands.IN_PLACE;
-            Span output =
-                    on.isRoot(root) ? output(on, recv, (long) recvCount * on.size, recvType, inPlace) : Span.EMPTY;
-            Span input = inPlace ? ownBlock(on, output) : input(send, sendCount, sendType, recv);
-            if (!waits) return on.started(on.engine.async().gather(input, output, root));
-            on.engine.gather(input, output, root);
+            Span input;
+            Span output;
+            if (pattern == Pattern.SCATTER) {
+                input = on.isRoot(root) ? input(send, (long) sendCount * on.size, sendType, recv) : Span.EMPTY;
+                output = recv == Operands.IN_PLACE ? ownBlock(on, input) : output(on, recv, recvCount, recvType, false);
+            } else {
+                boolean inPlace = send == Operands.IN_PLACE;
+                boolean receives = pattern != Pattern.GATHER || on.isRoot(root);
+                long blocksSent = pattern == Pattern.ALL_TO_ALL ? on.size : 1;
+                output = receives ? output(on, recv, (long) recvCount * on.size, recvType, inPlace) : Span.EMPTY;
+                input = inPlace ? ownBlock(on, output) : input(send, blocksSent * sendCount, sendType, recv);
+            }
+            if (!waits) return on.started(start(on.engine.async(), pattern, input, output, root));
+            switch (pattern) {
+                case GATHER -> on.engine.gather(input, output, root);
+                case SCATTER -> on.engine.scatter(input, output, root);
+                case ALL_GATHER -> on.engine.allgather(input, output);
+                case ALL_TO_ALL -> on.engine.alltoall(input, output);
+            }
             return on.ended();
         } catch (RuntimeException e) {
             throw on.raise(e);
         }
     }
 
+    /** For {@link Pattern#GATHER} and {@link Pattern#ALL_GATHER}. */
     static Request gatherv(
             Context on,
+            Pattern pattern,
             @Nullable Object send,
             int sendCount,
             Datatype sendType,
@@ -68,37 +96,24 @@ final class Movements {
             int root,
             boolean waits)
             throws MPIException {
+        if (!waits) Storage.checkDirect(send, recv);
         try {
             boolean inPlace = send == Operands.IN_PLACE;
-            Blocks output = on.isRoot(root)
+            boolean toAll = pattern == Pattern.ALL_GATHER;
+            Blocks output = toAll || on.isRoot(root)
                     ? on.operands.outputs(recv, recvCounts, recvDispls, recvType.usable(), inPlace)
                     : Blocks.EMPTY;
-            Span input = inPlace ? ownBlock(on, output, root) : input(send, sendCount, sendType, recv);
-            if (!waits) return on.started(on.engine.async().gatherv(input, output, root));
-            on.engine.gatherv(input, output, root);
-            return on.ended();
-        } catch (RuntimeException e) {
-            throw on.raise(e);
-        }
-    }
-
-    static Request scatter(
-            Context on,
-            @Nullable Object send,
-            int sendCount,
-            Datatype sendType,
-            @Nullable Object recv,
-            int recvCount,
-            Datatype recvType,
-            int root,
-            boolean waits)
-            throws MPIException {
-        try {
-            Span input = on.isRoot(root) ? input(send, (long) sendCount * on.size, sendType, recv) : Span.EMPTY;
-            Span output =
-                    recv == Operands.IN_PLACE ? ownBlock(on, input) : output(on, recv, recvCount, recvType, false);
-            if (!waits) return on.started(on.engine.async().scatter(input, output, root));
-            on.engine.scatter(input, output, root);
+            Span input =
+                    inPlace ? ownBlock(on, output, toAll ? on.rank : root) : input(send, sendCount, sendType, recv);
+            if (!waits) {
+                Nonblocking async = on.engine.async();
+                return on.started(toAll ? async.allgatherv(input, output) : async.gatherv(input, output, root));
+            }
+            if (toAll) {
+                on.engine.allgatherv(input, output);
+            } else {
+                on.engine.gatherv(input, output, root);
+            }
             return on.ended();
         } catch (RuntimeException e) {
             throw on.raise(e);
@@ -117,6 +132,7 @@ final class Movements {
             int root,
             boolean waits)
             throws MPIException {
+        if (!waits) Storage.checkDirect(send, recv);
         try {
             Blocks input = on.isRoot(root)
                     ? on.operands.inputs(send, sendCounts, sendDispls, sendType.usable(), recv)
@@ -126,72 +142,6 @@ final class Movements {
                     : output(on, recv, recvCount, recvType, false);
             if (!waits) return on.started(on.engine.async().scatterv(input, output, root));
             on.engine.scatterv(input, output, root);
-            return on.ended();
-        } catch (RuntimeException e) {
-            throw on.raise(e);
-        }
-    }
-
-    static Request allGather(
-            Context on,
-            @Nullable Object send,
-            int sendCount,
-            Datatype sendType,
-            @Nullable Object recv,
-            int recvCount,
-            Datatype recvType,
-            boolean waits)
-            throws MPIException {
-        try {
-            boolean inPlace = send == Operands.IN_PLACE;
-            Span output = output(on, recv, (long) recvCount * on.size, recvType, inPlace);
-            Span input = inPlace ? ownBlock(on, output) : input(send, sendCount, sendType, recv);
-            if (!waits) return on.started(on.engine.async().allgather(input, output));
-            on.engine.allgather(input, output);
-            return on.ended();
-        } catch (RuntimeException e) {
-            throw on.raise(e);
-        }
-    }
-
-    static Request allGatherv(
-            Context on,
-            @Nullable Object send,
-            int sendCount,
-            Datatype sendType,
-            @Nullable Object recv,
-            int[] recvCounts,
-            int[] recvDispls,
-            Datatype recvType,
-            boolean waits)
-            throws MPIException {
-        try {
-            boolean inPlace = send == Operands.IN_PLACE;
-            Blocks output = on.operands.outputs(recv, recvCounts, recvDispls, recvType.usable(), inPlace);
-            Span input = inPlace ? output.block(on.rank) : input(send, sendCount, sendType, recv);
-            if (!waits) return on.started(on.engine.async().allgatherv(input, output));
-            on.engine.allgatherv(input, output);
-            return on.ended();
-        } catch (RuntimeException e) {
-            throw on.raise(e);
-        }
-    }
-
-    static Request allToAll(
-            Context on,
-            @Nullable Object send,
-            int sendCount,
-            Datatype sendType,
-            @Nullable Object recv,
-            int recvCount,
-            Datatype recvType,
-            boolean waits)
-            throws MPIException {
-        try {
-            Span input = input(send, (long) sendCount * on.size, sendType, recv);
-            Span output = output(on, recv, (long) recvCount * on.size, recvType, false);
-            if (!waits) return on.started(on.engine.async().alltoall(input, output));
-            on.engine.alltoall(input, output);
             return on.ended();
         } catch (RuntimeException e) {
             throw on.raise(e);
@@ -210,6 +160,7 @@ final class Movements {
             Datatype recvType,
             boolean waits)
             throws MPIException {
+        if (!waits) Storage.checkDirect(send, recv);
         try {
             TypeMap sent = sendType.usable();
             TypeMap received = recvType.usable();
@@ -240,6 +191,7 @@ final class Movements {
             Datatype[] recvTypes,
             boolean waits)
             throws MPIException {
+        if (!waits) Storage.checkDirect(send, recv);
         try {
             Span[] input = Arrays.stream(on.operands.mixed(send, sendCounts, sendDispls, sendTypes))
                     .map(items -> items.map().dense && send != recv ? items.inPlace() : items.packed())
@@ -253,6 +205,15 @@ final class Movements {
         } catch (RuntimeException e) {
             throw on.raise(e);
         }
+    }
+
+    private static io.muster.Request start(Nonblocking async, Pattern pattern, Span input, Span output, int root) {
+        return switch (pattern) {
+            case GATHER -> async.gather(input, output, root);
+            case SCATTER -> async.scatter(input, output, root);
+            case ALL_GATHER -> async.allgather(input, output);
+            case ALL_TO_ALL -> async.alltoall(input, output);
+        };
     }
 
     private static Span input(@Nullable Object buffer, long count, Datatype type, @Nullable Object written) {

@@ -79,7 +79,8 @@ public final class Op implements Freeable {
             byShape.clear();
         }
         long whole = count * map.size;
-        int recordBytes = Math.toIntExact(Math.max(1, whole > 0 && whole <= LONGEST_WHOLE_VECTOR_BYTES ? whole : map.size));
+        int recordBytes =
+                Math.toIntExact(Math.max(1, whole > 0 && whole <= LONGEST_WHOLE_VECTOR_BYTES ? whole : map.size));
         return byShape.computeIfAbsent(new Shape(type, recordBytes), shape -> {
             io.muster.Op op = io.muster.Op.ofRecords(recordBytes, userKernel(type));
             return commutative ? op.commutative() : op;

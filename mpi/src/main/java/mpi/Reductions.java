@@ -30,6 +30,7 @@ final class Reductions {
             int root,
             boolean waits)
             throws MPIException {
+        if (!waits) Storage.checkDirect(send, recv);
         try {
             TypeMap map = type.usable();
             Type element = op.elementOf(map);
@@ -72,6 +73,7 @@ final class Reductions {
             Op op,
             boolean waits)
             throws MPIException {
+        if (!waits) Storage.checkDirect(send, recv);
         try {
             TypeMap map = type.usable();
             Type element = op.elementOf(map);

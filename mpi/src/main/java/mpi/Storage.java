@@ -58,12 +58,16 @@ final class Storage {
     }
 
     /** The bindings refuse others where a call outlasts its method. */
-    static @Nullable Buffer direct(@Nullable Buffer buffer) {
-        if (buffer != null && !buffer.isDirect()) {
+    static void checkDirect(@Nullable Object buffer) {
+        if (buffer instanceof Buffer nio && !nio.isDirect()) {
             throw new IllegalArgumentException(
                     "The buffer must be direct. Make it with MPI.newByteBuffer or the like.");
         }
-        return buffer;
+    }
+
+    static void checkDirect(@Nullable Object send, @Nullable Object recv) {
+        checkDirect(send);
+        checkDirect(recv);
     }
 
     /** The first so many bytes. */
