@@ -13,7 +13,8 @@ public final class ShortInt extends Struct {
 
     /** One pair in a buffer. */
     public final class Data extends Struct.Data {
-        private Data() {}
+        /** A pair in no buffer yet; {@link Struct#getData(byte[])} and its like give one that is. */
+        public Data() {}
 
         /** Reads the value. */
         public short getValue() {

@@ -9,7 +9,7 @@ public final class Status {
     private int index;
 
     /** The empty status: any source, any tag and no data. */
-    public Status() {
+    Status() {
         this(MPI.ANY_SOURCE, MPI.ANY_TAG, 0);
     }
 
