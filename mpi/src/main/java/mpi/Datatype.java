@@ -38,6 +38,9 @@ public final class Datatype implements Freeable, Cloneable {
         this.base = base;
         this.map = map;
         predefined = false;
+        if (map.reachesBack()) {
+            Slices.startTracking();
+        }
     }
 
     /** So many items, one after another. */

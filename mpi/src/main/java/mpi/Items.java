@@ -14,7 +14,9 @@ record Items(Storage storage, long origin, long count, TypeMap map) {
     }
 
     static Items of(@Nullable Object buffer, long count, TypeMap map) {
-        return new Items(Storage.of(buffer), 0, count, map);
+        Storage given = Storage.of(buffer);
+        Storage whole = buffer != null && map.reachesBack() ? Storage.of(Slices.wholeOf(buffer)) : given;
+        return new Items(whole, whole.bytes.bytes() - given.bytes.bytes(), count, map);
     }
 
     long bytes() {

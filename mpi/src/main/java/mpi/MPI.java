@@ -276,7 +276,7 @@ public final class MPI {
 
     /** The same memory from an index on, in native byte order. Clears the buffer and moves its position there. */
     public static ByteBuffer slice(ByteBuffer buffer, int offset) {
-        return buffer.clear().position(offset).slice().order(ByteOrder.nativeOrder());
+        return Slices.track(buffer.clear().position(offset).slice().order(ByteOrder.nativeOrder()), buffer);
     }
 
     /** The same memory from an index on, in native byte order. */
@@ -286,7 +286,7 @@ public final class MPI {
 
     /** The same memory from an index on. Clears the buffer and moves its position there. */
     public static CharBuffer slice(CharBuffer buffer, int offset) {
-        return buffer.clear().position(offset).slice();
+        return Slices.track(buffer.clear().position(offset).slice(), buffer);
     }
 
     /** The same memory from an index on. */
@@ -296,7 +296,7 @@ public final class MPI {
 
     /** The same memory from an index on. Clears the buffer and moves its position there. */
     public static ShortBuffer slice(ShortBuffer buffer, int offset) {
-        return buffer.clear().position(offset).slice();
+        return Slices.track(buffer.clear().position(offset).slice(), buffer);
     }
 
     /** The same memory from an index on. */
@@ -306,7 +306,7 @@ public final class MPI {
 
     /** The same memory from an index on. Clears the buffer and moves its position there. */
     public static IntBuffer slice(IntBuffer buffer, int offset) {
-        return buffer.clear().position(offset).slice();
+        return Slices.track(buffer.clear().position(offset).slice(), buffer);
     }
 
     /** The same memory from an index on. */
@@ -316,7 +316,7 @@ public final class MPI {
 
     /** The same memory from an index on. Clears the buffer and moves its position there. */
     public static LongBuffer slice(LongBuffer buffer, int offset) {
-        return buffer.clear().position(offset).slice();
+        return Slices.track(buffer.clear().position(offset).slice(), buffer);
     }
 
     /** The same memory from an index on. */
@@ -326,7 +326,7 @@ public final class MPI {
 
     /** The same memory from an index on. Clears the buffer and moves its position there. */
     public static FloatBuffer slice(FloatBuffer buffer, int offset) {
-        return buffer.clear().position(offset).slice();
+        return Slices.track(buffer.clear().position(offset).slice(), buffer);
     }
 
     /** The same memory from an index on. */
@@ -336,7 +336,7 @@ public final class MPI {
 
     /** The same memory from an index on. Clears the buffer and moves its position there. */
     public static DoubleBuffer slice(DoubleBuffer buffer, int offset) {
-        return buffer.clear().position(offset).slice();
+        return Slices.track(buffer.clear().position(offset).slice(), buffer);
     }
 
     /** The same memory from an index on. */

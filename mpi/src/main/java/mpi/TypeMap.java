@@ -64,6 +64,11 @@ final class TypeMap {
         return new TypeMap(runs, newLowerBound, newExtent, alignment, true, basic);
     }
 
+    /** Whether some items have bytes below the first one's origin. */
+    boolean reachesBack() {
+        return trueLowerBound < 0 || extent < 0;
+    }
+
     /** How many basic elements so many bytes of a message hold, or UNDEFINED if they end inside one. */
     long elementsIn(long bytes) {
         if (size == 0) {

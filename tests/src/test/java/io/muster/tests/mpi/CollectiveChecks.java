@@ -3,6 +3,7 @@ package io.muster.tests.mpi;
 import static mpi.MPI.INT;
 import static mpi.MPI.SUM;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.IntBuffer;
 import java.util.Collections;
@@ -47,6 +48,23 @@ final class CollectiveChecks {
         reductions();
         scatteredReductions();
         reductionsInPlace();
+        refusals();
+    }
+
+    private void refusals() {
+        IntBuffer heap = IntBuffer.allocate(size), direct = MPI.newIntBuffer(size);
+        List<Started> calls = List.of(
+                (in, out) -> world.iAllToAll(in, 1, INT, out, 1, INT),
+                (in, out) -> world.iAllToAllv(in, ones, reversed, INT, out, ones, reversed, INT),
+                (in, out) -> world.iGatherv(in, 1, INT, out, ones, reversed, INT, root),
+                (in, out) -> world.iScatterv(in, ones, reversed, INT, out, 1, INT, root),
+                (in, out) -> world.iAllReduce(in, out, 1, INT, SUM),
+                (in, out) -> world.iReduceScatter(in, out, ones, INT, SUM));
+        for (Started call : calls) {
+            assertThatThrownBy(() -> call.call(heap, direct)).hasMessageContaining("must be direct");
+            assertThatThrownBy(() -> call.call(direct, heap)).hasMessageContaining("must be direct");
+        }
+        assertThatThrownBy(() -> world.iBcast(heap, 1, INT, root)).hasMessageContaining("must be direct");
     }
 
     private void gathers() throws MPIException {

@@ -1,8 +1,10 @@
 package io.muster.tests.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import mpi.Datatype;
@@ -26,6 +28,7 @@ final class DatatypeChecks {
 
     void run() throws MPIException {
         derived();
+        backwards();
         structs();
         packing();
         ops();
@@ -40,6 +43,19 @@ final class DatatypeChecks {
         assertThat(pass(Datatype.createResized(column, 0, Integer.BYTES), 2)).containsExactly(0, 3, 6, 1, 4, 7);
         assertThat(pass(Datatype.createContiguous(2, Datatype.createContiguous(2, MPI.INT)), 1))
                 .containsExactly(0, 1, 2, 3);
+    }
+
+    private void backwards() throws MPIException {
+        Datatype downwards = Datatype.createVector(3, 1, -2, MPI.INT);
+        downwards.commit();
+        IntBuffer from = MPI.newIntBuffer(6).put(new int[] {10, 11, 12, 13, 14, 15});
+        int[] to = new int[5];
+        world.sendRecv(MPI.slice(MPI.slice(from, 2), 3), 1, downwards, next, 0, to, 3, MPI.INT, previous, 0);
+        assertThat(to).containsExactly(15, 13, 11, 0, 0);
+        world.sendRecv(from, 3, MPI.INT, next, 0, MPI.slice(to, 4), 1, downwards, previous, 0);
+        assertThat(to).containsExactly(12, 13, 11, 0, 10);
+        assertThatThrownBy(() -> world.send(MPI.slice(from, 3), 1, downwards, next, 0))
+                .hasFieldOrPropertyWithValue("errorClass", MPI.ERR_BUFFER);
     }
 
     /** Sends items of a type out of 0, 1, 2 and so on, and receives them as plain ints. */
