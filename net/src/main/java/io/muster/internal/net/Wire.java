@@ -29,7 +29,6 @@ final class Wire {
     private final Queue<ByteBuffer> output = new ArrayDeque<>();
     private ByteBuffer input = ByteBuffer.allocate(0);
     private @Nullable Consumer<byte[]> whenFilled;
-    private @Nullable Runnable whenReadable;
     private @Nullable Runnable whenConnected;
     private Consumer<Ending> whenEnded = ending -> {};
     private @Nullable IOException writeError;
@@ -92,12 +91,6 @@ final class Wire {
         updateInterest();
     }
 
-    /** Leaves the reading to the handler. */
-    void onReadable(Runnable handler) {
-        whenReadable = handler;
-        updateInterest();
-    }
-
     /** From now on reads messages: a type byte, a length and a body. */
     void onMessage(BiConsumer<Byte, byte[]> handler) {
         expect(1 + Integer.BYTES, head -> {
@@ -146,8 +139,7 @@ final class Wire {
                 connected.run();
             }
             write();
-            if (whenReadable != null) whenReadable.run();
-            else read();
+            read();
             updateInterest();
         } catch (IOException e) {
             end(e);
@@ -181,7 +173,7 @@ final class Wire {
 
     private void updateInterest() {
         if (!key.isValid()) return;
-        boolean reading = whenFilled != null || whenReadable != null;
+        boolean reading = whenFilled != null;
         key.interestOps((reading ? SelectionKey.OP_READ : 0) | (output.isEmpty() ? 0 : SelectionKey.OP_WRITE));
     }
 
