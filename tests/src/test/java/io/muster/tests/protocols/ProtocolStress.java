@@ -7,6 +7,7 @@ import io.muster.internal.shm.Doorbells;
 import io.muster.internal.shm.Pipe;
 import java.util.BitSet;
 import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.JCStressMeta;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
@@ -16,45 +17,53 @@ import org.openjdk.jcstress.infra.results.Z_Result;
 public final class ProtocolStress {
     private ProtocolStress() {}
 
-    /** Payloads beside the release flag, in cells that the gather flag frees. */
-    @JCStressTest
+    /** Both sides of a run of bcasts, and what the reader may see. jcstress wants the actors in each test's class. */
     @Outcome(id = "true", expect = ACCEPTABLE, desc = "The payload of this call.")
     @Outcome(expect = FORBIDDEN, desc = "A stale or torn payload.")
+    private static final class Bcasts {
+        final Bcaster root;
+        final Bcaster reader;
+
+        Bcasts(int mostWords) {
+            Pair pair = new Pair();
+            root = new Bcaster(pair, 0, mostWords);
+            reader = new Bcaster(pair, 1, mostWords);
+        }
+    }
+
+    /** Payloads beside the release flag, in cells that the gather flag frees. */
+    @JCStressTest
+    @JCStressMeta(Bcasts.class)
     @State
     public static class Cells {
-        private static final Pair PAIR = new Pair();
-        private static final Bcaster ROOT = new Bcaster(PAIR, 0, 11);
-        private static final Bcaster READER = new Bcaster(PAIR, 1, 11);
+        private static final Bcasts BCASTS = new Bcasts(11);
 
         @Actor
         public void root() {
-            ROOT.call();
+            BCASTS.root.call();
         }
 
         @Actor
         public void reader(Z_Result result) {
-            result.r1 = READER.call();
+            result.r1 = BCASTS.reader.call();
         }
     }
 
     /** Payloads of several chunks, in slots that wrap. */
     @JCStressTest
-    @Outcome(id = "true", expect = ACCEPTABLE, desc = "The payload of this call.")
-    @Outcome(expect = FORBIDDEN, desc = "A stale or torn payload.")
+    @JCStressMeta(Bcasts.class)
     @State
     public static class Slots {
-        private static final Pair PAIR = new Pair();
-        private static final Bcaster ROOT = new Bcaster(PAIR, 0, 3000);
-        private static final Bcaster READER = new Bcaster(PAIR, 1, 3000);
+        private static final Bcasts BCASTS = new Bcasts(3000);
 
         @Actor
         public void root() {
-            ROOT.call();
+            BCASTS.root.call();
         }
 
         @Actor
         public void reader(Z_Result result) {
-            result.r1 = READER.call();
+            result.r1 = BCASTS.reader.call();
         }
     }
 
