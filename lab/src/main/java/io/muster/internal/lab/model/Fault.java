@@ -31,19 +31,12 @@ public final class Fault extends RuntimeException {
         }
     }
 
-    private final Kind kind;
-
     public Fault(Kind kind, String message) {
         this(kind, message, null);
     }
 
     Fault(Kind kind, String message, @Nullable Throwable cause) {
         super(kind + ": " + message, cause);
-        this.kind = kind;
-    }
-
-    public Kind kind() {
-        return kind;
     }
 
     /** Where in the algorithm's code a stack trace points, as a line for a message; empty if it does not. */

@@ -3,11 +3,8 @@ package io.muster.internal.lab.verify;
 import io.muster.internal.algorithms.Catalogue;
 import io.muster.internal.algorithms.Entry;
 import io.muster.internal.algorithms.Parameter;
-import io.muster.internal.lab.model.Call;
 import io.muster.internal.lab.model.Subject;
 import io.muster.internal.lab.model.World;
-import io.muster.internal.plan.Chooser;
-import io.muster.internal.plan.Recipe;
 import io.muster.spi.Collective;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,11 +31,6 @@ public final class Verifier {
     public Verifier(Catalogue catalogue, List<Integer> rankCounts) {
         this.catalogue = catalogue;
         this.rankCounts = List.copyOf(rankCounts);
-    }
-
-    /** Throws a {@link Fault} unless a recipe, which need not be in a catalogue, carries out one call. */
-    public static void check(Recipe recipe, Call call, Chooser chooser) {
-        new Checker(call, chooser).check(recipe, call, 0);
     }
 
     /** Checks one name, which may have parameters. Without any, it is tried with several. */

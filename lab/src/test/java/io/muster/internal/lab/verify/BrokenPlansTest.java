@@ -280,7 +280,7 @@ class BrokenPlansTest {
     }
 
     private static void check(Call call, Consumer<Planner> body) {
-        Verifier.check(new Recipe(call.collective(), "broken", true, body), call, CHOOSER);
+        new Checker(call, CHOOSER).check(new Recipe(call.collective(), "broken", true, body), call, 0);
     }
 
     private static void assertRight(Call call, Consumer<Planner> body) {
@@ -292,7 +292,6 @@ class BrokenPlansTest {
     }
 
     private static void assertFault(Fault fault, Kind kind, String... words) {
-        assertThat(fault).hasMessageContainingAll(words);
-        assertThat(fault.kind()).isEqualTo(kind);
+        assertThat(fault).hasMessageStartingWith(kind + ": ").hasMessageContainingAll(words);
     }
 }
