@@ -7,17 +7,16 @@ import io.muster.internal.lab.model.Call;
 import io.muster.internal.lab.model.Subject;
 import io.muster.internal.lab.model.Words;
 import io.muster.internal.lab.model.World;
+import io.muster.internal.lab.report.TextTable;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -185,14 +184,6 @@ public final class Sweep {
     }
 
     private static String align(List<List<String>> grid) {
-        int[] widths = new int[grid.get(0).size()];
-        grid.forEach(line -> Arrays.setAll(
-                widths, column -> Math.max(widths[column], line.get(column).length())));
-        return grid.stream()
-                .map(line -> IntStream.range(0, widths.length)
-                        .mapToObj(column ->
-                                " ".repeat(widths[column] - line.get(column).length()) + line.get(column))
-                        .collect(Collectors.joining("  ", "", "\n")))
-                .collect(Collectors.joining());
+        return TextTable.of("r".repeat(grid.get(0).size()), grid);
     }
 }

@@ -52,7 +52,7 @@ public final class BenchCommand implements Callable<Integer> {
     /** Further passes over the points that were not measured in the usual placement of the cores. */
     private static final int REPEATS = 3;
 
-    private static final int MOST_FILE_MEBIBYTES = 256;
+    private static final int LARGEST_TRAFFIC_MEBIBYTES = 256;
 
     enum Format {
         TABLE,
@@ -171,7 +171,7 @@ public final class BenchCommand implements Callable<Integer> {
         if (more || !where.collectives.isEmpty()) {
             throw new IllegalArgumentException("--from shows a whole saved run, and takes only --format and --report.");
         }
-        return ResultsJson.parse(TextFile.read(file, MOST_FILE_MEBIBYTES), file.toString());
+        return Arguments.savedRun(file);
     }
 
     private Results measure() throws IOException, InterruptedException {
@@ -208,7 +208,7 @@ public final class BenchCommand implements Callable<Integer> {
         if (where.sizes != null || counts != Spread.UNIFORM) {
             throw new IllegalArgumentException("--traffic gives all the sizes. Leave out --sizes and --counts.");
         }
-        return MatrixCsv.parse(TextFile.read(file, MOST_FILE_MEBIBYTES), file.toString());
+        return MatrixCsv.parse(TextFile.read(file, LARGEST_TRAFFIC_MEBIBYTES), file.toString());
     }
 
     private List<Peer> peers(List<Task> tasks) {
