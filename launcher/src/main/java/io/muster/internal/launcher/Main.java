@@ -2,6 +2,7 @@ package io.muster.internal.launcher;
 
 import io.muster.internal.launcher.health.DoctorCommand;
 import io.muster.internal.launcher.health.StatusCommand;
+import io.muster.internal.launcher.study.AlgorithmsCommand;
 import io.muster.internal.launcher.study.BenchCommand;
 import io.muster.internal.launcher.study.ExplainCommand;
 import io.muster.internal.launcher.study.SimulateCommand;

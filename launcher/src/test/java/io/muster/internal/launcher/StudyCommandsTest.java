@@ -63,6 +63,20 @@ class StudyCommandsTest extends CommandFixture {
         assertThat(out.toString()).contains("alltoallv/bruck: the same as bruck2phase", "2 passed, 0 failed");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    algorithms all                                                | exscan
+                    verify ALL --algorithm bruck2phase -n 2                       | 1 passed
+                    run --ranks 3 --dry-run                                       | 0-2
+                    explain alltoallv --counts zipf                               | zipf blocks
+                    simulate scan --ranks 2 --algorithm muster,linear --format csv | scan,muster,
+                    simulate scan --ranks 2 --algorithm all --format csv          | scan,muster,
+                    """)
+    void theCommandsShareTheirWords(String line, String printed) {
+        assertThat(muster(line)).as("%s", err).isZero();
+        assertThat(out.toString()).contains(printed);
+    }
+
     @Test
     void aNameThatWasAskedForAndNeverRanFails() {
         assertThat(muster("verify alltoall --algorithm pair --ranks 3")).isEqualTo(1);
@@ -111,7 +125,7 @@ class StudyCommandsTest extends CommandFixture {
                 """);
         assertThat(muster("simulate bcast -n 4 --sizes 8 --format csv --set rules=" + rules))
                 .isZero();
-        assertThat(out.toString()).contains("bcast,configured,", ",flattree,");
+        assertThat(out.toString()).contains("bcast,muster,", ",flattree,");
     }
 
     @Test
@@ -122,7 +136,7 @@ class StudyCommandsTest extends CommandFixture {
         assertThat(muster("explain alltoallv -n 4 --size 8 --algorithm my_bruck -cp " + path))
                 .isZero();
         assertThat(guide()).contains(out.toString());
-        assertThat(muster("simulate alltoallv --algorithm my_bruck --counts uneven -cp " + path))
+        assertThat(muster("simulate alltoallv --algorithm my_bruck --counts random -cp " + path))
                 .isZero();
         assertThat(guide()).contains(exampleSource().substring(exampleSource().indexOf("public final class")));
     }

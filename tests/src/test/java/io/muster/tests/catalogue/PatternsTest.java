@@ -28,7 +28,8 @@ class PatternsTest {
     @ParameterizedTest
     @CsvSource({"2, 1, 1", "4, 2, 4", "8, 3, 12", "16, 4, 32", "64, 6, 192"})
     void bruckSendsFewMessagesOfManyBlocks(int ranks, long messages, long blocks) {
-        Traffic traffic = subject(Collective.ALLTOALL, "bruck").traffic(Call.of(Collective.ALLTOALL, ranks, 24));
+        Traffic traffic = new Traffic(ranks);
+        run("bruck", Call.of(Collective.ALLTOALL, ranks, 24), traffic);
 
         assertThat(IntStream.range(0, ranks)).allSatisfy(rank -> {
             assertThat(traffic.messages(rank)).isEqualTo(messages);
@@ -173,7 +174,7 @@ class PatternsTest {
 
     @Test
     void aRingInPiecesCutsLargeBlocksAlone() {
-        Call uneven = Call.of(Collective.ALLGATHERV, 8, 0).withSizes(new Sizes(100, 8, Sizes.Spread.UNEVEN));
+        Call uneven = Call.of(Collective.ALLGATHERV, 8, 0).withSizes(new Sizes(100, 8, Sizes.Spread.RANDOM));
         long limit = Math.max(256, uneven.facts().smallestBlock);
 
         assertThat(sends("mpich_ring:segment=256", uneven))
@@ -191,8 +192,12 @@ class PatternsTest {
         return new Call(collective, topology, 0, sizes, OpKind.BUILT_IN, false);
     }
 
-    private static List<Post> sends(String name, Call call) {
+    private static void run(String name, Call call, Observer observer) {
         Subject subject = subject(call.collective(), name);
+        new World(call.topology(), subject.chooser(), observer).run(subject.recipe(call), call, 0);
+    }
+
+    private static List<Post> sends(String name, Call call) {
         List<Post> posts = new ArrayList<>();
         Observer observer = new Observer() {
             @Override
@@ -200,7 +205,7 @@ class PatternsTest {
                 posts.add(post);
             }
         };
-        new World(call.topology(), subject.chooser(), observer).run(subject.recipe(call), call, 0);
+        run(name, call, observer);
         return posts.stream().filter(Post::isSend).toList();
     }
 

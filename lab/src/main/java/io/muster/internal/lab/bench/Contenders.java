@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 
 /** Reads the names given as {@code --algorithm}. */
 public final class Contenders {
-    private static final String ALL = "all";
+    public static final String ALL = "all";
 
     private Contenders() {}
 
@@ -25,6 +25,21 @@ public final class Contenders {
                 .toList();
     }
 
+    /** The names as typed, each once, with {@code all} spelt out. */
+    public static Set<String> expand(Catalogue catalogue, Collective collective, List<String> names) {
+        Set<String> expanded = new LinkedHashSet<>();
+        for (String typed : names) {
+            String name = typed.strip();
+            if (name.equalsIgnoreCase(ALL)) {
+                expanded.add(Task.UNFORCED);
+                expanded.addAll(all(catalogue, collective));
+            } else {
+                expanded.add(name.equalsIgnoreCase(Task.UNFORCED) ? Task.UNFORCED : name);
+            }
+        }
+        return expanded;
+    }
+
     /**
      * A task for each point, with those names that its collective has. The others go to {@code absent}.
      *
@@ -35,13 +50,9 @@ public final class Contenders {
         List<Task> tasks = new ArrayList<>();
         for (Point point : points) {
             Set<String> contenders = new LinkedHashSet<>();
-            for (String typed : names) {
-                String name = typed.strip();
-                if (name.equalsIgnoreCase(ALL)) {
-                    contenders.add(Task.UNFORCED);
-                    contenders.addAll(all(catalogue, point.collective()));
-                } else if (name.equalsIgnoreCase(Task.UNFORCED)) {
-                    contenders.add(Task.UNFORCED);
+            for (String name : expand(catalogue, point.collective(), names)) {
+                if (name.equals(Task.UNFORCED)) {
+                    contenders.add(name);
                 } else if (!has(catalogue, point, name)
                         && points.stream().anyMatch(other -> has(catalogue, other, name))) {
                     absent.accept(new Skipped(point, name, "it is no algorithm of " + point.collective()));

@@ -131,9 +131,10 @@ public record Call(
 
     private long blockBytes(int from, int to) {
         return switch (collective) {
-            case GATHERV, ALLGATHERV -> sizes.bytes(from, 0);
-            case SCATTERV, REDUCE_SCATTER -> sizes.bytes(0, to);
-            default -> inPlace ? sizes.bytes(Math.min(from, to), Math.max(from, to)) : sizes.bytes(from, to);
+            case GATHERV, ALLGATHERV -> sizes.bytes(from, 0, ranks());
+            case SCATTERV, REDUCE_SCATTER -> sizes.bytes(0, to, ranks());
+            default ->
+                inPlace ? sizes.bytes(Math.min(from, to), Math.max(from, to), ranks()) : sizes.bytes(from, to, ranks());
         };
     }
 

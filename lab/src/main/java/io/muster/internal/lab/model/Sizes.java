@@ -13,17 +13,22 @@ public record Sizes(long units, int unitBytes, Spread spread) {
     public enum Spread {
         UNIFORM,
         /** Anything from nothing to twice the mean. */
-        UNEVEN,
+        RANDOM,
+        /** A sender's k-th largest block is 1/k of its largest. */
+        ZIPF,
         /** Seven blocks in eight are empty. */
-        SPARSE,
-        /** One block in 32 is 33 times as large as the others. */
-        SKEWED;
+        SPARSE;
 
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }
     }
+
+    /** A prime above any number of ranks, so that multiplying by it shuffles them. */
+    private static final long SHUFFLE = 1_000_003;
+
+    private static final double EULER_GAMMA = 0.5772156649;
 
     public static Sizes uniform(long units, int unitBytes) {
         return new Sizes(units, unitBytes, Spread.UNIFORM);
@@ -45,15 +50,22 @@ public record Sizes(long units, int unitBytes, Spread spread) {
         return blocks + units + " x " + Words.count(unitBytes, "byte");
     }
 
-    long bytes(int from, int to) {
-        long draw = scramble(scramble(from + 31 * units) + to) >>> 1;
+    long bytes(int from, int to, int ranks) {
+        long sender = scramble(from + 31 * units);
+        long draw = scramble(sender + to) >>> 1;
         return unitBytes
                 * switch (spread) {
                     case UNIFORM -> units;
-                    case UNEVEN -> draw % (2 * units + 1);
+                    case RANDOM -> draw % (2 * units + 1);
+                    case ZIPF -> zipf(1 + ((sender >>> 2) + to * SHUFFLE) % ranks, ranks);
                     case SPARSE -> draw % 8 == 0 ? 8 * units : 0;
-                    case SKEWED -> (units + 1) / 2 * (draw % 32 == 0 ? 33 : 1);
                 };
+    }
+
+    /** The harmonic number comes from its series, as a sum for each block would take too long at many ranks. */
+    private long zipf(long place, int ranks) {
+        double harmonic = Math.log(ranks) + EULER_GAMMA + 1 / (2.0 * ranks) - 1 / (12.0 * ranks * ranks);
+        return Math.round((double) units * ranks / harmonic / (double) place);
     }
 
     private static long scramble(long value) {

@@ -35,11 +35,12 @@ public final class Subject {
         entry = choice.entry();
     }
 
-    /** Whatever the settings pick. Like the built-in selector, it has no restrictions. */
-    public static Subject configured(Catalogue catalogue, Collective collective, Map<String, String> settings) {
+    /** Whatever the settings pick, under the given name. Like the built-in selector, it has no restrictions. */
+    public static Subject unforced(
+            Catalogue catalogue, Collective collective, String name, Map<String, String> settings) {
         Selection selection = new Selection(Settings.of(settings), catalogue);
         return new Subject(
-                "configured", selection.catalogue().lookUp(collective, "tuned").entry(), selection);
+                name, selection.catalogue().lookUp(collective, "tuned").entry(), selection);
     }
 
     /** Every name that can be forced, selectors included. */
@@ -68,9 +69,5 @@ public final class Subject {
     /** What runs the call: for a selector, the algorithm that it picks. */
     public Recipe recipe(Call call) {
         return selection.choose(call.facts());
-    }
-
-    public Traffic traffic(Call call) {
-        return Traffic.of(recipe(call), call, selection);
     }
 }

@@ -1,8 +1,5 @@
 package io.muster.internal.lab.model;
 
-import io.muster.internal.plan.Chooser;
-import io.muster.internal.plan.Recipe;
-
 /** What each rank sends in one call. A write to the board counts once, however many read it. */
 public final class Traffic implements Observer {
     private final long[] messages;
@@ -15,13 +12,6 @@ public final class Traffic implements Observer {
         blocks = new long[ranks];
         bytes = new long[ranks];
         boardSteps = new long[ranks];
-    }
-
-    /** For example, {@code Traffic.of(bruck, Call.of(ALLTOALL, 64, 8), chooser).messages(0)} is 6. */
-    public static Traffic of(Recipe recipe, Call call, Chooser chooser) {
-        Traffic traffic = new Traffic(call.ranks());
-        new World(call.topology(), chooser, traffic).run(recipe, call, 0);
-        return traffic;
     }
 
     public long messages(int rank) {

@@ -26,7 +26,7 @@ final class Cases {
             OpKind.BUILT_IN, OpKind.NON_COMMUTATIVE, OpKind.COMMUTATIVE, OpKind.LEFT_FOLD, OpKind.NON_COMMUTATIVE);
     private static final int[] UNIT_BYTES = {8, 1, 24, 4, 8, 1000, 2, 12, 8, 3 * BoardStep.LARGEST_RECORD, 4};
     private static final List<Spread> SPREADS = List.of(
-            Spread.UNEVEN, Spread.UNIFORM, Spread.SPARSE, Spread.UNEVEN, Spread.SKEWED, Spread.UNIFORM, Spread.UNEVEN);
+            Spread.RANDOM, Spread.UNIFORM, Spread.SPARSE, Spread.RANDOM, Spread.ZIPF, Spread.UNIFORM, Spread.RANDOM);
 
     private final Collective collective;
     private final int ranks;

@@ -21,7 +21,10 @@ public final class DoctorCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
-    @Option(names = "-n", paramLabel = "N", description = "The ranks that you mean to run here. Default: 2.")
+    @Option(
+            names = {"-n", "--ranks"},
+            paramLabel = "N",
+            description = "The ranks that you mean to run here. Default: 2.")
     int ranks = 2;
 
     @Mixin

@@ -22,7 +22,7 @@ public final class JobOptions {
     }
 
     @Option(
-            names = {"-n", "-np"},
+            names = {"-n", "-np", "--ranks"},
             paramLabel = "N",
             description = "The number of ranks. With hosts, the default is one for each slot.")
     private @Nullable Integer ranks;

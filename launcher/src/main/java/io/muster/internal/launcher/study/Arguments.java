@@ -1,5 +1,6 @@
 package io.muster.internal.launcher.study;
 
+import io.muster.internal.lab.bench.Contenders;
 import io.muster.internal.lab.bench.Results;
 import io.muster.internal.lab.bench.ResultsJson;
 import io.muster.internal.lab.model.Fault;
@@ -31,6 +32,17 @@ final class Arguments {
 
     static Collective collective(String name) {
         return Words.find(Collective.values(), name, "collective");
+    }
+
+    /** All of them, unless some are named. */
+    static List<Collective> collectives(List<String> names) {
+        return names.isEmpty() || isAll(names)
+                ? List.of(Collective.values())
+                : names.stream().map(Arguments::collective).toList();
+    }
+
+    static boolean isAll(List<String> names) {
+        return names.size() == 1 && names.get(0).strip().equalsIgnoreCase(Contenders.ALL);
     }
 
     static long bytes(String text) {

@@ -55,8 +55,8 @@ final class CallOptions {
 
     @Option(
             names = "--counts",
-            paramLabel = "KIND",
-            description = "How blocks differ where they may: uniform (the default), uneven, sparse or skewed.")
+            paramLabel = "uniform|random|zipf|sparse",
+            description = "How blocks vary around the size, where they may. Default: uniform.")
     Sizes.Spread counts = Sizes.Spread.UNIFORM;
 
     @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting, as in muster run. May be repeated.")

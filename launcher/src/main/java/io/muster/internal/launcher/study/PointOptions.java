@@ -28,9 +28,7 @@ final class PointOptions {
     String sizes;
 
     List<Collective> collectives() {
-        return collectives.isEmpty() || collectives.equals(List.of("all"))
-                ? List.of(Collective.values())
-                : collectives.stream().map(Arguments::collective).toList();
+        return Arguments.collectives(collectives);
     }
 
     List<Point> points() {

@@ -1,7 +1,8 @@
 package io.muster.internal.launcher.study;
 
 import io.muster.internal.algorithms.Catalogue;
-import io.muster.internal.algorithms.Entry;
+import io.muster.internal.lab.bench.Contenders;
+import io.muster.internal.lab.bench.Task;
 import io.muster.internal.lab.model.Call;
 import io.muster.internal.lab.model.Subject;
 import io.muster.internal.lab.simulate.Costs;
@@ -18,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -40,8 +40,9 @@ public final class SimulateCommand implements Callable<Integer> {
             names = "--algorithm",
             split = ",",
             paramLabel = "NAME",
-            description = "The algorithms or selectors to compare, or all. Default: what the settings pick.")
-    List<String> algorithms = new ArrayList<>();
+            description =
+                    "Algorithms or selectors to compare, or all. Default: muster, which is what the settings choose.")
+    List<String> algorithms = List.of(Task.UNFORCED);
 
     @Option(
             names = {"-n", "--ranks"},
@@ -85,6 +86,9 @@ public final class SimulateCommand implements Callable<Integer> {
         List<Call> calls = Arguments.rankCounts(ranks).stream()
                 .flatMap(count -> ownSizes.stream().map(size -> options.call(count, size)))
                 .toList();
+        if (subjects.isEmpty()) {
+            throw new IllegalArgumentException("--algorithm needs at least one name, or all.");
+        }
         if (calls.isEmpty()) {
             throw new IllegalArgumentException("--sizes needs at least one size, as in 8,4K,1M.");
         }
@@ -95,15 +99,11 @@ public final class SimulateCommand implements Callable<Integer> {
     }
 
     private List<Subject> subjects(Catalogue catalogue, Collective collective) {
-        if (algorithms.isEmpty()) {
-            return List.of(Subject.configured(catalogue, collective, options.settings()));
-        }
-        Stream<String> names = algorithms.equals(List.of("all"))
-                ? catalogue.entries(collective).stream()
-                        .filter(entry -> entry.aliasOf().isEmpty())
-                        .map(Entry::name)
-                : algorithms.stream();
-        return names.map(name -> new Subject(catalogue, collective, name, options.settings()))
+        Map<String, String> settings = options.settings();
+        return Contenders.expand(catalogue, collective, algorithms).stream()
+                .map(name -> name.equals(Task.UNFORCED)
+                        ? Subject.unforced(catalogue, collective, name, settings)
+                        : new Subject(catalogue, collective, name, settings))
                 .toList();
     }
 

@@ -34,7 +34,7 @@ public final class VerifyCommand implements Callable<Integer> {
     List<String> algorithms = new ArrayList<>();
 
     @Option(
-            names = {"--ranks", "-n"},
+            names = {"-n", "--ranks"},
             paramLabel = "LIST",
             description = "Numbers of ranks, as in 1-17,1024. Default: 1-17.")
     String ranks = "1-17";
@@ -44,10 +44,8 @@ public final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        List<Collective> chosen = collectives.isEmpty()
-                ? List.of(Collective.values())
-                : collectives.stream().map(Arguments::collective).toList();
-        List<String> names = algorithms.equals(List.of("all")) ? List.of() : algorithms;
+        List<Collective> chosen = Arguments.collectives(collectives);
+        List<String> names = Arguments.isAll(algorithms) ? List.of() : algorithms;
         PrintWriter out = spec.commandLine().getOut();
         List<Verdict> verdicts =
                 new Verifier(user.catalogue(), Arguments.rankCounts(ranks)).verify(chosen, names, out::println);
