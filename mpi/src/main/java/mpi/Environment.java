@@ -6,6 +6,8 @@ import io.muster.MusterException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,11 @@ final class Environment {
         Context self = all.subset(world.rank());
         self.name = "MPI_COMM_SELF";
         MPI.COMM_SELF.context = self;
+        MPI.INFO_ENV.addAll(new Info(new TreeMap<>(Map.of(
+                "maxprocs", String.valueOf(world.size()),
+                "host", hostName(),
+                "arch", System.getProperty("os.arch"),
+                "wdir", System.getProperty("user.dir")))));
     }
 
     /** The barrier keeps this rank moving data until every receiver has what it wants, from freed requests too. */

@@ -87,6 +87,9 @@ final class RequestChecks {
         assertThat(world.getAttr(key)).isNull();
         assertThat((Integer) world.getAttr(MPI.TAG_UB)).isGreaterThanOrEqualTo(32767);
 
+        assertThat(MPI.INFO_ENV.get("maxprocs")).isEqualTo(String.valueOf(world.getSize()));
+        assertThat(MPI.INFO_ENV.get("host")).isEqualTo(MPI.getProcessorName());
+
         Info info = new Info();
         info.set("colour", "red");
         assertThat(info.dup().get("colour")).isEqualTo("red");
