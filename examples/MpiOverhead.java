@@ -8,7 +8,12 @@ import java.util.stream.IntStream;
 import mpi.MPI;
 import mpi.MPIException;
 
-/** Times allToAllv through package mpi and through Muster's own API, in alternating rounds, and prints medians. */
+/**
+ * Times allToAllv through package mpi and through Muster's own API, in alternating rounds, and prints medians. It makes
+ * millions of calls, so each rank needs an idle core.
+ *
+ * <pre>bin/muster run -n 2 examples/MpiOverhead.java</pre>
+ */
 public class MpiOverhead {
     private static final int ROUNDS = 41;
 

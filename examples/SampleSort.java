@@ -14,7 +14,7 @@ import java.util.zip.CRC32C;
 /**
  * Sorts random 100-byte records by their 10-byte keys across all ranks, and validates the result.
  *
- * <pre>muster run -n 4 examples/SampleSort.java [RECORDS_PER_RANK]</pre>
+ * <pre>bin/muster run -n 4 examples/SampleSort.java [RECORDS_PER_RANK]</pre>
  */
 public final class SampleSort {
     private static final int RECORD_BYTES = 100;

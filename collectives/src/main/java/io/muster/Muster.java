@@ -89,14 +89,23 @@ public final class Muster {
             return this;
         }
 
-        /** Gives a setting a value, which wins over its system property and environment variable. */
+        /**
+         * Gives a setting a value, which wins over its system property and environment variable.
+         *
+         * @throws IllegalArgumentException if there is no such setting, or it cannot take the value
+         */
         public Group set(String name, String value) {
             Settings.check(name, value);
             settings.put(name.strip().toLowerCase(Locale.ROOT), value);
             return this;
         }
 
-        /** Waits until all members have joined, and returns this one's communicator. */
+        /**
+         * Waits until all members have joined, and returns this one's communicator.
+         *
+         * @throws CollectiveTimeoutException if some have not come by the {@linkplain #joinTimeout deadline}
+         * @throws MusterException if the members disagree, or the JVM or the machine lacks what they need
+         */
         public Communicator join() {
             if (rank == null || size == null) {
                 throw new IllegalArgumentException(

@@ -232,12 +232,12 @@ public final class Span implements AutoCloseable {
         write16(Type.SHORT, index, value);
     }
 
-    /** Reads an element of a INT span. */
+    /** Reads an element of an INT span. */
     public int getInt(long index) {
         return read32(Type.INT, index);
     }
 
-    /** Writes an element of a INT span. */
+    /** Writes an element of an INT span. */
     public void setInt(long index, int value) {
         write32(Type.INT, index, value);
     }

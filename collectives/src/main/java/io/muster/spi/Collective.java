@@ -2,7 +2,7 @@ package io.muster.spi;
 
 import java.util.Locale;
 
-/** The collectives, and what their input and output hold. P is the number of ranks. */
+/** The collectives, and what their input and output hold. P is the number of ranks. A later release may add more. */
 public enum Collective {
     /** No data. */
     BARRIER,
