@@ -310,10 +310,7 @@ final class Binder {
     }
 
     private void equalBlocks(Pieces pieces, Span span, long blockBytes) {
-        pieces.clear();
-        for (int block = 0; block < size; block++) {
-            pieces.add(span.base, span.address + block * blockBytes, blockBytes);
-        }
+        pieces.setEqualBlocks(span.base, span.address, blockBytes, size);
     }
 
     private static Pieces whole(Pieces pieces, Span span) {

@@ -37,6 +37,7 @@ public final class Communicator implements AutoCloseable {
     /** Binds the call that all blocking collectives reuse. */
     private final Binder binder;
 
+    private final Shortcuts shortcuts;
     private final Mail mail;
     private final Exchanges exchanges;
     private final Nonblocking async;
@@ -53,6 +54,7 @@ public final class Communicator implements AutoCloseable {
         this.team = team;
         this.resources = resources;
         binder = new Binder(team.blockingCall(), resources.reductions);
+        shortcuts = new Shortcuts(team, resources.reductions);
         mail = new Mail(team);
         exchanges = new Exchanges(this);
         async = new Nonblocking(team, resources, true);
@@ -94,14 +96,18 @@ public final class Communicator implements AutoCloseable {
 
     /** Returns once every rank has called it. */
     public void barrier() {
-        binder().barrier(Purpose.USER);
-        run(null, null);
+        if (!shortcuts.barrier()) {
+            binder().barrier(Purpose.USER);
+            run(null, null);
+        }
     }
 
     /** Copies the root's data to every other rank's. */
     public void bcast(Span data, int root) {
-        binder().bcast(data, root, Purpose.USER);
-        run(data, null);
+        if (!shortcuts.bcast(data, root)) {
+            binder().bcast(data, root, Purpose.USER);
+            run(data, null);
+        }
     }
 
     /** Combines the ranks' inputs, element by element, into the root's output. */
@@ -112,8 +118,10 @@ public final class Communicator implements AutoCloseable {
 
     /** Combines the ranks' inputs, element by element, into every rank's output. All ranks get the same bits. */
     public void allreduce(Span input, Span output, Op op) {
-        binder().fold(Collective.ALLREDUCE, input, output, op);
-        run(input, output);
+        if (!shortcuts.allreduce(input, output, op)) {
+            binder().fold(Collective.ALLREDUCE, input, output, op);
+            run(input, output);
+        }
     }
 
     /** Puts the ranks' inputs, all of one size, one after another into the root's output. */
@@ -142,8 +150,10 @@ public final class Communicator implements AutoCloseable {
 
     /** Puts the ranks' inputs, all of one size, one after another into every rank's output. */
     public void allgather(Span input, Span output) {
-        binder().allgather(input, output, Purpose.USER);
-        run(input, output);
+        if (!shortcuts.allgather(input, output)) {
+            binder().allgather(input, output, Purpose.USER);
+            run(input, output);
+        }
     }
 
     /** Puts each rank's input into that rank's block of every rank's output. */
@@ -154,14 +164,18 @@ public final class Communicator implements AutoCloseable {
 
     /** Cuts input and output into equal blocks, and sends block j of rank i to block i of rank j. */
     public void alltoall(Span input, Span output) {
-        binder().alltoall(input, output, Purpose.USER);
-        run(input, output);
+        if (!shortcuts.alltoall(input, output)) {
+            binder().alltoall(input, output, Purpose.USER);
+            run(input, output);
+        }
     }
 
     /** Sends block j of rank i to block i of rank j, which must be of the same size. */
     public void alltoallv(Blocks input, Blocks output) {
-        binder().alltoallv(input, output, Purpose.USER);
-        run(input, output);
+        if (!shortcuts.alltoallv(input, output)) {
+            binder().alltoallv(input, output, Purpose.USER);
+            run(input, output);
+        }
     }
 
     /** Sends span j of rank i to span i of rank j, which must have as many bytes. Types may differ. */

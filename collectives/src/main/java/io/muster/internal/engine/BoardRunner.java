@@ -5,6 +5,7 @@ import io.muster.internal.plan.BoardStep;
 import io.muster.internal.shm.Board;
 import io.muster.internal.shm.Exchange;
 import io.muster.internal.shm.Fold;
+import io.muster.internal.shm.ShortCalls;
 import java.util.BitSet;
 
 /** Runs a communicator's board steps on the shared-memory cores. */
@@ -12,6 +13,7 @@ final class BoardRunner {
     private final Board board;
     private final Exchange exchange;
     private final Fold fold;
+    private final ShortCalls shortCalls;
     private final Pieces resolvedSource = new Pieces();
     private final Pieces resolvedTarget = new Pieces();
     private final Pieces spare = new Pieces();
@@ -25,6 +27,11 @@ final class BoardRunner {
         this.board = board;
         exchange = new Exchange(board);
         fold = new Fold(board);
+        shortCalls = new ShortCalls(board);
+    }
+
+    ShortCalls shortCalls() {
+        return shortCalls;
     }
 
     Board board() {

@@ -74,10 +74,14 @@ public final class Call extends Operation {
         root = callRoot;
         inPlace = isInPlace;
         signature = Signature.of(collective, purpose, callRoot, element, op == null ? null : op.operator(), unit);
-        kind = signature << 2 | (isInPlace ? 2 : 0) | (facts.commutative ? 1 : 0);
+        kind = kindOf(signature, isInPlace, facts.commutative);
         sizeDigest = collective == Collective.ALLGATHERV || collective == Collective.REDUCE_SCATTER
                 ? digestOfBlocks()
                 : facts.bytes;
+    }
+
+    static long kindOf(long signature, boolean inPlace, boolean commutative) {
+        return signature << 2 | (inPlace ? 2 : 0) | (commutative ? 1 : 0);
     }
 
     /** Describes this as the same call as another, made only to be timed and never in place. */

@@ -10,9 +10,9 @@ import io.muster.internal.plan.Operands;
 import io.muster.internal.plan.Plan;
 import io.muster.internal.plan.Recipe;
 import io.muster.internal.shm.Board;
-import io.muster.internal.shm.CallRing;
 import io.muster.internal.shm.Discord;
 import io.muster.internal.shm.RankRecord;
+import io.muster.internal.shm.ShortCalls;
 import io.muster.internal.shm.Stamps;
 import io.muster.spi.Collective;
 import java.util.BitSet;
@@ -27,8 +27,7 @@ final class Executor implements Machine {
     private final Team team;
     private final Session session;
     private final RankRecord record;
-    private final CallRing recentCalls;
-    private final long context;
+    private final Journal journal;
     private final PlanCache plans = new PlanCache();
     private final ScratchArena scratch = new ScratchArena();
     private final Pieces first = new Pieces();
@@ -44,23 +43,24 @@ final class Executor implements Machine {
     private @Nullable Discord discord;
     private @Nullable BoardRunner boardRunner;
     private Call call;
-    private long digest;
-    private long stamp;
+
     private int boardPolls;
 
-    Executor(Team team, Call first) {
+    Executor(Team team, Journal journal, Call first) {
         this.team = team;
+        this.journal = journal;
         session = team.session();
         openTransfers = new int[team.size()];
         call = first;
         record = session.record();
-        recentCalls = record.calls();
-        context = team.context();
-        digest = context;
     }
 
     void attach(Board board) {
         boardRunner = new BoardRunner(board);
+    }
+
+    ShortCalls shortCalls() {
+        return boardRunner().shortCalls();
     }
 
     boolean hasBoard() {
@@ -75,17 +75,12 @@ final class Executor implements Machine {
     }
 
     /**
-     * Writes a call down for other ranks to compare, and runs it until it stalls or ends; true if it has ended.
+     * Runs a call that is in the journal until it stalls or ends; true if it has ended.
      *
      * @param polls how often a board may look for a short block before it counts as stalled
      */
     boolean start(Call next, PlanCache.Entry entry, int polls) {
         makeCurrent(next);
-        entry.counter.calls += next.isForUser() ? 1 : 0;
-        long signature = next.signature();
-        digest = Signature.chain(digest, next.agreedSignature() ^ Signature.chain(entry.nameHash, next.sizeDigest()));
-        stamp = Stamps.of(digest, Signature.typeNumber(signature));
-        recentCalls.add(context, next.facts().call, stamp, signature, next.facts().bytes, entry.algorithmKey);
         boardPolls = polls;
         BoardStep.Pattern onlyStep = entry.onlyStep;
         if (onlyStep == null) {
@@ -94,7 +89,7 @@ final class Executor implements Machine {
         Operands operands = next.operands();
         Pieces source = next.facts().collective == Collective.BCAST ? operands.output() : operands.input();
         try {
-            return boardRunner().start(onlyStep, source, operands.output(), next, stamp, polls) && end();
+            return boardRunner().start(onlyStep, source, operands.output(), next, journal.stamp(), polls) && end();
         } catch (Discord found) {
             throw explain(found);
         }
@@ -111,10 +106,6 @@ final class Executor implements Machine {
 
     Call call() {
         return call;
-    }
-
-    long digest() {
-        return digest;
     }
 
     long scratchBytes() {
@@ -223,7 +214,7 @@ final class Executor implements Machine {
     @Override
     public boolean advance(BoardStep step, boolean starting) {
         return starting
-                ? boardRunner().start(step, call, stamp, boardPolls)
+                ? boardRunner().start(step, call, journal.stamp(), boardPolls)
                 : boardRunner().resume(call);
     }
 
@@ -310,7 +301,7 @@ final class Executor implements Machine {
             rank = peer;
             upTo = shorterIsFine;
             data.resolve(parcel.data());
-            parcel.address(team.worldRankOf(peer), team.context(), Parcel.COLLECTIVE, stamp);
+            parcel.address(team.worldRankOf(peer), team.context(), Parcel.COLLECTIVE, journal.stamp());
             probed.clear();
             openTransfers[peer]++;
             openCount++;
@@ -320,7 +311,7 @@ final class Executor implements Machine {
             openTransfers[rank]--;
             openCount--;
             long room = parcel.data().bytes();
-            if (discord == null && !Stamps.agree(parcel.check(), stamp)) {
+            if (discord == null && !Stamps.agree(parcel.check(), journal.stamp())) {
                 discord = Discord.ofDigests(parcel.peer());
             } else if (discord == null && (upTo ? parcel.size() > room : parcel.size() != room)) {
                 discord = new Discord(parcel.peer(), parcel.size(), room);

@@ -1,5 +1,6 @@
 package io.muster.internal.engine;
 
+import io.muster.internal.shm.ShortCalls;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,24 +10,47 @@ import org.jspecify.annotations.Nullable;
 final class Habits {
     private static final int BITS = 6;
 
-    private final long[] kinds = new long[1 << BITS];
-    private final long[] sizes = new long[1 << BITS];
-    private final PlanCache.@Nullable Entry[] entries = new PlanCache.Entry[1 << BITS];
+    /** Overwritten rather than replaced, so that ever-changing sizes allocate nothing. */
+    static final class Habit {
+        PlanCache.Entry entry;
+        long fingerprint;
+        /** Null unless {@link Express} can make the call. */
+        @Nullable
+        ShortCalls board;
 
-    PlanCache.@Nullable Entry find(Call call) {
-        int place = placeOf(call);
-        return kinds[place] == call.kind() && sizes[place] == call.sizeDigest() ? entries[place] : null;
+        private long kind;
+        private long size;
+
+        private Habit(PlanCache.Entry entry) {
+            this.entry = entry;
+        }
+    }
+
+    private final @Nullable Habit[] habits = new Habit[1 << BITS];
+
+    /** Takes a call's {@link Call#kind} and {@link Call#sizeDigest}. */
+    @Nullable
+    Habit find(long kind, long size) {
+        Habit habit = habits[placeOf(kind, size)];
+        return habit != null && habit.kind == kind && habit.size == size ? habit : null;
     }
 
     /** The entry must suit every later call of this kind and size. */
-    void add(Call call, PlanCache.Entry entry) {
-        int place = placeOf(call);
-        kinds[place] = call.kind();
-        sizes[place] = call.sizeDigest();
-        entries[place] = entry;
+    void add(Call call, PlanCache.Entry entry, @Nullable ShortCalls board) {
+        int place = placeOf(call.kind(), call.sizeDigest());
+        Habit habit = habits[place];
+        if (habit == null) {
+            habit = new Habit(entry);
+            habits[place] = habit;
+        }
+        habit.kind = call.kind();
+        habit.size = call.sizeDigest();
+        habit.entry = entry;
+        habit.fingerprint = Journal.fingerprint(call, entry);
+        habit.board = board;
     }
 
-    private static int placeOf(Call call) {
-        return (int) (Signature.chain(call.kind(), call.sizeDigest() << 3) >>> (Long.SIZE - BITS));
+    private static int placeOf(long kind, long size) {
+        return (int) (Signature.chain(kind, size << 3) >>> (Long.SIZE - BITS));
     }
 }

@@ -226,16 +226,28 @@ public final class Session {
 
     /** Begins a call. It ends with {@link #leave} or {@link #failWith}. */
     void enter() {
-        if (attention || inside || caller != Thread.currentThread() || status.hasFailed()) {
+        if (!isRoutine()) {
             enterSlowly();
         }
-        inside = true;
-        record.inside(true);
+        setInside(true);
+    }
+
+    /** Begins a call if that takes nothing special, and no request needs a turn. */
+    boolean tryEnter() {
+        if (requests != 0 || !isRoutine()) {
+            return false;
+        }
+        setInside(true);
+        return true;
+    }
+
+    /** How often a blocking call may poll a single flag, if no request needs a turn. */
+    int polls() {
+        return polls;
     }
 
     void leave() {
-        inside = false;
-        record.inside(false);
+        setInside(false);
         // A rank that fails may reuse memory that this call was reading, so the reads must precede the check.
         VarHandle.acquireFence();
         checkHealthy();
@@ -268,8 +280,7 @@ public final class Session {
     /** Ends a call that threw half way, which no peer could recover from. Returns what the caller should get. */
     RuntimeException failWith(Throwable thrown) {
         waiter.end();
-        inside = false;
-        record.inside(false);
+        setInside(false);
         if (closed) {
             return whyUnusable();
         }
@@ -362,6 +373,15 @@ public final class Session {
                 busy.remove(index);
             }
         }
+    }
+
+    private boolean isRoutine() {
+        return !attention && !inside && caller == Thread.currentThread() && !status.hasFailed();
+    }
+
+    private void setInside(boolean isInside) {
+        inside = isInside;
+        record.inside(isInside);
     }
 
     private void enterSlowly() {

@@ -33,6 +33,7 @@ public final class Team {
     private final Topology topology;
     private final boolean derived;
     private final Call blockingCall;
+    private final Journal journal;
     private final Executor executor;
     private final Tuner tuner;
     private final Habits habits = new Habits();
@@ -42,7 +43,6 @@ public final class Team {
     /** The plan of the queue's first call, once that has begun. */
     private PlanCache.@Nullable Entry running;
 
-    private long calls;
     private boolean boardRequested;
     private @Nullable Call boardCall;
     private long[] boardSections = {};
@@ -70,7 +70,8 @@ public final class Team {
         rank = rankOf(session.rank());
         topology = session.topology().subset(worldRanks);
         blockingCall = new Call(this);
-        executor = new Executor(this, blockingCall);
+        journal = new Journal(session.record(), context);
+        executor = new Executor(this, journal, blockingCall);
         tuner = new Tuner(this, session.chooser());
         if (!derived) {
             boardRequested = true;
@@ -123,9 +124,9 @@ public final class Team {
      * @throws IllegalArgumentException if a forced algorithm cannot run; nothing has been sent
      */
     public void run(Call call) {
-        PlanCache.Entry usual = habits.find(call);
-        if (usual != null && queue.isEmpty()) {
-            runNow(call, usual.recipe, usual);
+        Habits.Habit habit = habits.find(call.kind(), call.sizeDigest());
+        if (habit != null && queue.isEmpty()) {
+            runNow(call, habit.entry.recipe, habit.entry);
         } else {
             run(call, choose(call, true));
         }
@@ -223,6 +224,19 @@ public final class Team {
         }
     }
 
+    /** As {@link #enter}, unless anything is out of the ordinary. */
+    boolean tryEnter() {
+        return !closed && session.tryEnter();
+    }
+
+    Habits habits() {
+        return habits;
+    }
+
+    Journal journal() {
+        return journal;
+    }
+
     /** Moves the queued calls on; true if none is left. */
     boolean advanceQueue() {
         for (Call call = queue.peek(); call != null; call = queue.peek()) {
@@ -244,10 +258,7 @@ public final class Team {
         if (!queue.isEmpty() || openViews > 0) {
             return false;
         }
-        long signature = Signature.of(Collective.BARRIER, Purpose.CLOSE, 0, null, null, 1);
-        long digest = Signature.chain(executor.digest(), signature);
-        // In place of a size, a close tells how many requests, and so perhaps sends, outlive it.
-        session.record().closings().add(context, calls + 1, digest, signature, session.requestsInFlight(), 0);
+        journal.addClose(session.requestsInFlight());
         executor.release();
         return true;
     }
@@ -284,22 +295,28 @@ public final class Team {
     private void runNow(Call call, Recipe recipe, PlanCache.@Nullable Entry usual) {
         enter();
         try {
-            call.facts().call = ++calls;
+            call.facts().call = journal.nextNumber();
             PlanCache.Entry entry = usual != null ? usual : learn(call, recipe);
-            if (!executor.start(call, entry, session.serveOthers())) {
-                session.drive(call, executor, entry);
-            }
+            journal.add(call, entry);
+            complete(call, entry, session.serveOthers());
         } catch (RuntimeException | Error e) {
             throw session.failWith(e);
         }
         session.leave();
     }
 
+    /** Runs a blocking call that has been entered, and is in the journal, to its end. */
+    void complete(Call call, PlanCache.Entry entry, int polls) {
+        if (!executor.start(call, entry, polls)) {
+            session.drive(call, executor, entry);
+        }
+    }
+
     private PlanCache.Entry learn(Call call, Recipe recipe) {
         PlanCache.Entry entry = executor.planOf(call, recipe);
         boolean sizesInDigest = call.facts().bytes != Facts.UNKNOWN;
         if (call.isChoiceFinal() && (sizesInDigest || !entry.plan.isTiedToSizes())) {
-            habits.add(call, entry);
+            habits.add(call, entry, Express.serves(call, entry.onlyStep) ? executor.shortCalls() : null);
         }
         return entry;
     }
@@ -307,7 +324,7 @@ public final class Team {
     /** Always as if there were a board: ranks learn at different times that there is none, and must choose alike. */
     private Recipe choose(Call call, boolean blocking) {
         Facts facts = call.facts();
-        facts.call = calls + 1;
+        facts.call = journal.calls() + 1;
         facts.board = true;
         boolean steady = session.chooser().isSteady(facts);
         if (!call.isForUser()) {
@@ -335,7 +352,7 @@ public final class Team {
     }
 
     private void enqueue(Call call, Recipe recipe) {
-        call.facts().call = ++calls;
+        call.facts().call = journal.nextNumber();
         call.enqueue(recipe);
         queue.add(call);
         session.requestStarted();
@@ -357,6 +374,7 @@ public final class Team {
             }
         }
         running = executor.planOf(call, recipe);
+        journal.add(call, running);
         return executor.start(call, running, 0);
     }
 
@@ -410,8 +428,9 @@ public final class Team {
                 .sorted(Comparator.comparingInt(each -> (int) choices[each]))
                 .mapToInt(this::worldRankOf)
                 .toArray();
-        String childName = name + "/" + purpose.phrase() + calls + (purpose == Purpose.SPLIT ? "." + color : "");
-        long childContext = Signature.chain(Signature.chain(context, calls), color);
+        String childName =
+                name + "/" + purpose.phrase() + journal.calls() + (purpose == Purpose.SPLIT ? "." + color : "");
+        long childContext = Signature.chain(Signature.chain(context, journal.calls()), color);
         return session.adopt(new Team(session, childName, childContext, members, true));
     }
 

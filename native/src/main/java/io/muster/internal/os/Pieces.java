@@ -71,6 +71,14 @@ public final class Pieces {
         count = piece + 1;
     }
 
+    /** Replaces the list by so many blocks of one length, each behind the one before. */
+    public void setEqualBlocks(@Nullable Object base, long address, long length, int blocks) {
+        clear();
+        for (int block = 0; block < blocks; block++) {
+            add(base, address + block * length, length);
+        }
+    }
+
     /**
      * Replaces the list by blocks of one run of elements, unless one lies outside it; then returns that block's index.
      *
@@ -86,7 +94,8 @@ public final class Pieces {
         long end = 0;
         long sum = 0;
         long backwards = 0;
-        for (int block = 0; block < blocks; block++) {
+        // Not a counted loop, which the compiler would lay out for many rounds at the cost of the first.
+        for (int block = 0; block != blocks; block = Math.incrementExact(block)) {
             long length = counts[block];
             long offset = offsets == null ? end : offsets[block];
             if ((length | offset | elements - offset - length) < 0 || offset > elements) {

@@ -26,8 +26,9 @@ public final class Board {
     private final int member;
     private final long ownSection;
 
-    private long call = -1;
-    private long cellOffset;
+    private long call;
+    private long cellOffset = cellOffsetOf(0);
+    private long releasedCall = -1;
     private long bytesRead;
 
     /** Where this member's stream of each recent call starts in its slots. Positions only grow. */
@@ -94,9 +95,23 @@ public final class Board {
         return region;
     }
 
-    void beginCall() {
+    /** The member that a personal directory's entry is for. */
+    int readerOf(int entry) {
+        int reader = member + 1 + entry;
+        return reader < sections.length ? reader : reader - sections.length;
+    }
+
+    /** Where all write, a reader starts at the member before itself, who has put its block first. */
+    int writerOf(int nth) {
+        int writer = member - 1 - nth;
+        return writer >= 0 ? writer : writer + sections.length;
+    }
+
+    /** Turns to the next call, once this member has written and read all of this one. Always true. */
+    boolean endCall() {
         streamStarts[(int) ++call & (Layout.CELLS - 1)] = streamEnd;
         cellOffset = cellOffsetOf(call);
+        return true;
     }
 
     long cellOf(int writer) {
@@ -122,11 +137,17 @@ public final class Board {
     }
 
     /** Pairs with the acquire in {@link #isReleased}. */
-    void release(long ownCell, long readyBytes, long digest) {
+    void release(long readyBytes, long digest) {
+        long ownCell = ownCell();
         Memory.putLong(ownCell + Layout.CELL_READY_OFFSET, readyBytes);
         Memory.putLong(ownCell + Layout.CELL_DIGEST_OFFSET, digest);
         Memory.putLongRelease(ownCell + Layout.CELL_RELEASE_OFFSET, call + 1);
+        releasedCall = call;
         doorbells.ring(ranks);
+    }
+
+    boolean hasReleased() {
+        return releasedCall == call;
     }
 
     boolean isReleased(long cell) {

@@ -16,6 +16,7 @@ public final class Exchange {
     private static final long TURN_BYTES = 16 << 10;
 
     private final Board board;
+    private final ShortBlocks shortBlocks;
     private final Outbox outbox;
     private final Inbox inbox;
 
@@ -32,6 +33,7 @@ public final class Exchange {
 
     public Exchange(Board board) {
         this.board = board;
+        shortBlocks = new ShortBlocks(board);
         outbox = new Outbox(board);
         inbox = new Inbox(board);
         unread = new int[board.members()];
@@ -51,8 +53,8 @@ public final class Exchange {
         int me = board.member();
         boolean writes = writer == ALL || writer == me;
         boolean reads = reader == ALL || reader == me;
-        board.beginCall();
-        boolean published = !writes || reader == me || outbox.tryWhole(source, personal, digest);
+
+        boolean published = !writes || reader == me || shortBlocks.publish(source, personal, digest);
         long ownLeft = reads && writes ? keepIfShort(source, personal ? me : 0, target, writer == ALL ? me : 0) : 0;
         int writers = !reads ? 0 : writer == ALL ? board.members() - 1 : writes ? 0 : 1;
         int read = 0;
@@ -63,7 +65,7 @@ public final class Exchange {
             }
             if (read == writers) {
                 board.finishReading();
-                return true;
+                return board.endCall();
             }
         }
 
@@ -97,7 +99,7 @@ public final class Exchange {
             moved |= reading && pull(target);
 
             if (!reading && ownCopied == ownBytes && outbox.isDone()) {
-                return true;
+                return board.endCall();
             }
             if (!moved) {
                 if (outbox.isDone()) {
@@ -133,21 +135,17 @@ public final class Exchange {
         return allWrite ? writer : 0;
     }
 
-    /** Each reader starts at the member before itself, who has put its block first. */
     private int nthWriter(int writer, int nth) {
-        int before = board.member() - 1 - nth;
-        return writer != ALL ? writer : before >= 0 ? before : before + board.members();
+        return writer == ALL ? board.writerOf(nth) : writer;
     }
 
     private boolean tryWhole(int writers, int nth, boolean personal, Pieces target, long digest, int polls) {
         int writer = nthWriter(writers, nth);
         int block = writers == ALL ? writer : 0;
         long length = target.length(block);
-        long address = length > Outbox.LARGEST_WHOLE ? 0 : inbox.awaitWhole(writer, personal, digest, length, polls);
-        if (address != 0 && length > 0) {
-            Memory.copy(null, address, target.base(block), target.address(block), length);
-        }
-        return address != 0;
+        return length == 0
+                ? shortBlocks.read(writer, personal, null, 0, 0, digest, polls)
+                : shortBlocks.read(writer, personal, target.base(block), target.address(block), length, digest, polls);
     }
 
     /** Copies this member's block for itself if it is short, and returns the bytes that are still to copy. */
@@ -159,7 +157,7 @@ public final class Exchange {
         if (bytes == 0 || (source.address(from) == target.address(to) && source.base(from) == target.base(to))) {
             return 0;
         }
-        if (bytes > Outbox.LARGEST_WHOLE) {
+        if (bytes > ShortBlocks.MOST_BYTES) {
             return bytes;
         }
         Memory.copy(source.base(from), source.address(from), target.base(to), target.address(to), bytes);

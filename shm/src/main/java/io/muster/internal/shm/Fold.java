@@ -22,6 +22,7 @@ public final class Fold {
     private static final long TURN_BYTES = 16 << 10;
 
     private final Board board;
+    private final ShortBlocks shortBlocks;
     private final Outbox outbox;
     private final Inbox inbox;
 
@@ -41,6 +42,7 @@ public final class Fold {
 
     public Fold(Board board) {
         this.board = board;
+        shortBlocks = new ShortBlocks(board);
         outbox = new Outbox(board);
         inbox = new Inbox(board);
         work = new NativeBlock(TILE_BYTES + (long) board.members() * LARGEST_RECORD);
@@ -63,18 +65,18 @@ public final class Fold {
             Reducer reducer,
             long digest,
             int polls) {
-        board.beginCall();
-        boolean published = !writes || outbox.tryWhole(source, personal, digest);
+
+        boolean published = !writes || shortBlocks.publish(source, personal, digest);
         this.operands = operands;
         ownBlock = personal ? board.member() : 0;
         folded = 0;
         long length = operands == 0 ? 0 : source.length(ownBlock);
-        if (published && length <= Outbox.LARGEST_WHOLE && awaitWhole(personal, digest, length, polls)) {
+        if (published && length <= ShortBlocks.MOST_BYTES && awaitWhole(personal, digest, length, polls)) {
             if (length > 0) {
                 combine(source, target, reducer, length);
             }
             board.finishReading();
-            return true;
+            return board.endCall();
         }
 
         overwritesSource =
@@ -99,7 +101,7 @@ public final class Fold {
             boolean moved = outbox.advance(source);
             moved |= reading && read(source, target, reducer);
             if (!reading && outbox.isDone()) {
-                return true;
+                return board.endCall();
             }
             if (!moved) {
                 if (outbox.isDone()) {
@@ -193,8 +195,8 @@ public final class Fold {
     private boolean awaitWhole(boolean personal, long digest, long length, int polls) {
         for (int writer = 0; writer < operands; writer++) {
             if (writer != board.member()) {
-                runs[writer] = inbox.awaitWhole(writer, personal, digest, length, polls);
-                if (runs[writer] == 0) {
+                runs[writer] = shortBlocks.await(writer, personal, length, digest, polls);
+                if (runs[writer] == ShortBlocks.ABSENT) {
                     return false;
                 }
             }

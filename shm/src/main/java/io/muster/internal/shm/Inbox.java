@@ -40,44 +40,22 @@ final class Inbox {
      */
     boolean sees(int writer, long expectedBytes) {
         if (!hasSeen(writer) && board.isReleased(board.cellOf(writer))) {
-            locations[writer] = locate(writer, personal, digest, expectedBytes);
+            locations[writer] = locate(writer, expectedBytes);
         }
         return hasSeen(writer);
     }
 
-    /** The address of a writer's block if it comes whole and in one run within so many polls; otherwise 0. */
-    long awaitWhole(int writer, boolean forEach, long callDigest, long expectedBytes, int polls) {
+    private long locate(int writer, long expectedBytes) {
         long cell = board.cellOf(writer);
-        if (!board.awaitRelease(cell, polls)) {
-            return 0;
-        }
-        long location = locate(writer, forEach, callDigest, expectedBytes);
-        if (Location.kind(location) == Location.INLINE) {
-            return cell + Location.offset(location);
-        }
-        boolean whole = Location.kind(location) == Location.SLOTS
-                && Board.readyBytes(cell) >= Location.offset(location) + expectedBytes
-                && Board.beforeWrap(Location.position(location)) >= expectedBytes;
-        return whole ? board.slotAt(writer, Location.position(location)) : 0;
-    }
-
-    private long locate(int writer, boolean forEach, long callDigest, long expectedBytes) {
-        long cell = board.cellOf(writer);
-        if (!Stamps.agree(Memory.getLong(cell + Layout.CELL_DIGEST_OFFSET), callDigest)) {
+        if (!Directory.agrees(cell, digest)) {
             throw Discord.ofDigests(board.rankOf(writer));
         }
-        long entry = cell + Layout.CELL_DIRECTORY_OFFSET;
-        if (forEach) {
-            long offset = (long) Outbox.entryOf(board.member(), writer, board.members()) * Layout.ENTRY_BYTES;
-            entry = board.members() - 1 <= Layout.ENTRIES_PER_CELL
-                    ? entry + offset
-                    : board.slotAt(writer, Location.position(Memory.getLong(entry)) + offset);
-        }
-        long length = Memory.getLong(entry + Long.BYTES);
+        long entry = Directory.entryFor(board, writer, cell, personal);
+        long length = Directory.length(entry);
         if (length != expectedBytes) {
             throw new Discord(board.rankOf(writer), length, expectedBytes);
         }
-        long location = Memory.getLong(entry);
+        long location = Directory.location(entry);
         if (location == 0) {
             throw new IllegalStateException("the region was closed while it was being read.");
         }

@@ -5,21 +5,15 @@ import io.muster.internal.os.Pieces;
 import org.agrona.BitUtil;
 
 /**
- * The writing side of a board call. Blocks that fit travel in the cell, beside the flag; large ones in the shared heap
- * go by reference; the rest stream through the slots in chunks, for the next member first.
+ * The writing side of a board call that {@link ShortBlocks} cannot publish. Large blocks in the shared heap go by reference; the rest stream through the slots in chunks, for the next member first.
  */
 final class Outbox {
     /** Below this, copying costs less than waiting for the readers does. */
     private static final long SMALLEST_REFERENCE = 16 << 10;
 
-    /** A source up to this size is one chunk, and is published and read without the state of a stream. */
-    static final long LARGEST_WHOLE = 4 << 10;
-
     private static final long SMALLEST_CHUNK = 4 << 10;
     private static final long LARGEST_CHUNK = 16 << 10;
     private static final int CHUNKS_PER_STREAM = 8;
-
-    private static final long NOWHERE = -1;
 
     private enum Phase {
         CLAIMING,
@@ -49,93 +43,12 @@ final class Outbox {
         locations = new long[board.members()];
     }
 
-    /** Where a reader finds its entry in a writer's personal directory. */
-    static int entryOf(int reader, int writer, int members) {
-        return reader > writer ? reader - writer - 1 : reader - writer - 1 + members;
-    }
-
     /** Begins a call. Without {@code mayLend}, the source may change as soon as it is {@link #sentBytes}. */
     void begin(boolean writes, boolean personal, boolean mayLend, long digest) {
         enter(writes ? Phase.CLAIMING : Phase.DONE);
         this.personal = personal;
         this.mayLend = mayLend;
         this.digest = digest;
-    }
-
-    /** Publishes a short source in one go and in one run, unless it would have to wait. It keeps no state. */
-    boolean tryWhole(Pieces source, boolean forEach, long callDigest) {
-        int entries = forEach ? board.members() - 1 : 1;
-        return entries == 1 ? tryOne(source, blockOf(forEach, 0), callDigest) : trySeveral(source, entries, callDigest);
-    }
-
-    /** As {@link #trySeveral}, without the loops that would take most of its time. */
-    private boolean tryOne(Pieces source, int block, long callDigest) {
-        long length = source.length(block);
-        long location = tryPlace(1, length);
-        if (location == NOWHERE) {
-            return false;
-        }
-        copyWhole(source, block, location);
-        long cell = board.ownCell();
-        putEntry(cell + Layout.CELL_DIRECTORY_OFFSET, location, length);
-        releaseWhole(cell, location, length, callDigest);
-        return true;
-    }
-
-    private boolean trySeveral(Pieces source, int entries, long callDigest) {
-        long bytes = 0;
-        for (int entry = 0; entry < entries && entries <= Layout.ENTRIES_PER_CELL; entry++) {
-            locations[entry] = bytes;
-            bytes += BitUtil.align(source.length(blockOf(true, entry)), Long.BYTES);
-        }
-        long location = entries <= Layout.ENTRIES_PER_CELL ? tryPlace(entries, bytes) : NOWHERE;
-        if (location == NOWHERE) {
-            return false;
-        }
-        for (int entry = 0; entry < entries; entry++) {
-            copyWhole(source, blockOf(true, entry), Location.after(location, locations[entry]));
-        }
-        // The cell comes last and in one go, since readers are polling its line.
-        long cell = board.ownCell();
-        for (int entry = 0; entry < entries; entry++) {
-            putEntry(
-                    cell + Layout.CELL_DIRECTORY_OFFSET + (long) entry * Layout.ENTRY_BYTES,
-                    Location.after(location, locations[entry]),
-                    source.length(blockOf(true, entry)));
-        }
-        releaseWhole(cell, location, bytes, callDigest);
-        return true;
-    }
-
-    /** Finds room for so many bytes behind the cell's directory, or else in the slots. */
-    private long tryPlace(int entries, long bytes) {
-        if (bytes > LARGEST_WHOLE || !board.isCellFree()) {
-            return NOWHERE;
-        }
-        long firstFree = Layout.CELL_DIRECTORY_OFFSET + (long) entries * Layout.ENTRY_BYTES;
-        if (firstFree + bytes <= Layout.CELL_BYTES) {
-            return Location.inline(firstFree);
-        }
-        long start = board.tryOpenRun(BitUtil.align(bytes, Memory.CACHE_LINE));
-        return start < 0 ? NOWHERE : Location.inSlots(start, 0);
-    }
-
-    private void copyWhole(Pieces source, int block, long location) {
-        long length = source.length(block);
-        if (length > 0) {
-            long address = Location.kind(location) == Location.INLINE
-                    ? board.ownCell() + Location.offset(location)
-                    : board.slotAt(board.member(), Location.position(location));
-            Memory.copy(source.base(block), source.address(block), null, address, length);
-        }
-    }
-
-    private void releaseWhole(long cell, long location, long bytes, long callDigest) {
-        board.release(cell, bytes, callDigest);
-        board.claimNextCell();
-        if (Location.kind(location) == Location.SLOTS) {
-            board.claimNextSlots(LARGEST_WHOLE);
-        }
     }
 
     boolean isDone() {
@@ -168,7 +81,7 @@ final class Outbox {
         long offset = directoryBytes();
         lends = false;
         for (int entry = 0; entry < entries(); entry++) {
-            int block = blockOf(personal, entry);
+            int block = blockOf(entry);
             long length = source.length(block);
             long reference = mayLend && length >= SMALLEST_REFERENCE
                     ? board.region().referenceTo(source.base(block), source.address(block))
@@ -199,7 +112,7 @@ final class Outbox {
         long cell = board.ownCell();
         if (isIn(Phase.LAID_OUT)) {
             writeDirectory(source, cell);
-            board.release(cell, end, digest);
+            board.release(end, digest);
         } else {
             board.releaseBytes(cell, end);
         }
@@ -217,7 +130,7 @@ final class Outbox {
             if (Location.kind(locations[nextEntry]) != Location.SLOTS) {
                 continue;
             }
-            int block = blockOf(personal, nextEntry);
+            int block = blockOf(nextEntry);
             long blockStart = Location.offset(locations[nextEntry]);
             long blockEnd = blockStart + source.length(block);
             long stop = Math.min(end, blockEnd);
@@ -233,7 +146,6 @@ final class Outbox {
         }
     }
 
-    /** A directory too large for the cell opens the stream, and the cell's one entry points at it. */
     private void writeDirectory(Pieces source, long cell) {
         boolean inCell = directoryBytes() == 0;
         for (int entry = 0; entry < entries(); entry++) {
@@ -241,16 +153,11 @@ final class Outbox {
             long address = inCell
                     ? cell + Layout.CELL_DIRECTORY_OFFSET + offset
                     : board.slotAt(board.member(), streamStart + offset);
-            putEntry(address, locations[entry], source.length(blockOf(personal, entry)));
+            Directory.put(address, locations[entry], source.length(blockOf(entry)));
         }
         if (!inCell) {
-            putEntry(cell + Layout.CELL_DIRECTORY_OFFSET, Location.inSlots(streamStart, 0), directoryBytes());
+            Directory.put(cell + Layout.CELL_DIRECTORY_OFFSET, Location.inSlots(streamStart, 0), directoryBytes());
         }
-    }
-
-    private static void putEntry(long address, long location, long length) {
-        Memory.putLong(address, location);
-        Memory.putLong(address + Long.BYTES, length);
     }
 
     private long directoryBytes() {
@@ -262,9 +169,8 @@ final class Outbox {
         return personal ? board.members() - 1 : 1;
     }
 
-    private int blockOf(boolean forEach, int entry) {
-        int reader = board.member() + 1 + entry;
-        return !forEach ? 0 : reader < board.members() ? reader : reader - board.members();
+    private int blockOf(int entry) {
+        return personal ? board.readerOf(entry) : 0;
     }
 
     private boolean isIn(Phase wanted) {

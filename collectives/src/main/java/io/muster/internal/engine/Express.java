@@ -1,0 +1,191 @@
+package io.muster.internal.engine;
+
+import static io.muster.spi.Collective.ALLGATHER;
+import static io.muster.spi.Collective.ALLREDUCE;
+import static io.muster.spi.Collective.ALLTOALL;
+import static io.muster.spi.Collective.ALLTOALLV;
+import static io.muster.spi.Collective.BARRIER;
+import static io.muster.spi.Collective.BCAST;
+
+import io.muster.internal.os.Pieces;
+import io.muster.internal.plan.BoardStep;
+import io.muster.internal.reduce.Element;
+import io.muster.internal.reduce.Reduction;
+import io.muster.internal.shm.RankRecord;
+import io.muster.internal.shm.ShortCalls;
+import io.muster.spi.Collective;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A shorter way for the user's short blocking calls. It serves a call like a recent one whose plan was one plain step
+ * on the board, and fills in a {@link Call} only if that step stalls.
+ *
+ * <p>The arguments must be valid. Each method returns false, having done nothing, if it cannot serve the call.
+ */
+public final class Express {
+    public static final long MOST_BYTES = ShortCalls.MOST_BYTES;
+
+    private static final int NO_ROOT = 0;
+
+    private final Team team;
+    private final Session session;
+    private final RankRecord record;
+    private final Habits habits;
+    private final Journal journal;
+    private final Call call;
+    private final Pieces inputs;
+    private final Pieces outputs;
+    private final int polls;
+    private final UnaryOperator<RuntimeException> translation;
+
+    /** The translation turns what the engine throws into what the caller should get. */
+    public Express(Team team, UnaryOperator<RuntimeException> translation) {
+        this.team = team;
+        this.translation = translation;
+        session = team.session();
+        record = session.record();
+        habits = team.habits();
+        journal = team.journal();
+        call = team.blockingCall();
+        inputs = call.operands().input();
+        outputs = call.operands().output();
+        polls = session.polls();
+    }
+
+    /** Whether a plan of this one step does what the method for the call's collective does here. */
+    static boolean serves(Call call, BoardStep.@Nullable Pattern step) {
+        Collective collective = call.facts().collective;
+        return step != null
+                && call.team().topology().nodes() == 1
+                && step.writer() == (collective == BCAST ? call.root() : BoardStep.ALL)
+                && step.reader() == BoardStep.ALL
+                && step.personal() == (collective == ALLTOALL || collective == ALLTOALLV)
+                && step.reading() == (collective == ALLREDUCE ? BoardStep.Reading.FOLD : BoardStep.Reading.COPY);
+    }
+
+    public boolean barrier() {
+        ShortCalls board = begin(Signature.of(BARRIER, Purpose.USER, NO_ROOT, null, null, 1), false, 0);
+        if (board == null) {
+            return false;
+        }
+        if (board.barrier(journal.stamp(), polls)) {
+            return end(0);
+        }
+        inputs.clear();
+        outputs.clear();
+        return complete(BARRIER, NO_ROOT, null, null, false);
+    }
+
+    public boolean bcast(Element element, int root, @Nullable Object base, long address, long bytes) {
+        ShortCalls board = begin(signatureOf(BCAST, root, element), false, bytes);
+        if (board == null) {
+            return false;
+        }
+        if (board.bcast(root, base, address, bytes, journal.stamp(), polls)) {
+            return end(bytes);
+        }
+        inputs.clear();
+        outputs.clear().add(base, address, bytes);
+        return complete(BCAST, root, element, null, false);
+    }
+
+    /** Input and output lie apart. */
+    public boolean allgather(
+            Element element,
+            @Nullable Object inputBase,
+            long input,
+            @Nullable Object outputBase,
+            long output,
+            long bytes) {
+        ShortCalls board = begin(signatureOf(ALLGATHER, NO_ROOT, element), false, bytes);
+        if (board == null) {
+            return false;
+        }
+        if (board.allgather(inputBase, input, outputBase, output, bytes, journal.stamp(), polls)) {
+            return end(bytes + bytes * team.size());
+        }
+        inputs.clear().add(inputBase, input, bytes);
+        outputs.setEqualBlocks(outputBase, output, bytes, team.size());
+        return complete(ALLGATHER, NO_ROOT, element, null, false);
+    }
+
+    /**
+     * An alltoall or alltoallv whose operands are those of the blocking call, and lie apart.
+     *
+     * @param bytes as in {@link Facts#bytes}
+     */
+    public boolean alltoall(Collective collective, Element element, long bytes) {
+        ShortCalls board = begin(signatureOf(collective, NO_ROOT, element), false, bytes);
+        if (board == null) {
+            return false;
+        }
+        return board.alltoall(inputs, outputs, journal.stamp(), polls)
+                ? end(inputs.bytes() + outputs.bytes())
+                : complete(collective, NO_ROOT, element, null, false);
+    }
+
+    /** The op must be built in: the user's own may throw. */
+    public boolean allreduce(
+            Element element,
+            Reduction op,
+            @Nullable Object inputBase,
+            long input,
+            @Nullable Object outputBase,
+            long output,
+            long bytes) {
+        boolean inPlace = input == output && inputBase == outputBase;
+        long signature = Signature.of(ALLREDUCE, Purpose.USER, NO_ROOT, element, op.operator(), op.recordBytes());
+        ShortCalls board = begin(signature, inPlace, bytes);
+        if (board == null) {
+            return false;
+        }
+        if (board.allreduce(inputBase, input, outputBase, output, bytes, op, journal.stamp(), polls)) {
+            return end(2 * bytes);
+        }
+        inputs.clear().add(inputBase, input, bytes);
+        outputs.clear().add(outputBase, output, bytes);
+        return complete(ALLREDUCE, NO_ROOT, element, op, inPlace);
+    }
+
+    private static long signatureOf(Collective collective, int root, Element element) {
+        return Signature.of(collective, Purpose.USER, root, element, null, element.bytes());
+    }
+
+    private @Nullable ShortCalls begin(long signature, boolean inPlace, long bytes) {
+        Habits.Habit habit = habits.find(Call.kindOf(signature, inPlace, true), bytes);
+        if (habit == null || habit.board == null || !team.tryEnter()) {
+            return null;
+        }
+        journal.add(habit, signature, bytes);
+        return habit.board;
+    }
+
+    private boolean end(long movedBytes) {
+        record.addBytesMoved(movedBytes);
+        return leave();
+    }
+
+    /** Hands a stalled call to the executor, so that long waits and all errors have one home. */
+    private boolean complete(
+            Collective collective, int root, @Nullable Element element, @Nullable Reduction op, boolean inPlace) {
+        try {
+            call.describe(collective, Purpose.USER, root, element, op, inPlace);
+            call.facts().call = journal.calls();
+            team.complete(call, Objects.requireNonNull(habits.find(call.kind(), call.sizeDigest())).entry, 0);
+        } catch (RuntimeException | Error e) {
+            throw translation.apply(session.failWith(e));
+        }
+        return leave();
+    }
+
+    private boolean leave() {
+        try {
+            session.leave();
+            return true;
+        } catch (Failure e) {
+            throw translation.apply(e);
+        }
+    }
+}
