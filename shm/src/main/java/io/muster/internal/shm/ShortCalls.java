@@ -74,11 +74,11 @@ public final class ShortCalls {
         if (own != target.length(me) || own > MOST_BYTES || !blocks.publish(source, true, digest)) {
             return false;
         }
-        Object targetBase = target.base(me);
-        Memory.copy(source.base(me), source.address(me), targetBase, target.address(me), own);
+        Memory.copy(source.base(me), source.address(me), target.base(me), target.address(me), own);
         for (int nth = 0; nth != others; nth = Math.incrementExact(nth)) {
             int writer = board.writerOf(nth);
-            if (!blocks.read(writer, true, targetBase, target.address(writer), target.length(writer), digest, polls)) {
+            long length = target.length(writer);
+ if (!blocks.read(writer, true, target.base(writer), target.address(writer), length, digest, polls)) {
                 return false;
             }
         }
