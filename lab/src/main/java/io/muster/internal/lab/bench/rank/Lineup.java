@@ -1,5 +1,6 @@
 package io.muster.internal.lab.bench.rank;
 
+import io.muster.internal.select.CannotRunException;
 import io.muster.Communicator;
 import io.muster.internal.lab.bench.Point;
 import io.muster.internal.lab.bench.Skipped;
@@ -14,9 +15,6 @@ import java.util.regex.Pattern;
 final class Lineup implements AutoCloseable {
     /** Calls that take a contender past any lazy set-up. */
     private static final int FIRST_CALLS = 6;
-
-    /** How selection words a broken restriction. It throws on all ranks alike, before anything is sent. */
-    private static final Pattern REFUSAL = Pattern.compile("cannot run on [^:]*: (.*?)\\. Force another");
 
     final List<Contender> contenders = new ArrayList<>();
     final List<Skipped> skipped = new ArrayList<>();
@@ -37,12 +35,7 @@ final class Lineup implements AutoCloseable {
                 Contender contender = new Contender(name, world, turns);
                 stopwatch.seconds(turns, FIRST_CALLS);
                 contenders.add(contender);
-            } catch (IllegalArgumentException e) {
-                Matcher refusal = REFUSAL.matcher(String.valueOf(e.getMessage()));
-                if (!refusal.find()) {
-                    throw e;
-                }
-                skipped.add(new Skipped(point, name, refusal.group(1)));
+} catch (CannotRunException e) { skipped.add(new Skipped(point, name, e.reason()));
             } catch (IllegalStateException e) {
                 throw new IllegalStateException(name + " at " + point + ": " + e.getMessage(), e);
             }
