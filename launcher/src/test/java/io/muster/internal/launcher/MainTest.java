@@ -14,7 +14,7 @@ class MainTest extends CommandFixture {
                     run Main                          | how many ranks
                     run -n 0 Main                     | at least 1
                     run -n two Main                   | 'two'
-                    run -n 5000 Main                  | 1 to 4096
+                    run -n 600 Main                   | 1 to 512
                     run -n 2                          | name a program
                     run -n 2 --tag-ouput Main         | --tag-output
                     run -n 2 --bind socket Main       | 'socket'

@@ -1,5 +1,6 @@
 package io.muster.internal.launcher.hosts;
 
+import io.muster.internal.shm.Layout;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,9 +18,9 @@ public record Placement(Host host, boolean local, int firstRank, int count) {
     }
 
     public Placement {
-        if (count < 1 || count > Host.MAX_RANKS) {
+        if (count < 1 || count > Layout.MOST_RANKS_PER_MACHINE) {
             throw new IllegalArgumentException(
-                    "cannot run " + count + " ranks on " + host.name() + ": a host runs 1 to " + Host.MAX_RANKS);
+                    "cannot run " + count + " ranks on " + host.name() + ": a host runs 1 to " + Layout.MOST_RANKS_PER_MACHINE);
         }
     }
 

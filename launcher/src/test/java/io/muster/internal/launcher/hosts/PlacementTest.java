@@ -38,7 +38,7 @@ class PlacementTest {
     void refusesMoreRanksThanAHostCanRun() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> place("a,b", Integer.MAX_VALUE))
-                .withMessageContaining("1 to 4096");
+                .withMessageContaining("1 to 512");
     }
 
     @Test
