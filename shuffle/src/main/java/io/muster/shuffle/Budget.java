@@ -15,7 +15,7 @@ record Budget(long bytes, int chunkBytes, int chunks, int nearWindow, int remote
     /** Larger ones would wait for a round trip before they cross a network. */
     private static final int LARGEST_CHUNK = 64 << 10;
 
-    /** Each target may hold one open, and the rest keep writers and readers busy. */
+    /** Each destination may hold one open, and the rest keep writers and readers busy. */
     private static final int FEWEST_CHUNKS_PER_RANK = 8;
 
     private static final long LARGEST = 1L << 32;

@@ -15,8 +15,8 @@ final class Courier {
         this.ranks = ranks;
     }
 
-    void send(int target, int tag, Span payload) {
-        inFlight.add(ranks.async().send(payload, target, tag));
+    void send(int destination, int tag, Span payload) {
+        inFlight.add(ranks.async().send(payload, destination, tag));
         while (!inFlight.isEmpty() && inFlight.element().test()) {
             inFlight.remove();
         }

@@ -7,7 +7,7 @@ import org.agrona.collections.IntArrayList;
 import org.agrona.collections.IntArrayQueue;
 import org.jspecify.annotations.Nullable;
 
-/** The writing half: a pool of chunks in shared memory, one of which may be open for each target. */
+/** The writing half: a pool of chunks in shared memory, one of which may be open for each destination. */
 final class Outflow {
     private static final int NONE = -1;
 
@@ -22,7 +22,7 @@ final class Outflow {
     private final IntArrayQueue[] lent;
     private final int[] open;
 
-    /** By target: the offsets in the pool where its open chunk is written next, and where that ends. */
+    /** By destination: the offsets in the pool where its open chunk is written next, and where that ends. */
     private final long[] next;
 
     private final long[] end;
@@ -37,82 +37,82 @@ final class Outflow {
         open = new int[size];
         next = new long[size];
         end = new long[size];
-        for (int target = 0; target < size; target++) {
-            near[target] = ranks.nodeOf(target) == ranks.nodeOf(ranks.rank());
-            lent[target] = new IntArrayQueue();
-            open[target] = NONE;
+        for (int destination = 0; destination < size; destination++) {
+            near[destination] = ranks.nodeOf(destination) == ranks.nodeOf(ranks.rank());
+            lent[destination] = new IntArrayQueue();
+            open[destination] = NONE;
         }
         for (int chunk = budget.chunks() - 1; chunk >= 0; chunk--) {
             free.addInt(chunk);
         }
     }
 
-    /** Whether the target's open chunk can take a record of this length. */
-    boolean fits(int target, long length) {
-        return length <= end[target] - next[target] - Integer.BYTES;
+    /** Whether the destination's open chunk can take a record of this length. */
+    boolean fits(int destination, long length) {
+        return length <= end[destination] - next[destination] - Integer.BYTES;
     }
 
-    /** Sends the target's open chunk and opens another; false if that must wait for a chunk to come back. */
-    boolean tryOpen(int target) {
-        flush(target);
-        if (open[target] != NONE) {
+    /** Sends the destination's open chunk and opens another; false if that must wait for a chunk to come back. */
+    boolean tryOpen(int destination) {
+        flush(destination);
+        if (open[destination] != NONE) {
             return true;
         }
-        if (free.isEmpty() || lent[target].size() >= (near[target] ? budget.nearWindow() : budget.remoteWindow())) {
+        if (free.isEmpty() || lent[destination].size() >= (near[destination] ? budget.nearWindow() : budget.remoteWindow())) {
             return false;
         }
-        open[target] = free.popInt();
-        long start = startOf(open[target]);
-        next[target] = start + Protocol.HEADER_BYTES;
-        end[target] = start + budget.chunkBytes();
+        open[destination] = free.popInt();
+        long start = startOf(open[destination]);
+        next[destination] = start + Protocol.HEADER_BYTES;
+        end[destination] = start + budget.chunkBytes();
         Memory.putLong(pool.address() + start + Protocol.LONG_RECORD, 0);
         return true;
     }
 
-    /** The offset in the pool of the target's next record. */
-    long recordOffset(int target) {
-        return next[target] + Integer.BYTES;
+    /** The offset in the pool of the destination's next record. */
+    long recordOffset(int destination) {
+        return next[destination] + Integer.BYTES;
     }
 
-    void addRecord(int target, int length) {
-        Memory.putInt(pool.address() + next[target], length);
-        next[target] += Integer.BYTES + length;
+    void addRecord(int destination, int length) {
+        Memory.putInt(pool.address() + next[destination], length);
+        next[destination] += Integer.BYTES + length;
     }
 
     /** Fills a newly opened chunk with part of a long record and sends it; returns the bytes taken. */
-    long sendPart(int target, @Nullable Object base, long address, long remaining, long wholeLength) {
-        long bytes = Math.min(remaining, end[target] - next[target]);
-        Memory.putLong(pool.address() + startOf(open[target]) + Protocol.LONG_RECORD, wholeLength);
-        Memory.copy(base, address, null, pool.address() + next[target], bytes);
-        next[target] += bytes;
-        flush(target);
+    long sendPart(int destination, @Nullable Object base, long address, long remaining, long wholeLength) {
+        long bytes = Math.min(remaining, end[destination] - next[destination]);
+        Memory.putLong(pool.address() + startOf(open[destination]) + Protocol.LONG_RECORD, wholeLength);
+        Memory.copy(base, address, null, pool.address() + next[destination], bytes);
+        next[destination] += bytes;
+        flush(destination);
         return bytes;
     }
 
-    /** Sends the target's open chunk, if it holds anything. The message orders these writes before the reads. */
-    void flush(int target) {
-        int chunk = open[target];
-        long used = next[target] - startOf(chunk);
+    /** Sends the destination's open chunk, if it holds anything. The message orders these writes before the reads. */
+    void flush(int destination) {
+        int chunk = open[destination];
+        long used = next[destination] - startOf(chunk);
         if (chunk == NONE || used == Protocol.HEADER_BYTES) {
             return;
         }
         Memory.putLong(pool.address() + startOf(chunk) + Protocol.USED, used);
-        open[target] = NONE;
-        end[target] = next[target];
-        lent[target].addInt(chunk);
-        if (near[target]) {
-            courier.send(target, Protocol.LEND + chunk, Span.EMPTY);
+        open[destination] = NONE;
+        end[destination] = next[destination];
+        lent[destination].addInt(chunk);
+        if (near[destination]) {
+            courier.send(destination, Protocol.LEND + chunk, Span.EMPTY);
         } else {
-            courier.send(target, Protocol.COPY, pool.span().slice(startOf(chunk), used));
+            courier.send(destination, Protocol.COPY, pool.span().slice(startOf(chunk), used));
         }
     }
 
-    void takeBack(int target) {
-        free.addInt(lent[target].pollInt());
+    void takeBack(int destination) {
+        free.addInt(lent[destination].pollInt());
     }
 
-    boolean hasLent(int target) {
-        return !lent[target].isEmpty();
+    boolean hasLent(int destination) {
+        return !lent[destination].isEmpty();
     }
 
     private long startOf(int chunk) {

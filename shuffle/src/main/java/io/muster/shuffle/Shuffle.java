@@ -74,45 +74,45 @@ public final class Shuffle implements AutoCloseable {
     }
 
     /** Begins a record of at most {@code mostBytes}, to be written in place and then committed. It may wait. */
-    public BytesOut<?> begin(int target, long mostBytes) {
-        checkWrite(target, mostBytes);
-        boolean packed = makeRoom(target, mostBytes);
-        begunFor = target;
+    public BytesOut<?> begin(int destination, long mostBytes) {
+        checkWrite(destination, mostBytes);
+        boolean packed = makeRoom(destination, mostBytes);
+        begunFor = destination;
         begunBytes = mostBytes;
         return packed
-                ? traffic.pool.forWriting(outflow.recordOffset(target), mostBytes)
+                ? traffic.pool.forWriting(outflow.recordOffset(destination), mostBytes)
                 : spill.of(mostBytes).forWriting(0, mostBytes);
     }
 
     /** Ends the record that was begun, at its write position. */
     public void commit() {
-        int target = begunFor;
-        if (target == NO_TARGET) {
+        int destination = begunFor;
+        if (destination == NO_TARGET) {
             throw new IllegalStateException("no record has been begun.");
         }
         begunFor = NO_TARGET;
         if (begunBytes <= budget.longestPacked()) {
-            long length = traffic.pool.writePosition() - outflow.recordOffset(target);
-            outflow.addRecord(target, (int) Objects.checkIndex(length, begunBytes + 1));
+            long length = traffic.pool.writePosition() - outflow.recordOffset(destination);
+            outflow.addRecord(destination, (int) Objects.checkIndex(length, begunBytes + 1));
         } else {
             Window written = spill.of(begunBytes);
-            write(target, null, written.address(), written.writePosition());
+            write(destination, null, written.address(), written.writePosition());
             spill.recycle();
         }
     }
 
     /** Writes part of an array as one record. It may wait. */
-    public void write(int target, byte[] bytes, int offset, int length) {
+    public void write(int destination, byte[] bytes, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, bytes.length);
-        write(target, bytes, BYTE_ARRAY_START + offset, (long) length);
+        write(destination, bytes, BYTE_ARRAY_START + offset, (long) length);
     }
 
     /** Writes {@code records} records of one length, which lie back to back in an Agrona buffer. It may wait. */
-    public void writeBatch(int target, DirectBuffer batch, int offset, int recordBytes, int records) {
+    public void writeBatch(int destination, DirectBuffer batch, int offset, int recordBytes, int records) {
         Objects.checkFromIndexSize(offset, (long) recordBytes * records, records < 0 ? -1 : batch.capacity());
         try {
             for (int index = 0; index < records; index++) {
-                write(target, batch.byteArray(), batch.addressOffset() + offset + (long) index * recordBytes, (long)
+                write(destination, batch.byteArray(), batch.addressOffset() + offset + (long) index * recordBytes, (long)
                         recordBytes);
             }
         } finally {
@@ -121,16 +121,16 @@ public final class Shuffle implements AutoCloseable {
     }
 
     /** Whether such a record can be begun without waiting. One that is longer than a chunk may still wait part way. */
-    public boolean hasRoom(int target, long mostBytes) {
-        checkWrite(target, mostBytes);
-        return outflow.fits(target, mostBytes) || outflow.tryOpen(target);
+    public boolean hasRoom(int destination, long mostBytes) {
+        checkWrite(destination, mostBytes);
+        return outflow.fits(destination, mostBytes) || outflow.tryOpen(destination);
     }
 
     /** Sends what has been written so far. Otherwise records leave when their chunk is full, or when writes end. */
     public void flush() {
         checkWrite(0, 0);
-        for (int target = 0; target < size; target++) {
-            outflow.flush(target);
+        for (int destination = 0; destination < size; destination++) {
+            outflow.flush(destination);
         }
     }
 
@@ -194,50 +194,50 @@ public final class Shuffle implements AutoCloseable {
         }
     }
 
-    private void write(int target, @Nullable Object base, long address, long length) {
-        checkWrite(target, length);
-        if (makeRoom(target, length)) {
-            Memory.copy(base, address, null, traffic.pool.address() + outflow.recordOffset(target), length);
-            outflow.addRecord(target, (int) length);
+    private void write(int destination, @Nullable Object base, long address, long length) {
+        checkWrite(destination, length);
+        if (makeRoom(destination, length)) {
+            Memory.copy(base, address, null, traffic.pool.address() + outflow.recordOffset(destination), length);
+            outflow.addRecord(destination, (int) length);
             return;
         }
         for (long sent = 0; sent < length; ) {
-            openChunk(target);
-            sent += outflow.sendPart(target, base, address + sent, length - sent, length);
+            openChunk(destination);
+            sent += outflow.sendPart(destination, base, address + sent, length - sent, length);
         }
     }
 
-    /** Gets the target an open chunk with room for a record; false if no chunk could hold it. */
-    private boolean makeRoom(int target, long length) {
-        if (outflow.fits(target, length)) {
+    /** Gets the destination an open chunk with room for a record; false if no chunk could hold it. */
+    private boolean makeRoom(int destination, long length) {
+        if (outflow.fits(destination, length)) {
             return true;
         }
         boolean packed = length <= budget.longestPacked();
         if (packed) {
-            openChunk(target);
+            openChunk(destination);
         }
         return packed;
     }
 
     /** Reads first: that frees the other ranks' chunks while they are warm, and brings this rank's back. */
-    private void openChunk(int target) {
-        outflow.flush(target);
+    private void openChunk(int destination) {
+        outflow.flush(destination);
         boolean more = true;
         for (int turn = 0; more && turn < 2 * size; turn++) {
             more = traffic.handleNext(false);
         }
-        while (!outflow.tryOpen(target)) {
+        while (!outflow.tryOpen(destination)) {
             traffic.handleNext(true);
         }
     }
 
-    private void checkWrite(int target, long length) {
+    private void checkWrite(int destination, long length) {
         checkIdle();
         if (state != State.WRITING) {
             throw new IllegalStateException("this rank has ended its writes.");
         }
-        if (target < 0 || target >= size || length < 0) {
-            throw new IllegalArgumentException("cannot write " + length + " bytes to rank " + target
+        if (destination < 0 || destination >= size || length < 0) {
+            throw new IllegalArgumentException("cannot write " + length + " bytes to rank " + destination
                     + ": ranks run from 0 to " + (size - 1) + ", and a length is 0 or more.");
         }
     }

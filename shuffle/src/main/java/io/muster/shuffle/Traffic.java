@@ -83,9 +83,9 @@ final class Traffic {
     }
 
     void endWrites() {
-        for (int target = 0; target < ranks.size(); target++) {
-            outflow.flush(target);
-            courier.send(target, Protocol.END, Span.EMPTY);
+        for (int destination = 0; destination < ranks.size(); destination++) {
+            outflow.flush(destination);
+            courier.send(destination, Protocol.END, Span.EMPTY);
         }
     }
 

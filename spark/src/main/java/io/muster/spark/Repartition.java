@@ -101,12 +101,12 @@ final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
             throw new IllegalArgumentException("a HashPartitioner hashes arrays by identity, so equal keys would part."
                     + " Use a partitioner that hashes their content.");
         }
-        int target = partitioner.getPartition(key);
+        int destination = partitioner.getPartition(key);
         long mostBytes = keys.mostBytes(key) + values.mostBytes(value);
-        if (!shuffle.hasRoom(target, mostBytes)) {
+        if (!shuffle.hasRoom(destination, mostBytes)) {
             return false;
         }
-        BytesOut<?> out = shuffle.begin(target, mostBytes);
+        BytesOut<?> out = shuffle.begin(destination, mostBytes);
         keys.write(key, out);
         values.write(value, out);
         shuffle.commit();

@@ -50,12 +50,12 @@ class ShuffleTest {
                 assertThat(Arrays.mismatch(got, expected.get(source).next())).isEqualTo(-1);
             })) {
                 List<List<byte[]>> outgoing = IntStream.range(0, size)
-                        .mapToObj(target -> records(world.rank(), target))
+                        .mapToObj(destination -> records(world.rank(), destination))
                         .toList();
                 for (int index = 0; index < 300; index++) {
-                    for (int target = 0; target < size; target++) {
-                        if (index < outgoing.get(target).size()) {
-                            write(shuffle, target, outgoing.get(target).get(index), index);
+                    for (int destination = 0; destination < size; destination++) {
+                        if (index < outgoing.get(destination).size()) {
+                            write(shuffle, destination, outgoing.get(destination).get(index), index);
                         }
                     }
                 }
@@ -197,10 +197,10 @@ class ShuffleTest {
     }
 
     /** Rank 1 gets nothing, and the longest records exceed the whole budget. */
-    private static List<byte[]> records(int source, int target) {
-        Random random = new Random(source * 100L + target);
+    private static List<byte[]> records(int source, int destination) {
+        Random random = new Random(source * 100L + destination);
         int[] limits = {1, 20, 200, 200, 3000, 9000};
-        return IntStream.range(0, target == 1 ? 0 : 300)
+        return IntStream.range(0, destination == 1 ? 0 : 300)
                 .mapToObj(index -> {
                     int length = index % 101 == 7 ? 200_000 : random.nextInt(limits[random.nextInt(limits.length)]);
                     byte[] record = new byte[length];
@@ -210,12 +210,12 @@ class ShuffleTest {
                 .toList();
     }
 
-    private static void write(Shuffle shuffle, int target, byte[] record, int style) {
+    private static void write(Shuffle shuffle, int destination, byte[] record, int style) {
         switch (style % 4) {
-            case 0 -> shuffle.write(target, record, 0, record.length);
-            case 1 -> shuffle.writeBatch(target, new UnsafeBuffer(record), 0, record.length, 1);
+            case 0 -> shuffle.write(destination, record, 0, record.length);
+            case 1 -> shuffle.writeBatch(destination, new UnsafeBuffer(record), 0, record.length, 1);
             default -> {
-                shuffle.begin(target, record.length + (style % 4 - 2) * 10_000L).write(record);
+                shuffle.begin(destination, record.length + (style % 4 - 2) * 10_000L).write(record);
                 shuffle.commit();
             }
         }

@@ -49,8 +49,8 @@ public final class SkewedShuffle {
             }
         })) {
             for (long index = 0; index < bytes / Long.BYTES / WORDS; index++) {
-                int target = index % 10 != 0 || world.size() == 1 ? 0 : 1 + random.nextInt(world.size() - 1);
-                BytesOut<?> out = shuffle.begin(target, WORDS * Long.BYTES);
+                int destination = index % 10 != 0 || world.size() == 1 ? 0 : 1 + random.nextInt(world.size() - 1);
+                BytesOut<?> out = shuffle.begin(destination, WORDS * Long.BYTES);
                 for (int word = 1; word <= WORDS; word++) {
                     long value = random.nextLong();
                     out.writeLong(value);
