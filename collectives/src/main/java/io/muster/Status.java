@@ -1,15 +1,52 @@
 package io.muster;
 
-/**
- * Describes a message that was received or probed.
- *
- * @param source the rank that sent it
- * @param tag the tag that it was sent with
- * @param bytes its size
- */
-public record Status(int source, int tag, long bytes) {
-    /** The size of the message in elements of a type. */
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Describes a message that was received or probed. */
+public final class Status {
+    private final int source;
+    private final int tag;
+    private final long bytes;
+
+    Status(int source, int tag, long bytes) {
+        this.source = source;
+        this.tag = tag;
+        this.bytes = bytes;
+    }
+
+    /** The rank that sent the message. */
+    public int source() {
+        return source;
+    }
+
+    /** The tag that it was sent with. */
+    public int tag() {
+        return tag;
+    }
+
+    /** Its size. */
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Its size in elements of a type. */
     public long count(Type type) {
         return type.countOf(bytes);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Status that && source == that.source && tag == that.tag && bytes == that.bytes;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(source, tag, bytes);
+    }
+
+    @Override
+    public String toString() {
+        return bytes + " bytes from rank " + source + " with tag " + tag;
     }
 }

@@ -79,9 +79,7 @@ record MessagesTest(String transport) {
                         try (Span out = holder.allocate(world, Type.LONG, count);
                                 Span in = holder.allocate(world, Type.LONG, count)) {
                             out.setLong(count - 1, 100 + world.rank());
-                            Status expected = new Status(previous, 4, 8L * count);
-                            assertThat(world.sendrecv(out, next, 4, in, previous, 4))
-                                    .isEqualTo(expected);
+                            Status expected = world.sendrecv(out, next, 4, in, previous, 4); assertThat(expected).extracting(Status::source, Status::tag, Status::bytes).containsExactly(previous, 4, 8L * count);
                             assertThat(in.getLong(count - 1)).isEqualTo(100 + previous);
                             assertThat(world.async()
                                             .sendrecv(in, next, 4, out, ANY_SOURCE, 4)
@@ -106,7 +104,7 @@ record MessagesTest(String transport) {
                     world.send(Span.of(new int[count]), 0, 9);
                 } else {
                     Status status = world.probe(ANY_SOURCE, 9);
-                    assertThat(status).isEqualTo(new Status(1, 9, 4L * count));
+                    assertThat(status).hasToString(4L * count + " bytes from rank 1 with tag 9");
                     assertThat(world.tryProbe(1, ANY_TAG)).contains(status);
                     assertThat(world.tryProbe(1, 8)).isEmpty();
                     assertThat(world.receive(Span.of(new int[count]), 1, 9)).isEqualTo(status);
