@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shuffle implements AutoCloseable {
     private static final long BYTE_ARRAY_START = Memory.arrayStart(byte[].class);
-    private static final int NO_TARGET = -1;
+    private static final int NOBODY = -1;
 
     private enum State {
         WRITING,
@@ -45,7 +45,7 @@ public final class Shuffle implements AutoCloseable {
     private final Spill spill;
 
     private State state = State.WRITING;
-    private int begunFor = NO_TARGET;
+    private int begunFor = NOBODY;
     private long begunBytes;
 
     private Shuffle(Communicator ranks, Budget budget, RecordHandler handler) {
@@ -87,10 +87,10 @@ public final class Shuffle implements AutoCloseable {
     /** Ends the record that was begun, at its write position. */
     public void commit() {
         int destination = begunFor;
-        if (destination == NO_TARGET) {
+        if (destination == NOBODY) {
             throw new IllegalStateException("no record has been begun.");
         }
-        begunFor = NO_TARGET;
+        begunFor = NOBODY;
         if (begunBytes <= budget.longestPacked()) {
             long length = traffic.pool.writePosition() - outflow.recordOffset(destination);
             outflow.addRecord(destination, (int) Objects.checkIndex(length, begunBytes + 1));
@@ -180,7 +180,7 @@ public final class Shuffle implements AutoCloseable {
             return;
         }
         state = State.CLOSED;
-        begunFor = NO_TARGET;
+        begunFor = NOBODY;
         spill.close();
         if (isFinished()) {
             traffic.close();
@@ -246,7 +246,7 @@ public final class Shuffle implements AutoCloseable {
         if (state == State.CLOSED) {
             throw new IllegalStateException("the shuffle is closed.");
         }
-        if (begunFor != NO_TARGET) {
+        if (begunFor != NOBODY) {
             throw new IllegalStateException("a record for rank " + begunFor + " has been begun. Commit it first.");
         }
         if (traffic.isDelivering()) {
