@@ -58,7 +58,8 @@ final class Outflow {
         if (open[destination] != NONE) {
             return true;
         }
-        if (free.isEmpty() || lent[destination].size() >= (near[destination] ? budget.nearWindow() : budget.remoteWindow())) {
+        if (free.isEmpty()
+                || lent[destination].size() >= (near[destination] ? budget.nearWindow() : budget.remoteWindow())) {
             return false;
         }
         open[destination] = free.popInt();

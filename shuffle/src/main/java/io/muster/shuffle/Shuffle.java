@@ -112,8 +112,11 @@ public final class Shuffle implements AutoCloseable {
         Objects.checkFromIndexSize(offset, (long) recordBytes * records, records < 0 ? -1 : batch.capacity());
         try {
             for (int index = 0; index < records; index++) {
-                write(destination, batch.byteArray(), batch.addressOffset() + offset + (long) index * recordBytes, (long)
-                        recordBytes);
+                write(
+                        destination,
+                        batch.byteArray(),
+                        batch.addressOffset() + offset + (long) index * recordBytes,
+                        (long) recordBytes);
             }
         } finally {
             Reference.reachabilityFence(batch);

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 final class SumKernel extends Kernel {
     private static final int LONGEST_SHORT_BYTES = 128;
 
+    /** The compiler unrolls only loops that count in an int. */
+    private static final long LONGEST_RUN_BYTES = 1 << 20;
+
     private final boolean floating;
     private final StagedKernel staged;
 
@@ -47,21 +50,28 @@ final class SumKernel extends Kernel {
 
     /** Constant null bases tell the compiler that no object is touched, and so spare it a barrier per access. */
     private static void addOffHeap(boolean floating, long left, long right, long target, long bytes) {
-        long at = 0;
-        for (; at + Memory.CACHE_LINE <= bytes; at += Memory.CACHE_LINE) {
-            addFourWords(floating, left + at, right + at, target + at);
-            addFourWords(floating, left + at + 32, right + at + 32, target + at + 32);
-        }
-        for (; at < bytes; at += Long.BYTES) {
-            addWord(floating, null, left + at, null, right + at, null, target + at);
+        for (long done = 0; done < bytes; done += LONGEST_RUN_BYTES) {
+            int words = (int) Math.min(LONGEST_RUN_BYTES, bytes - done) / Long.BYTES;
+            if (floating) {
+                addDoubles(left + done, right + done, target + done, words);
+            } else {
+                addLongs(left + done, right + done, target + done, words);
+            }
         }
     }
 
-    private static void addFourWords(boolean floating, long left, long right, long target) {
-        addWord(floating, null, left, null, right, null, target);
-        addWord(floating, null, left + 8, null, right + 8, null, target + 8);
-        addWord(floating, null, left + 16, null, right + 16, null, target + 16);
-        addWord(floating, null, left + 24, null, right + 24, null, target + 24);
+    private static void addLongs(long left, long right, long target, int words) {
+        for (int word = 0; word < words; word++) {
+            long at = (long) word * Long.BYTES;
+            Memory.putLong(target + at, Memory.getLong(left + at) + Memory.getLong(right + at));
+        }
+    }
+
+    private static void addDoubles(long left, long right, long target, int words) {
+        for (int word = 0; word < words; word++) {
+            long at = (long) word * Long.BYTES;
+            Memory.putDouble(null, target + at, Memory.getDouble(null, left + at) + Memory.getDouble(null, right + at));
+        }
     }
 
     private static void addWord(

@@ -87,13 +87,15 @@ final class Policy {
         if (warned || fallback.equals("silent")) {
             return;
         }
-        String reason = Restrictions.whyNot(from.entry(), facts).orElseThrow(); String problem = Settings.forcedAlgorithm(facts.collective).name() + "="
+        String reason = Restrictions.whyNot(from.entry(), facts).orElseThrow();
+        String problem = Settings.forcedAlgorithm(facts.collective).name() + "="
                 + from.recipe().name()
                 + " cannot run on " + plural(facts.topology.ranks(), "rank") + " and "
                 + plural(facts.topology.nodes(), "node") + ": "
                 + reason + ". ";
         if (fallback.equals("error")) {
-            throw new CannotRunException(problem + "Force another algorithm, or set fallback=warn to let the rules choose.", reason);
+            throw new CannotRunException(
+                    problem + "Force another algorithm, or set fallback=warn to let the rules choose.", reason);
         }
         warned = true;
         System.getLogger("io.muster")

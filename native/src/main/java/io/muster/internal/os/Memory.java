@@ -26,10 +26,12 @@ public final class Memory {
 
     /** Fails with the remedy if this JVM denies raw access. Call it before any other method. */
     public static void requireAccess() {
-        Module agrona = UnsafeApi.class.getModule(); if (!Object.class.getModule().isOpen("jdk.internal.misc", agrona)
+        Module agrona = UnsafeApi.class.getModule();
+        if (!Object.class.getModule().isOpen("jdk.internal.misc", agrona)
                 && !Object.class.getModule().isExported("jdk.internal.misc", agrona)) {
             throw new OsException("Muster needs raw memory access. Start the JVM with"
-                    + " --add-opens java.base/jdk.internal.misc=" + (agrona.isNamed() ? agrona.getName() : "ALL-UNNAMED")
+                    + " --add-opens java.base/jdk.internal.misc="
+                    + (agrona.isNamed() ? agrona.getName() : "ALL-UNNAMED")
                     + " (and, from JDK 24, --enable-native-access=ALL-UNNAMED).");
         }
     }

@@ -241,8 +241,8 @@ public final class Board {
     /** Sets aside the positions of this call's stream, and returns the first. */
     long openStream(long bytes) {
         long start = streamEnd;
-        // A gap of 0 to 3 pages, by a hash of the call, keeps equal streams from forming a stride.
-        long gapPages = call * 0x9e3779b97f4a7c15L >>> 40 & 3;
+        // A gap of 1 or 2 pages, by a hash of the call, keeps equal streams from forming a stride.
+        long gapPages = 1 + (call * 0x9e3779b97f4a7c15L >>> 40 & 1);
         streamEnd += BitUtil.align(bytes, STREAM_ALIGNMENT) + gapPages * STREAM_ALIGNMENT;
         lastStreamBytes = BitUtil.align(bytes, Memory.CACHE_LINE);
         return start;

@@ -12,9 +12,6 @@ public final class Exchange {
     /** In place of a member: every one. */
     public static final int ALL = -1;
 
-    /** The most that is copied before the next turn. */
-    private static final long TURN_BYTES = 16 << 10;
-
     private final Board board;
     private final ShortBlocks shortBlocks;
     private final Outbox outbox;
@@ -69,7 +66,7 @@ public final class Exchange {
             }
         }
 
-        outbox.begin(!published, personal, true, digest);
+        outbox.begin(!published, personal, true, writer != ALL || !reads, digest);
         inbox.begin(personal, digest);
         beginStreaming(writer, read, writers, personal ? me : 0, ownLeft);
         return advance(source, target);
@@ -166,7 +163,7 @@ public final class Exchange {
 
     private boolean copyOwn(Pieces source, Pieces target) {
         int ownTarget = targetOf(board.member());
-        long bytes = Math.min(TURN_BYTES, ownBytes - ownCopied);
+        long bytes = Math.min(Outbox.TURN_BYTES, ownBytes - ownCopied);
         Memory.copy(
                 source.base(ownSource),
                 source.address(ownSource) + ownCopied,
@@ -187,7 +184,7 @@ public final class Exchange {
             long length = target.length(block);
             long done = copied[writer];
             if (inbox.sees(writer, length)) {
-                long ready = Math.min(Math.min(length, done + TURN_BYTES), inbox.readyBytes(writer));
+                long ready = Math.min(Math.min(length, done + Outbox.TURN_BYTES), inbox.readyBytes(writer));
                 if (ready > done) {
                     inbox.copyOut(writer, done, target.base(block), target.address(block) + done, ready - done);
                     done = ready;

@@ -19,8 +19,6 @@ public final class Fold {
     /** Partial results stay in the first-level cache. */
     private static final int TILE_BYTES = 8 << 10;
 
-    private static final long TURN_BYTES = 16 << 10;
-
     private final Board board;
     private final ShortBlocks shortBlocks;
     private final Outbox outbox;
@@ -81,7 +79,7 @@ public final class Fold {
 
         overwritesSource =
                 length > 0 && !personal && source.address(0) == target.address(0) && source.base(0) == target.base(0);
-        outbox.begin(!published, personal, !overwritesSource, digest);
+        outbox.begin(!published, personal, !overwritesSource, operands == 0, digest);
         inbox.begin(personal, digest);
         for (int writer = 0; writer < operands; writer++) {
             inbox.expect(writer);
@@ -148,7 +146,7 @@ public final class Fold {
 
     private long readyBytes(long length) {
         awaited = board.member();
-        long ready = Math.min(length, folded + TURN_BYTES);
+        long ready = Math.min(length, folded + Outbox.TURN_BYTES);
         if (overwritesSource) {
             ready = Math.min(ready, outbox.sentBytes());
         }

@@ -12,8 +12,11 @@ final class Outbox {
     private static final long SMALLEST_REFERENCE = 16 << 10;
 
     private static final long SMALLEST_CHUNK = 4 << 10;
-    private static final long LARGEST_CHUNK = 16 << 10;
+    private static final long LARGEST_CHUNK = 64 << 10;
     private static final int CHUNKS_PER_STREAM = 8;
+
+    /** The most that a member copies before it turns to other work. Each turn costs the transfer of a flag. */
+    static final long TURN_BYTES = Layout.SLOTS_BYTES / 4;
 
     private enum Phase {
         CLAIMING,
@@ -32,6 +35,7 @@ final class Outbox {
     private long digest;
     private boolean personal;
     private boolean mayLend;
+    private boolean pipelined;
     private boolean lends;
     private long streamStart;
     private long streamBytes;
@@ -43,8 +47,14 @@ final class Outbox {
         locations = new long[board.members()];
     }
 
-    /** Begins a call. Without {@code mayLend}, the source may change as soon as it is {@link #sentBytes}. */
-    void begin(boolean writes, boolean personal, boolean mayLend, long digest) {
+    /**
+     * Begins a call.
+     *
+     * @param mayLend without it, the source may change as soon as it is {@link #sentBytes}
+     * @param pipelined whether readers wait idle, and so gain from small chunks; those that also write do not
+     */
+    void begin(boolean writes, boolean personal, boolean mayLend, boolean pipelined, long digest) {
+        this.pipelined = pipelined;
         enter(writes ? Phase.CLAIMING : Phase.DONE);
         this.personal = personal;
         this.mayLend = mayLend;
@@ -102,8 +112,8 @@ final class Outbox {
     }
 
     private boolean publishChunk(Pieces source) {
-        long chunk =
-                Math.min(LARGEST_CHUNK, Math.max(SMALLEST_CHUNK, streamBytes / CHUNKS_PER_STREAM & -SMALLEST_CHUNK));
+        long share = streamBytes / CHUNKS_PER_STREAM & -SMALLEST_CHUNK;
+        long chunk = pipelined ? Math.min(LARGEST_CHUNK, Math.max(SMALLEST_CHUNK, share)) : TURN_BYTES;
         long end = Math.min(streamBytes, Math.max(written, directoryBytes()) + chunk);
         if (!board.isWritable(streamStart + end)) {
             return false;

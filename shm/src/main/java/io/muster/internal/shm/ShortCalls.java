@@ -78,7 +78,7 @@ public final class ShortCalls {
         for (int nth = 0; nth != others; nth = Math.incrementExact(nth)) {
             int writer = board.writerOf(nth);
             long length = target.length(writer);
- if (!blocks.read(writer, true, target.base(writer), target.address(writer), length, digest, polls)) {
+            if (!blocks.read(writer, true, target.base(writer), target.address(writer), length, digest, polls)) {
                 return false;
             }
         }

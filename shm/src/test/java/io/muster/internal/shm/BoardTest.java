@@ -100,7 +100,8 @@ class BoardTest {
         private final int size;
         private final SharedHeap heap;
         private final Exchange exchange;
-        private final Fold fold; private final ShortCalls shortCalls;
+        private final Fold fold;
+        private final ShortCalls shortCalls;
         private final Pieces source = new Pieces();
         private final Pieces target = new Pieces();
         private final List<byte[]> expected = new ArrayList<>();
@@ -112,7 +113,8 @@ class BoardTest {
             doorbells = group.doorbells.get(rank);
             heap = group.regions.get(rank).heap();
             exchange = new Exchange(group.boards.get(rank));
-            fold = new Fold(group.boards.get(rank)); shortCalls = new ShortCalls(group.boards.get(rank));
+            fold = new Fold(group.boards.get(rank));
+            shortCalls = new ShortCalls(group.boards.get(rank));
         }
 
         void run(int calls) {
@@ -155,20 +157,25 @@ class BoardTest {
                     addTarget(payload(from, block, length(from, block)));
                 }
             }
-            boolean ended = tryShort(writer, reader, personal) || exchange.start(writer, reader, personal, source, target, call, 1);
+            boolean ended = tryShort(writer, reader, personal)
+                    || exchange.start(writer, reader, personal, source, target, call, 1);
             running = () -> ended || exchange.advance(source, target);
         }
 
         /** Members differ in which calls they try this way first. */
- private boolean tryShort(int writer, int reader, boolean personal) {
-   if ((call + rank) % 3 == 0 || reader != Exchange.ALL) { return false; }
-   if (writer == Exchange.ALL) {
-      return personal && shortCalls.alltoall(source, target, call, 1);
-   }
-   return !personal && writer != rank && shortCalls.bcast(writer, target.base(0), target.address(0), target.length(0), call, 1);
- }
+        private boolean tryShort(int writer, int reader, boolean personal) {
+            if ((call + rank) % 3 == 0 || reader != Exchange.ALL) {
+                return false;
+            }
+            if (writer == Exchange.ALL) {
+                return personal && shortCalls.alltoall(source, target, call, 1);
+            }
+            return !personal
+                    && writer != rank
+                    && shortCalls.bcast(writer, target.base(0), target.address(0), target.length(0), call, 1);
+        }
 
- private void beginFold(int operands, boolean personal, int length, boolean inPlace) {
+        private void beginFold(int operands, boolean personal, int length, boolean inPlace) {
             for (int block = 0; block < (personal ? size : 1); block++) {
                 addSource(payload(rank, block, length));
             }
@@ -185,7 +192,17 @@ class BoardTest {
                 target.clear().add(source.base(own), source.address(own), length);
             }
             boolean whole = !personal && operands == size && size > 1 && length > 0 && (call + rank) % 2 == 0;
- boolean ended = (whole && shortCalls.allreduce(source.base(0), source.address(0), target.base(0), target.address(0), length, MIX, call, 1)) || fold.start(operands, true, personal, source, target, MIX, call, 1);
+            boolean ended = (whole
+                            && shortCalls.allreduce(
+                                    source.base(0),
+                                    source.address(0),
+                                    target.base(0),
+                                    target.address(0),
+                                    length,
+                                    MIX,
+                                    call,
+                                    1))
+                    || fold.start(operands, true, personal, source, target, MIX, call, 1);
             running = () -> ended || fold.advance(source, target, MIX);
         }
 

@@ -79,7 +79,10 @@ record MessagesTest(String transport) {
                         try (Span out = holder.allocate(world, Type.LONG, count);
                                 Span in = holder.allocate(world, Type.LONG, count)) {
                             out.setLong(count - 1, 100 + world.rank());
-                            Status expected = world.sendrecv(out, next, 4, in, previous, 4); assertThat(expected).extracting(Status::source, Status::tag, Status::bytes).containsExactly(previous, 4, 8L * count);
+                            Status expected = world.sendrecv(out, next, 4, in, previous, 4);
+                            assertThat(expected)
+                                    .extracting(Status::source, Status::tag, Status::bytes)
+                                    .containsExactly(previous, 4, 8L * count);
                             assertThat(in.getLong(count - 1)).isEqualTo(100 + previous);
                             assertThat(world.async()
                                             .sendrecv(in, next, 4, out, ANY_SOURCE, 4)

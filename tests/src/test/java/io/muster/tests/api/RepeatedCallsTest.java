@@ -77,7 +77,8 @@ class RepeatedCallsTest {
             };
             usual.run();
             for (ThrowingCallable call : world.rank() == 0 ? badCalls(world, in, out) : List.<ThrowingCallable>of()) {
-                assertThatThrownBy(call).isInstanceOfAny(IllegalArgumentException.class, IndexOutOfBoundsException.class);
+                assertThatThrownBy(call)
+                        .isInstanceOfAny(IllegalArgumentException.class, IndexOutOfBoundsException.class);
             }
             usual.run();
         });
@@ -119,7 +120,9 @@ class RepeatedCallsTest {
             }
             copy.close();
 
-            assertThatThrownBy(copy::barrier).isInstanceOf(MusterException.class).hasMessageContaining("closed");
+            assertThatThrownBy(copy::barrier)
+                    .isInstanceOf(MusterException.class)
+                    .hasMessageContaining("closed");
         });
     }
 
@@ -165,19 +168,27 @@ class RepeatedCallsTest {
         long[] output = step % 2 == 0 ? input : new long[count];
         Span in = Span.of(input);
         world.allreduce(in, output == input ? in : Span.of(output), Op.SUM);
-        assertThat(output).containsOnly(LongStream.range(step, step + world.size()).sum());
+        assertThat(output)
+                .containsOnly(LongStream.range(step, step + world.size()).sum());
     }
 
     private static void allgather(Communicator world, int step, int count) {
         long[] output = new long[count * world.size()];
         world.allgather(Span.of(filled(count, step + world.rank())), Span.of(output));
-        assertThat(output).isEqualTo(LongStream.range(0, output.length).map(at -> step + at / count).toArray());
+        assertThat(output)
+                .isEqualTo(LongStream.range(0, output.length)
+                        .map(at -> step + at / count)
+                        .toArray());
     }
 
     private static void alltoall(Communicator world, int step, int count) {
         int all = count * world.size();
-        Span input = Span.of(LongStream.range(0, all).map(at -> step + world.rank() * 100L + at / count).toArray());
-        long[] expected = LongStream.range(0, all).map(at -> step + at / count * 100 + world.rank()).toArray();
+        Span input = Span.of(LongStream.range(0, all)
+                .map(at -> step + world.rank() * 100L + at / count)
+                .toArray());
+        long[] expected = LongStream.range(0, all)
+                .map(at -> step + at / count * 100 + world.rank())
+                .toArray();
         long[] even = new long[all];
         long[] varying = new long[all];
         long[] counts = filled(world.size(), count);

@@ -55,7 +55,11 @@ class ShuffleTest {
                 for (int index = 0; index < 300; index++) {
                     for (int destination = 0; destination < size; destination++) {
                         if (index < outgoing.get(destination).size()) {
-                            write(shuffle, destination, outgoing.get(destination).get(index), index);
+                            write(
+                                    shuffle,
+                                    destination,
+                                    outgoing.get(destination).get(index),
+                                    index);
                         }
                     }
                 }
@@ -215,7 +219,8 @@ class ShuffleTest {
             case 0 -> shuffle.write(destination, record, 0, record.length);
             case 1 -> shuffle.writeBatch(destination, new UnsafeBuffer(record), 0, record.length, 1);
             default -> {
-                shuffle.begin(destination, record.length + (style % 4 - 2) * 10_000L).write(record);
+                shuffle.begin(destination, record.length + (style % 4 - 2) * 10_000L)
+                        .write(record);
                 shuffle.commit();
             }
         }

@@ -19,8 +19,8 @@ public record Placement(Host host, boolean local, int firstRank, int count) {
 
     public Placement {
         if (count < 1 || count > Layout.MOST_RANKS_PER_MACHINE) {
-            throw new IllegalArgumentException(
-                    "cannot run " + count + " ranks on " + host.name() + ": a host runs 1 to " + Layout.MOST_RANKS_PER_MACHINE);
+            throw new IllegalArgumentException("cannot run " + count + " ranks on " + host.name()
+                    + ": a host runs 1 to " + Layout.MOST_RANKS_PER_MACHINE);
         }
     }
 

@@ -1,15 +1,13 @@
 package io.muster.internal.lab.bench.rank;
 
-import io.muster.internal.select.CannotRunException;
 import io.muster.Communicator;
 import io.muster.internal.lab.bench.Point;
 import io.muster.internal.lab.bench.Skipped;
 import io.muster.internal.lab.bench.Work;
+import io.muster.internal.select.CannotRunException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The contenders at one point, with their buffers. */
 final class Lineup implements AutoCloseable {
@@ -35,7 +33,8 @@ final class Lineup implements AutoCloseable {
                 Contender contender = new Contender(name, world, turns);
                 stopwatch.seconds(turns, FIRST_CALLS);
                 contenders.add(contender);
-} catch (CannotRunException e) { skipped.add(new Skipped(point, name, e.reason()));
+            } catch (CannotRunException e) {
+                skipped.add(new Skipped(point, name, e.reason()));
             } catch (IllegalStateException e) {
                 throw new IllegalStateException(name + " at " + point + ": " + e.getMessage(), e);
             }
