@@ -25,7 +25,10 @@ final class Referee {
     /** Iterations are timed one by one for this fraction of a round. */
     private static final int SINGLES_DIVISOR = 4;
 
-    private static final long LEAST_COPY_BYTES = 128 << 10;
+    /** The rounds of a point that may be run again because the JVM compiled during them. */
+ private static final int MOST_REPEATS = 4;
+
+ private static final long LEAST_COPY_BYTES = 128 << 10;
     private static final long MOST_COPY_BYTES = 256 << 20;
     private static final int COPIES = 8;
 
@@ -35,7 +38,7 @@ final class Referee {
     private final HopProbe probe;
     private final Stopwatch stopwatch;
     private final WarmUp warmUp;
-    private final Histogram singles = Contender.histogram();
+    private final Histogram singles = Contender.histogram(); private int repeatsLeft;
 
     Referee(Communicator control, Pass pass, HopProbe probe) throws IOException {
         this.control = control;
@@ -68,10 +71,7 @@ final class Referee {
 
     List<Finding> measure(Point point, Map<String, Communicator> joins) {
         try (Lineup lineup = new Lineup(point, joins, work, stopwatch)) {
-            for (Contender contender : lineup.contenders) {
-                warmUp.again(iterations -> exercise(contender, iterations));
-            }
-            lineup.contenders.forEach(this::calibrate);
+            lineup.contenders.forEach(this::warm); repeatsLeft = MOST_REPEATS;
             for (int round = 0; round < effort.rounds(); round++) {
                 lineup.contenders.forEach(this::playRound);
             }
@@ -94,34 +94,34 @@ final class Referee {
         return stopwatch.seconds(contender.turns, iterations);
     }
 
-    /** Asks for two long runs in a row, since one may be a stall. */
-    private void calibrate(Contender contender) {
-        double least = effort.seconds() / effort.rounds() / 2;
-        long iterations = control.size();
-        for (int longRuns = 0; longRuns < 2; ) {
-            if (stopwatch.seconds(contender.turns, iterations) < least) {
-                longRuns = 0;
-                iterations *= 2;
-            } else {
-                longRuns++;
-            }
-        }
-        contender.iterations = iterations;
+/** Also sizes the rounds, to a whole number of turns for each root. */
+    private void warm(Contender contender) {
+        double secondsEach = warmUp.again(iterations -> exercise(contender, iterations));
+        double iterations = effort.seconds() / effort.rounds() / secondsEach;
+        contender.iterations = Math.max(1, Math.round(iterations / control.size())) * control.size();
     }
 
+    /** A branch that is taken for the first time sends the JVM back to unoptimised code, and so to warming up. */
     private void playRound(Contender contender) {
-        warmUp.settle();
+        Round round = timeRound(contender);
+        while (warmUp.settle() && repeatsLeft-- > 0) {
+            warm(contender);
+            round = timeRound(contender);
+        }
+        contender.add(round);
+        if (effort.details()) {
+            contender.singleTimes(Cores.of(round)).add(singles);
+        }
+    }
+
+    private Round timeRound(Contender contender) {
         double before = hop();
         double nanos = stopwatch.nanosEach(contender.turns, contender.iterations);
         singles.reset();
         if (effort.details()) {
             stopwatch.timeEach(contender.turns, singlesIn(contender.iterations), singles);
         }
-        Round round = Round.between(before, nanos, hop());
-        contender.add(round);
-        if (effort.details()) {
-            contender.singleTimes(Cores.of(round)).add(singles);
-        }
+        return Round.between(before, nanos, hop());
     }
 
     private long singlesIn(long iterations) {

@@ -39,38 +39,28 @@ final class WarmUp {
         until(Math.min(FIRST_TIME * quietSeconds, MOST_FIRST_QUIET_SECONDS), exercise);
     }
 
-    void again(Exercise exercise) {
-        until(quietSeconds, exercise);
-    }
+    /** Returns the least seconds that an iteration took. */
+ double again(Exercise exercise) { return until(quietSeconds, exercise); }
 
-    /** Lets compilations end that would otherwise take a core from the next round. */
-    void settle() {
-        compilers.settle(PATIENCE * quietSeconds);
-        control.barrier();
-    }
+    /** Lets compilations end that would otherwise take a core from the next round; true if there have been any. */
+ boolean settle() { return anywhere(compilers.settle(PATIENCE * quietSeconds)); }
 
-    private void until(double quiet, Exercise exercise) {
+    private double until(double quiet, Exercise exercise) {
         long deadline = System.nanoTime() + (long) (PATIENCE * quiet * 1e9);
         long iterations = control.size();
         long calls = 0;
-        double seconds = 0;
-        while (calls < QUIET_CALLS && seconds < quiet) {
+        double seconds = 0; double fastest = Double.MAX_VALUE; while (calls < QUIET_CALLS && seconds < quiet) {
             double took = exercise.seconds(iterations);
-            calls += iterations;
+            fastest = Math.min(fastest, took / (double) iterations); calls += iterations;
             seconds += took;
             if (took < quiet / 8) {
                 iterations *= 2;
             }
             boolean compiled = compilers.settle((double) (deadline - System.nanoTime()) / 1e9);
-            if (anywhere(System.nanoTime() - deadline > 0)) {
-                return;
-            }
+            if (anywhere(System.nanoTime() - deadline > 0)) { break; }
             if (anywhere(compiled)) {
                 calls = 0;
-                seconds = 0;
-            }
-        }
-    }
+                seconds = 0; } } return fastest; }
 
     private boolean anywhere(boolean here) {
         return control.allreduce(here ? 1L : 0L, Op.MAX) != 0;
