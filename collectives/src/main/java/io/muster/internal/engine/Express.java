@@ -37,7 +37,7 @@ public final class Express {
     private final Call call;
     private final Pieces inputs;
     private final Pieces outputs;
-    private final int polls;
+    private final Waiter waiter;
     private final UnaryOperator<RuntimeException> translation;
 
     /** The translation turns what the engine throws into what the caller should get. */
@@ -51,7 +51,7 @@ public final class Express {
         call = team.blockingCall();
         inputs = call.operands().input();
         outputs = call.operands().output();
-        polls = session.polls();
+        waiter = session.waiter();
     }
 
     /** Whether a plan of this one step does what the method for the call's collective does here. */
@@ -70,7 +70,7 @@ public final class Express {
         if (board == null) {
             return false;
         }
-        if (board.barrier(journal.stamp(), polls)) {
+        if (board.barrier(journal.stamp(), waiter.pollsOfOneStep())) {
             return end(0);
         }
         inputs.clear();
@@ -83,7 +83,7 @@ public final class Express {
         if (board == null) {
             return false;
         }
-        if (board.bcast(root, base, address, bytes, journal.stamp(), polls)) {
+        if (board.bcast(root, base, address, bytes, journal.stamp(), waiter.pollsOfOneStep())) {
             return end(bytes);
         }
         inputs.clear();
@@ -103,7 +103,7 @@ public final class Express {
         if (board == null) {
             return false;
         }
-        if (board.allgather(inputBase, input, outputBase, output, bytes, journal.stamp(), polls)) {
+        if (board.allgather(inputBase, input, outputBase, output, bytes, journal.stamp(), waiter.pollsOfOneStep())) {
             return end(bytes + bytes * team.size());
         }
         inputs.clear().add(inputBase, input, bytes);
@@ -121,7 +121,7 @@ public final class Express {
         if (board == null) {
             return false;
         }
-        return board.alltoall(inputs, outputs, journal.stamp(), polls)
+        return board.alltoall(inputs, outputs, journal.stamp(), waiter.pollsOfOneStep())
                 ? end(inputs.bytes() + outputs.bytes())
                 : complete(collective, NO_ROOT, element, null, false);
     }
@@ -141,7 +141,7 @@ public final class Express {
         if (board == null) {
             return false;
         }
-        if (board.allreduce(inputBase, input, outputBase, output, bytes, op, journal.stamp(), polls)) {
+        if (board.allreduce(inputBase, input, outputBase, output, bytes, op, journal.stamp(), waiter.pollsOfOneStep())) {
             return end(2 * bytes);
         }
         inputs.clear().add(inputBase, input, bytes);

@@ -31,15 +31,14 @@ public final class Session {
     public static final int MOST_TEAMS = 4096;
     public static final int MOST_REQUESTS = 1 << 16;
 
-    /** A few microseconds' worth. */
-    private static final int POLLS = 128;
+    
 
     private final Membership membership;
     private final StatusFile status;
     private final RankRecord record;
     private final Selection selection;
     private final boolean reproducible;
-    private final int polls;
+    
     private final Roster roster;
     private final PostOffice postOffice;
     private final Waiter waiter;
@@ -70,11 +69,11 @@ public final class Session {
         record = status.record();
         selection = membership.selection();
         reproducible = membership.settings().get(Settings.REPRODUCIBLE);
-        polls = membership.crowded() ? 0 : POLLS;
+        
         roster = new Roster(status, membership.topology(), membership.network());
         postOffice = new PostOffice(status.size(), this::linkTo, membership.doorbells()::moved);
         Watch watch = new Watch(this, membership.settings(), membership.cancelled());
-        waiter = new Waiter(this, watch, membership.network(), membership.crowded());
+        waiter = new Waiter(this, watch);
         boards = new Boards(membership.region());
         world = adopt(
                 new Team(this, "world", 0, IntStream.range(0, status.size()).toArray(), false));
@@ -241,10 +240,7 @@ public final class Session {
         return true;
     }
 
-    /** How often a blocking call may poll a single flag, if no request needs a turn. */
-    int polls() {
-        return polls;
-    }
+    Waiter waiter() { return waiter; }
 
     void leave() {
         setInside(false);
@@ -263,7 +259,7 @@ public final class Session {
     /** Gives the requests in flight their turn, and tells how often a blocking call may then poll a single flag. */
     int serveOthers() {
         if (requests == 0) {
-            return polls;
+            return waiter.polls();
         }
         progress();
         return 0;

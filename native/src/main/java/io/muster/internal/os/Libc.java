@@ -36,6 +36,8 @@ final class Libc {
 
     static native int geteuid();
 
+ static native int sched_getcpu();
+
     static native int open(String path, int flags, int mode);
 
     static native int close(int fd);

@@ -15,7 +15,7 @@ import org.agrona.BitUtil;
  *          cause given by a refused newcomer             heaps      member 0, member 1, ... (sparse)
  * states   a word per rank
  * records  per rank:                                     board section
- *            doorbell, the ranks it awaits                 gather line   calls finished, bytes read in this call
+ *            doorbell, its CPU, whom it awaits             gather line   calls finished, bytes read in this call
  *            activity, card, cause of failure              departures    members that are through with the board
  *            algorithm names                               cells         release flag, digest, ready, directory, data
  *            rings of recent calls and closings            slots         a ring of chunks
@@ -43,7 +43,8 @@ public final class Layout {
     static final int STATES_OFFSET = 4096;
 
     static final int DOORBELL_OFFSET = 0;
-    static final int AWAITED_OFFSET = Memory.LINE_PAIR;
+    static final int CPU_OFFSET = 4;
+ static final int AWAITED_OFFSET = Memory.LINE_PAIR;
     static final int ACTIVITY_OFFSET = AWAITED_OFFSET + MOST_RANKS / Byte.SIZE;
     static final int WAIT_TEXT_OFFSET = ACTIVITY_OFFSET + Memory.LINE_PAIR;
     static final int CARD_OFFSET = WAIT_TEXT_OFFSET + TEXT_BYTES;

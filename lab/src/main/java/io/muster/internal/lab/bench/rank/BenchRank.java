@@ -1,5 +1,6 @@
 package io.muster.internal.lab.bench.rank;
 
+import java.util.Collections;
 import io.muster.Communicator;
 import io.muster.Muster;
 import io.muster.Op;
@@ -33,7 +34,8 @@ public final class BenchRank {
         int cpus = Math.min(Cpus.allowed().cardinality(), Cpus.quota());
         this.core = coreOf(control.rank(), pass.ranksPerHost(), cpus);
         boolean canSpin = pass.ranksPerHost().get(0) >= 2 && control.allreduce((long) cpus, Op.MIN) >= 2;
-        this.referee = new Referee(control, pass, new HopProbe(control, canSpin));
+        long ranksPerCpu = (Collections.max(pass.ranksPerHost()) + cpus - 1L) / cpus;
+ this.referee = new Referee(control, pass, new HopProbe(control, canSpin), (int) control.allreduce(ranksPerCpu, Op.MAX));
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {

@@ -40,13 +40,13 @@ final class Referee {
     private final WarmUp warmUp;
     private final Histogram singles = Contender.histogram(); private int repeatsLeft;
 
-    Referee(Communicator control, Pass pass, HopProbe probe) throws IOException {
+    Referee(Communicator control, Pass pass, HopProbe probe, int ranksPerCpu) throws IOException {
         this.control = control;
         this.work = pass.work();
         this.effort = pass.effort();
         this.probe = probe;
         this.stopwatch = new Stopwatch(control, work.method());
-        this.warmUp = new WarmUp(control, effort);
+        this.warmUp = new WarmUp(control, effort, ranksPerCpu);
     }
 
     void warmProbe() {

@@ -28,11 +28,12 @@ final class WarmUp {
 
     private final Communicator control;
     private final Compilers compilers = new Compilers();
-    private final double quietSeconds;
+    private final double quietSeconds; private final int patience;
 
-    WarmUp(Communicator control, Effort effort) throws IOException {
+    /** Where ranks share CPUs, so do their compilers, and everything takes so many times as long. */
+ WarmUp(Communicator control, Effort effort, int ranksPerCpu) throws IOException { this.patience = PATIENCE * ranksPerCpu;
         this.control = control;
-        this.quietSeconds = Math.min(effort.seconds(), MOST_QUIET_SECONDS);
+        this.quietSeconds = Math.min(effort.seconds(), MOST_QUIET_SECONDS) * ranksPerCpu;
     }
 
     void first(Exercise exercise) {
@@ -43,10 +44,10 @@ final class WarmUp {
  double again(Exercise exercise) { return until(quietSeconds, exercise); }
 
     /** Lets compilations end that would otherwise take a core from the next round; true if there have been any. */
- boolean settle() { return anywhere(compilers.settle(PATIENCE * quietSeconds)); }
+ boolean settle() { return anywhere(compilers.settle(patience * quietSeconds)); }
 
     private double until(double quiet, Exercise exercise) {
-        long deadline = System.nanoTime() + (long) (PATIENCE * quiet * 1e9);
+        long deadline = System.nanoTime() + (long) (patience * quiet * 1e9);
         long iterations = control.size();
         long calls = 0;
         double seconds = 0; double fastest = Double.MAX_VALUE; while (calls < QUIET_CALLS && seconds < quiet) {
