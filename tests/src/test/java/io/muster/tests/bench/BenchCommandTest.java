@@ -140,7 +140,7 @@ class BenchCommandTest {
                 .env("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
                 .run();
 
-        assertThat(result.assertSuccess().out()).contains("Wrote " + rules, "of 2 points.");
+        assertThat(result.assertSuccess().out()).contains("Wrote " + rules, "Points tuned: 2 of 2.");
         assertThat(rules).content().contains("\"scan\"", "ranks=3");
         assertThat(new Selection(Settings.of(Map.of("rules", rules.toString()))).fingerprint())
                 .startsWith("file-");

@@ -2,7 +2,6 @@ package io.muster.internal.lab.tune;
 
 import io.muster.internal.lab.bench.Comparison;
 import io.muster.internal.lab.bench.Score;
-import io.muster.internal.lab.bench.Task;
 import io.muster.internal.lab.report.Figures;
 import io.muster.internal.lab.report.TextTable;
 import java.util.ArrayList;
@@ -23,11 +22,13 @@ public record Gain(Tuner.Choices choices, List<Comparison> comparisons) {
                     .append(Figures.digits(Math.exp(logGain / comparisons.size()), "x in this table, "))
                     .append(Figures.digits(Math.exp(logGain / points), "x over all points.\n"));
         }
-        text.append("The built-in choice stays at " + (points - changed) + " of " + points + " points.\n");
+        int tuned = points - choices.undecided().size();
+        text.append("Points tuned: " + tuned + " of " + points + ". The built-in choice stays at " + (tuned - changed)
+                + " of them.\n");
         if (!choices.undecided().isEmpty() || comparisons.size() < changed) {
-            text.append("Time ran out, with " + choices.undecided().size() + " points not tuned and "
+            text.append("Time ran out, with " + choices.undecided().size() + " not tuned and "
                     + (changed - comparisons.size())
-                    + " not checked. Raise --time-limit, or name fewer collectives.\n");
+                    + " not confirmed. Raise --time-limit, or name fewer collectives.\n");
         }
         return text.toString();
     }
@@ -48,7 +49,7 @@ public record Gain(Tuner.Choices choices, List<Comparison> comparisons) {
         return rows;
     }
 
-    private static double gain(Comparison comparison) {
+    private double gain(Comparison comparison) {
         return before(comparison).medianNanos() / after(comparison).medianNanos();
     }
 
@@ -56,7 +57,7 @@ public record Gain(Tuner.Choices choices, List<Comparison> comparisons) {
         return comparison.scoreOf(Tuner.BUILT_IN).orElseThrow();
     }
 
-    private static Score after(Comparison comparison) {
-        return comparison.scoreOf(Task.UNFORCED).orElseThrow();
+    private Score after(Comparison comparison) {
+        return comparison.scoreOf(choices.at(comparison.point())).orElseThrow();
     }
 }

@@ -3,6 +3,7 @@ package io.muster.internal.lab.tune;
 import io.muster.internal.lab.bench.Comparison;
 import io.muster.internal.lab.bench.Measurement;
 import io.muster.internal.lab.bench.Point;
+import io.muster.internal.lab.bench.Score;
 import io.muster.internal.lab.bench.Task;
 import io.muster.internal.select.Quantity;
 import java.util.ArrayList;
@@ -18,7 +19,8 @@ import java.util.stream.Stream;
 final class Race {
     private static final int MOST_FINALISTS = 5;
     private static final double FINALIST_SLOWDOWN = 1.5;
-    private static final double SURVIVOR_SLOWDOWN = 1.2;
+    private static final double SURVIVOR_SLOWDOWN = 1.15;
+    private static final double QUIET_SPREAD = 0.1;
 
     /** A gain under this may be noise, and is not worth a rule. */
     private static final double BUILT_IN_BONUS = 1.03;
@@ -80,15 +82,23 @@ final class Race {
                 : points.stream().map(point -> new Task(point, List.copyOf(contenders)));
     }
 
-    /** Takes in a pass, and drops those that are far behind in every placement. */
     void record(List<Measurement> pass) {
         pass.stream().filter(each -> points.contains(each.point())).forEach(measurements::add);
+    }
+
+    /** Whether the rounds scatter by more than the differences that count. */
+    boolean isNoisy() {
+        return spread() > QUIET_SPREAD;
+    }
+
+    /** Drops those that are behind in every placement by more than the scatter could explain. */
+    void dropTheBeaten() {
         if (!measurements.isEmpty()) {
             Map<String, Double> slowdowns = Slowdowns.atBest(measurements);
             // One that is second in every placement may be a safer choice than the winner of any.
             String safest = winner();
-            contenders.removeIf(
-                    name -> !name.equals(safest) && slowdowns.getOrDefault(name, Double.MAX_VALUE) > SURVIVOR_SLOWDOWN);
+            double limit = SURVIVOR_SLOWDOWN + spread();
+            contenders.removeIf(name -> !name.equals(safest) && slowdowns.getOrDefault(name, Double.MAX_VALUE) > limit);
             measurements.removeIf(each -> !contenders.contains(each.contender()));
         }
     }
@@ -106,5 +116,13 @@ final class Race {
                 .min(Map.Entry.comparingByValue())
                 .map(Map.Entry::getKey)
                 .orElse(Tuner.BUILT_IN);
+    }
+
+    private double spread() {
+        return Comparison.onePerPoint(measurements).stream()
+                .flatMap(comparison -> comparison.scores().stream())
+                .mapToDouble(Score::spread)
+                .average()
+                .orElse(0);
     }
 }

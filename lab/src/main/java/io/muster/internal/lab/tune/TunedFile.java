@@ -17,7 +17,6 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** A rules file that gathers the choices of several runs, each for its own number of ranks and nodes. */
 public final class TunedFile {
@@ -61,9 +60,7 @@ public final class TunedFile {
         Collective collective = points.get(0).collective();
         // For these two, a rule's bytes are those of all blocks.
         int blocks = collective == Collective.ALLGATHERV || collective == Collective.REDUCE_SCATTER ? ranks : 1;
-        List<String> names = points.stream()
-                .map(point -> Objects.requireNonNull(choices.algorithms().get(point)))
-                .toList();
+        List<String> names = points.stream().map(choices::at).toList();
         List<Rule> rules = new ArrayList<>();
         for (int i = 0; i + 1 < points.size(); i++) {
             if (!names.get(i).equals(names.get(i + 1))) {

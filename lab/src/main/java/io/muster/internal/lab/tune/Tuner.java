@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Finds the best algorithm at each point: a short look at all of them, then longer passes over the few that count. */
 public final class Tuner {
@@ -29,6 +30,9 @@ public final class Tuner {
     private static final int SCREENING_SPEEDUP = 6;
     private static final int FINAL_PASSES = 3;
 
+    /** A race whose rounds scatter goes on for up to so many passes. */
+    private static final int MOST_PASSES = 6;
+
     // The parts of the time limit by which the screening, and the finals, must end.
     private static final double SCREENING_SHARE = 0.45;
     private static final double FINALS_SHARE = 0.85;
@@ -39,6 +43,10 @@ public final class Tuner {
      * @param undecided the points that keep the built-in rules for lack of time
      */
     public record Choices(Map<Point, String> algorithms, int nodes, List<Point> undecided) {
+        String at(Point point) {
+            return Objects.requireNonNull(algorithms.get(point));
+        }
+
         List<Point> changed() {
             return algorithms.keySet().stream()
                     .filter(point -> !BUILT_IN.equals(algorithms.get(point)))
@@ -65,10 +73,18 @@ public final class Tuner {
                 new Effort(seconds / SCREENING_SPEEDUP, SCREENING_ROUNDS, false, secondsLeft(SCREENING_SHARE)));
         List<Race> races = Race.over(points);
         races.forEach(race -> race.shortlist(Ranks.only(Measurement.class, screening)));
-        for (int pass = 0; pass < FINAL_PASSES && secondsLeft(FINALS_SHARE) > 0; pass++) {
-            List<Measurement> measured =
-                    measure(races.stream().flatMap(Race::tasks).toList(), FINALS_SHARE);
-            races.forEach(race -> race.record(measured));
+        for (int pass = 0; pass < MOST_PASSES && secondsLeft(FINALS_SHARE) > 0; pass++) {
+            boolean extra = pass >= FINAL_PASSES;
+            List<Measurement> measured = measure(
+                    races.stream()
+                            .filter(race -> !extra || race.isNoisy())
+                            .flatMap(Race::tasks)
+                            .toList(),
+                    FINALS_SHARE);
+            for (Race race : races) {
+                race.record(measured);
+                race.dropTheBeaten();
+            }
         }
         Map<Point, String> algorithms = new LinkedHashMap<>();
         races.forEach(race -> race.points.forEach(point -> algorithms.put(point, race.winner())));
@@ -81,12 +97,24 @@ public final class Tuner {
                         .toList());
     }
 
-    /** Measures afresh where the choices differ from the built-in rules. The ranks must by now be given the file. */
-    public Gain gain(Choices choices) throws IOException, InterruptedException {
+    /** Times each winner against the built-in rules afresh, and keeps only those that win again. */
+    public Gain confirm(Choices choices) throws IOException, InterruptedException {
         List<Task> tasks = choices.changed().stream()
-                .map(point -> new Task(point, List.of(BUILT_IN, Task.UNFORCED)))
+                .map(point -> new Task(point, List.of(BUILT_IN, choices.at(point))))
                 .toList();
-        return new Gain(choices, Comparison.onePerPoint(measure(tasks, 1)));
+        List<Measurement> measured = measure(tasks, 1);
+        Map<Point, String> kept = new LinkedHashMap<>(choices.algorithms());
+        for (Race race : Race.over(choices.changed())) {
+            race.record(measured);
+            if (!race.isUndecided()) {
+                race.points.forEach(point -> kept.put(point, race.winner()));
+            }
+        }
+        return new Gain(
+                new Choices(kept, choices.nodes(), choices.undecided()),
+                Comparison.onePerPoint(measured).stream()
+                        .filter(each -> !BUILT_IN.equals(kept.get(each.point())))
+                        .toList());
     }
 
     private List<Measurement> measure(List<Task> tasks, double share) throws IOException, InterruptedException {

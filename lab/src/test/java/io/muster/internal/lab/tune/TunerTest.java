@@ -37,6 +37,10 @@ class TunerTest {
     }
 
     private Tuner.Choices tune(Collective collective, Duration limit, Times times) throws Exception {
+        return tuner(limit, times).choose(CATALOGUE, Point.grid(List.of(collective), SIZES));
+    }
+
+    private Tuner tuner(Duration limit, Times times) {
         Ranks ranks = (tasks, effort) -> {
             passes.add(tasks);
             List<Finding> findings = new ArrayList<>(List.of(Samples.MACHINE));
@@ -50,7 +54,7 @@ class TunerTest {
             }
             return findings;
         };
-        return new Tuner(ranks, 0.01, limit).choose(CATALOGUE, Point.grid(List.of(collective), SIZES));
+        return new Tuner(ranks, 0.01, limit);
     }
 
     private Tuner.Choices tune(Collective collective, Times times) throws Exception {
@@ -105,6 +109,19 @@ class TunerTest {
     }
 
     @Test
+    void takesBackAWinnerThatLosesTheRematch() throws Exception {
+        Tuner rematch = tuner(
+                Duration.ofHours(1),
+                (name, bytes, hop) -> name.equals("flattree") ? 1100 : name.equals("binomial_tree") ? 500 : 0);
+
+        Gain gain = rematch.confirm(crossing());
+
+        assertThat(gain.choices().algorithms().values())
+                .containsExactly("tuned", "tuned", "binomial_tree", "binomial_tree");
+        assertThat(gain.describe()).contains("2.00x in this table", "stays at 2 of them");
+    }
+
+    @Test
     void choosesOnceWhereRulesCannotTestTheSize() throws Exception {
         Tuner.Choices choices = tune(Collective.ALLTOALLV, (name, bytes, hop) -> switch (name) {
             case "bruck2phase" -> bytes == 8 ? 300 : 2000;
@@ -119,7 +136,8 @@ class TunerTest {
     void saysWhatThereWasNoTimeFor() throws Exception {
         Tuner.Choices choices = tune(Collective.BCAST, Duration.ZERO, (name, bytes, hop) -> 0);
 
-        assertThat(new Gain(choices, List.of()).describe()).contains("Time ran out, with 4 points not tuned");
+        assertThat(new Gain(choices, List.of()).describe())
+                .contains("Points tuned: 0 of 4", "Time ran out, with 4 not tuned");
     }
 
     @Test

@@ -4,6 +4,7 @@ import io.muster.internal.algorithms.Catalogue;
 import io.muster.internal.lab.bench.Point;
 import io.muster.internal.lab.bench.Spread;
 import io.muster.internal.lab.bench.Work;
+import io.muster.internal.lab.tune.Gain;
 import io.muster.internal.lab.tune.TunedFile;
 import io.muster.internal.lab.tune.Tuner;
 import io.muster.internal.launcher.job.JobOptions;
@@ -78,12 +79,12 @@ public final class TuneCommand implements Callable<Integer> {
         Tuner tuner = new Tuner(jobs, seconds, timeLimit());
         PrintWriter out = spec.commandLine().getOut();
         try {
-            Tuner.Choices choices = tuner.choose(catalogue, points);
-            file.add(choices, jobs.size());
+            Gain gain = tuner.confirm(tuner.choose(catalogue, points));
+            file.add(gain.choices(), jobs.size());
             OutputFiles.replace(output, file.text());
             out.println("Wrote " + output + ". Use it with --set rules=" + output);
-            jobs.set(Settings.RULES.name(), output.toAbsolutePath().toString());
-            out.append('\n').append(tuner.gain(choices).describe()).flush();
+
+            out.append('\n').append(gain.describe()).flush();
             return 0;
         } catch (BenchJobs.Failed failed) {
             return failed.status;

@@ -1,6 +1,5 @@
 package io.muster.internal.lab.bench.rank;
 
-import java.util.Collections;
 import io.muster.Communicator;
 import io.muster.Muster;
 import io.muster.Op;
@@ -13,6 +12,7 @@ import io.muster.internal.os.Cpus;
 import io.muster.internal.settings.Settings;
 import io.muster.spi.Collective;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,8 @@ public final class BenchRank {
         this.core = coreOf(control.rank(), pass.ranksPerHost(), cpus);
         boolean canSpin = pass.ranksPerHost().get(0) >= 2 && control.allreduce((long) cpus, Op.MIN) >= 2;
         long ranksPerCpu = (Collections.max(pass.ranksPerHost()) + cpus - 1L) / cpus;
- this.referee = new Referee(control, pass, new HopProbe(control, canSpin), (int) control.allreduce(ranksPerCpu, Op.MAX));
+        this.referee = new Referee(
+                control, pass, new HopProbe(control, canSpin), (int) control.allreduce(ranksPerCpu, Op.MAX));
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {

@@ -26,9 +26,9 @@ final class Referee {
     private static final int SINGLES_DIVISOR = 4;
 
     /** The rounds of a point that may be run again because the JVM compiled during them. */
- private static final int MOST_REPEATS = 4;
+    private static final int MOST_REPEATS = 4;
 
- private static final long LEAST_COPY_BYTES = 128 << 10;
+    private static final long LEAST_COPY_BYTES = 128 << 10;
     private static final long MOST_COPY_BYTES = 256 << 20;
     private static final int COPIES = 8;
 
@@ -38,7 +38,8 @@ final class Referee {
     private final HopProbe probe;
     private final Stopwatch stopwatch;
     private final WarmUp warmUp;
-    private final Histogram singles = Contender.histogram(); private int repeatsLeft;
+    private final Histogram singles = Contender.histogram();
+    private int repeatsLeft;
 
     Referee(Communicator control, Pass pass, HopProbe probe, int ranksPerCpu) throws IOException {
         this.control = control;
@@ -71,7 +72,8 @@ final class Referee {
 
     List<Finding> measure(Point point, Map<String, Communicator> joins) {
         try (Lineup lineup = new Lineup(point, joins, work, stopwatch)) {
-            lineup.contenders.forEach(this::warm); repeatsLeft = MOST_REPEATS;
+            lineup.contenders.forEach(this::warm);
+            repeatsLeft = MOST_REPEATS;
             for (int round = 0; round < effort.rounds(); round++) {
                 lineup.contenders.forEach(this::playRound);
             }
@@ -94,7 +96,7 @@ final class Referee {
         return stopwatch.seconds(contender.turns, iterations);
     }
 
-/** Also sizes the rounds, to a whole number of turns for each root. */
+    /** Also sizes the rounds, to a whole number of turns for each root. */
     private void warm(Contender contender) {
         double secondsEach = warmUp.again(iterations -> exercise(contender, iterations));
         double iterations = effort.seconds() / effort.rounds() / secondsEach;

@@ -28,10 +28,12 @@ final class WarmUp {
 
     private final Communicator control;
     private final Compilers compilers = new Compilers();
-    private final double quietSeconds; private final int patience;
+    private final double quietSeconds;
+    private final int patience;
 
     /** Where ranks share CPUs, so do their compilers, and everything takes so many times as long. */
- WarmUp(Communicator control, Effort effort, int ranksPerCpu) throws IOException { this.patience = PATIENCE * ranksPerCpu;
+    WarmUp(Communicator control, Effort effort, int ranksPerCpu) throws IOException {
+        this.patience = PATIENCE * ranksPerCpu;
         this.control = control;
         this.quietSeconds = Math.min(effort.seconds(), MOST_QUIET_SECONDS) * ranksPerCpu;
     }
@@ -41,27 +43,40 @@ final class WarmUp {
     }
 
     /** Returns the least seconds that an iteration took. */
- double again(Exercise exercise) { return until(quietSeconds, exercise); }
+    double again(Exercise exercise) {
+        return until(quietSeconds, exercise);
+    }
 
     /** Lets compilations end that would otherwise take a core from the next round; true if there have been any. */
- boolean settle() { return anywhere(compilers.settle(patience * quietSeconds)); }
+    boolean settle() {
+        return anywhere(compilers.settle(patience * quietSeconds));
+    }
 
     private double until(double quiet, Exercise exercise) {
         long deadline = System.nanoTime() + (long) (patience * quiet * 1e9);
         long iterations = control.size();
         long calls = 0;
-        double seconds = 0; double fastest = Double.MAX_VALUE; while (calls < QUIET_CALLS && seconds < quiet) {
+        double seconds = 0;
+        double fastest = Double.MAX_VALUE;
+        while (calls < QUIET_CALLS && seconds < quiet) {
             double took = exercise.seconds(iterations);
-            fastest = Math.min(fastest, took / (double) iterations); calls += iterations;
+            fastest = Math.min(fastest, took / (double) iterations);
+            calls += iterations;
             seconds += took;
             if (took < quiet / 8) {
                 iterations *= 2;
             }
             boolean compiled = compilers.settle((double) (deadline - System.nanoTime()) / 1e9);
-            if (anywhere(System.nanoTime() - deadline > 0)) { break; }
+            if (anywhere(System.nanoTime() - deadline > 0)) {
+                break;
+            }
             if (anywhere(compiled)) {
                 calls = 0;
-                seconds = 0; } } return fastest; }
+                seconds = 0;
+            }
+        }
+        return fastest;
+    }
 
     private boolean anywhere(boolean here) {
         return control.allreduce(here ? 1L : 0L, Op.MAX) != 0;
