@@ -141,7 +141,8 @@ public final class Express {
         if (board == null) {
             return false;
         }
-        if (board.allreduce(inputBase, input, outputBase, output, bytes, op, journal.stamp(), waiter.pollsOfOneStep())) {
+        if (board.allreduce(
+                inputBase, input, outputBase, output, bytes, op, journal.stamp(), waiter.pollsOfOneStep())) {
             return end(2 * bytes);
         }
         inputs.clear().add(inputBase, input, bytes);

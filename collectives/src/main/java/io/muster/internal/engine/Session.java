@@ -31,14 +31,12 @@ public final class Session {
     public static final int MOST_TEAMS = 4096;
     public static final int MOST_REQUESTS = 1 << 16;
 
-    
-
     private final Membership membership;
     private final StatusFile status;
     private final RankRecord record;
     private final Selection selection;
     private final boolean reproducible;
-    
+
     private final Roster roster;
     private final PostOffice postOffice;
     private final Waiter waiter;
@@ -69,7 +67,7 @@ public final class Session {
         record = status.record();
         selection = membership.selection();
         reproducible = membership.settings().get(Settings.REPRODUCIBLE);
-        
+
         roster = new Roster(status, membership.topology(), membership.network());
         postOffice = new PostOffice(status.size(), this::linkTo, membership.doorbells()::moved);
         Watch watch = new Watch(this, membership.settings(), membership.cancelled());
@@ -240,7 +238,9 @@ public final class Session {
         return true;
     }
 
-    Waiter waiter() { return waiter; }
+    Waiter waiter() {
+        return waiter;
+    }
 
     void leave() {
         setInside(false);

@@ -1,9 +1,9 @@
 package io.muster.internal.engine;
 
-import io.muster.internal.shm.Neighbours;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.Doorbells;
+import io.muster.internal.shm.Neighbours;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Waiter {
     /** A few microseconds' worth. */
- private static final int POLLS = 128;
+    private static final int POLLS = 128;
 
- /** About as long as a switch to another process takes. */
- private static final int CROWDED_POLLS = 64;
+    /** About as long as a switch to another process takes. */
+    private static final int CROWDED_POLLS = 64;
 
- private static final int SPINS = 512;
+    private static final int SPINS = 512;
 
     /** Polling a socket is a system call. */
     private static final int SPINS_WITH_SOCKETS = 32;
@@ -26,8 +26,8 @@ final class Waiter {
     private static final int FEWEST_YIELDS = 16;
     private static final long YIELD_NANOS = 150_000;
 
- /** A turn of all the ranks on a CPU takes longer, and to yield there wastes nothing. */
- private static final long CROWDED_YIELD_NANOS = 1_000_000;
+    /** A turn of all the ranks on a CPU takes longer, and to yield there wastes nothing. */
+    private static final long CROWDED_YIELD_NANOS = 1_000_000;
 
     /** No one call waits for both a futex and sockets, so such a wait naps, for a part of the time it has lasted. */
     private static final long LONGEST_NAP_NANOS = 2_000_000;
@@ -40,9 +40,10 @@ final class Waiter {
     private final Watch watch;
     private final @Nullable Network network;
     /** Null unless ranks outnumber CPUs. */
- private final @Nullable Neighbours neighbours;
+    private final @Nullable Neighbours neighbours;
 
- private final int spins; private final long yieldNanos;
+    private final int spins;
+    private final long yieldNanos;
     private final long longestSleepNanos;
     private final BitSet awaited = new BitSet();
     private final BitSet awaitedNow = new BitSet();
@@ -57,11 +58,18 @@ final class Waiter {
     private int failedTests;
 
     /** A crowded rank does not spin, since the rank it waits for may need its CPU. */
-    Waiter(Session session, Watch watch) { this.session = session; this.watch = watch; Membership membership = session.membership(); Topology topology = membership.topology(); boolean crowded = membership.crowded(); network = membership.network();
- neighbours = crowded ? new Neighbours(membership.status(), topology.members(topology.nodeOf(session.rank()))) : null; yieldNanos = crowded ? CROWDED_YIELD_NANOS : YIELD_NANOS;
+    Waiter(Session session, Watch watch) {
+        this.session = session;
+        this.watch = watch;
+        Membership membership = session.membership();
+        Topology topology = membership.topology();
+        boolean crowded = membership.crowded();
+        network = membership.network();
+        neighbours =
+                crowded ? new Neighbours(membership.status(), topology.members(topology.nodeOf(session.rank()))) : null;
+        yieldNanos = crowded ? CROWDED_YIELD_NANOS : YIELD_NANOS;
         doorbells = session.doorbells();
-        longestSleepNanos =
-                membership.settings().get(Settings.LONGEST_SLEEP).toNanos();
+        longestSleepNanos = membership.settings().get(Settings.LONGEST_SLEEP).toNanos();
         spins = crowded ? 0 : network == null ? SPINS : SPINS_WITH_SOCKETS;
         // Grown now, so that a wait allocates nothing.
         awaited.set(topology.ranks());
@@ -69,12 +77,16 @@ final class Waiter {
     }
 
     /** How often a blocking call may poll a single flag before it counts as stalled. */
- int polls() { return neighbours == null ? POLLS : 0; }
+    int polls() {
+        return neighbours == null ? POLLS : 0;
+    }
 
- /** As {@link #polls}, for a call of one step. There, a rank that has begun the call needs no CPU to let others end it. */
- int pollsOfOneStep() { return neighbours == null ? POLLS : neighbours.anyIsBehind() ? 0 : CROWDED_POLLS; }
+    /** As {@link #polls}, for a call of one step. There, a rank that has begun the call needs no CPU to let others end it. */
+    int pollsOfOneStep() {
+        return neighbours == null ? POLLS : neighbours.anyIsBehind() ? 0 : CROWDED_POLLS;
+    }
 
- void idle(Operation operation) {
+    void idle(Operation operation) {
         if (lastMoves != doorbells.moves()) {
             lastMoves = doorbells.moves();
             rounds = 0;
@@ -121,7 +133,12 @@ final class Waiter {
         if (lastMoves != doorbells.moves()) {
             return;
         }
-        if (rounds < spins + FEWEST_YIELDS || now - quietSince < yieldNanos) { rounds++; Thread.yield(); if (neighbours != null) { neighbours.afterYield(); }
+        if (rounds < spins + FEWEST_YIELDS || now - quietSince < yieldNanos) {
+            rounds++;
+            Thread.yield();
+            if (neighbours != null) {
+                neighbours.afterYield();
+            }
         } else if (!lying) {
             lieDown(operation);
         } else if (awaited.equals(awaitedBy(operation, awaitedNow))) {

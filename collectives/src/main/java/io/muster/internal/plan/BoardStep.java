@@ -15,7 +15,7 @@ public final class BoardStep implements Step {
     public static final int LARGEST_RECORD = 1024;
 
     /** In a personal fold, readers need all of every source at once. Its blocks may total this much. */
-    public static final int LARGEST_PERSONAL_FOLD = 128 << 10;
+    public static final int LARGEST_PERSONAL_FOLD = 256 << 10;
 
     /** What a reader does with the blocks written for it, its own included. */
     public enum Reading {

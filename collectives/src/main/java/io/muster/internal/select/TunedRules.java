@@ -39,6 +39,7 @@ final class TunedRules {
             case ALLREDUCE -> """
                 one_node shared_memory:
                     ranks>2 bytes>4K -> sliced
+                    bytes>=128K -> sliced
                     -> release_gather
                 nodes>1 ranks_per_node>1 -> node_aware
                 bytes>16K count_ge_ranks:

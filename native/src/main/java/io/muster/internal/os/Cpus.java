@@ -19,9 +19,11 @@ public final class Cpus {
     }
 
     /** The CPU that the calling thread is on at this moment. */
- public static int current() { return Libc.sched_getcpu(); }
+    public static int current() {
+        return Libc.sched_getcpu();
+    }
 
- /** How many CPUs' worth of time the cgroup grants, rounded up; unbounded if it is no less than the affinity. */
+    /** How many CPUs' worth of time the cgroup grants, rounded up; unbounded if it is no less than the affinity. */
     public static int quota() {
         int usable = Runtime.getRuntime().availableProcessors();
         return usable < ofCallingThread().cardinality() ? usable : Integer.MAX_VALUE;

@@ -36,7 +36,7 @@ final class Libc {
 
     static native int geteuid();
 
- static native int sched_getcpu();
+    static native int sched_getcpu();
 
     static native int open(String path, int flags, int mode);
 

@@ -44,7 +44,7 @@ public final class Layout {
 
     static final int DOORBELL_OFFSET = 0;
     static final int CPU_OFFSET = 4;
- static final int AWAITED_OFFSET = Memory.LINE_PAIR;
+    static final int AWAITED_OFFSET = Memory.LINE_PAIR;
     static final int ACTIVITY_OFFSET = AWAITED_OFFSET + MOST_RANKS / Byte.SIZE;
     static final int WAIT_TEXT_OFFSET = ACTIVITY_OFFSET + Memory.LINE_PAIR;
     static final int CARD_OFFSET = WAIT_TEXT_OFFSET + TEXT_BYTES;

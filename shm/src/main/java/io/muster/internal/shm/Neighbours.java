@@ -1,8 +1,8 @@
 package io.muster.internal.shm;
 
-import java.util.Arrays;
 import io.muster.internal.os.Cpus;
 import io.muster.internal.os.Memory;
+import java.util.Arrays;
 
 /**
  * The ranks that share this one's CPU, where ranks outnumber CPUs. All that it tells is a hint, so it needs no ordering.
@@ -22,7 +22,7 @@ public final class Neighbours {
     }
 
     /** Tells the others, now and then, which CPU this rank is on. */
- public void afterYield() {
+    public void afterYield() {
         if (yields++ % YIELDS_PER_LOOK == 0) {
             int cpu = Cpus.current();
             if (cpu != cpuOf(ownRecord)) {
