@@ -1,5 +1,6 @@
 package io.muster;
 
+import io.muster.internal.engine.Derivations;
 import io.muster.internal.engine.Purpose;
 import io.muster.internal.engine.Team;
 import io.muster.internal.join.JoinRequest;
@@ -38,6 +39,7 @@ public final class Communicator implements AutoCloseable {
     private final Binder binder;
 
     private final Shortcuts shortcuts;
+    private final Derivations derivations;
     private final Mail mail;
     private final Exchanges exchanges;
     private final Nonblocking async;
@@ -55,6 +57,7 @@ public final class Communicator implements AutoCloseable {
         this.resources = resources;
         binder = new Binder(team.blockingCall(), resources.reductions);
         shortcuts = new Shortcuts(team, resources.reductions);
+        derivations = new Derivations(team);
         mail = new Mail(team);
         exchanges = new Exchanges(this);
         async = new Nonblocking(team, resources, true);
@@ -303,7 +306,7 @@ public final class Communicator implements AutoCloseable {
             throw new IllegalArgumentException("the color is " + color + ", but colors are 0 or more."
                     + " To leave a rank out, give it a color of its own and close the result.");
         }
-        return derive(() -> Objects.requireNonNull(team.split(color, key)));
+        return derive(() -> Objects.requireNonNull(derivations.split(color, key)));
     }
 
     /** A collective that makes one communicator of the ranks of each node. */
@@ -313,7 +316,7 @@ public final class Communicator implements AutoCloseable {
 
     /** A collective that makes a communicator of the same ranks, whose calls and messages never mix with these. */
     public Communicator dup() {
-        return derive(team::dup);
+        return derive(derivations::dup);
     }
 
     /**
@@ -323,7 +326,7 @@ public final class Communicator implements AutoCloseable {
     public Communicator subset(int... ranks) {
         int[] members = ranks.clone();
         Checks.members(members, rank(), size());
-        return derive(() -> team.subset(members));
+        return derive(() -> derivations.subset(members));
     }
 
     /** Combines an input, on the left, into an accumulator, element by element. No other rank takes part. */

@@ -11,13 +11,8 @@ import io.muster.spi.Collective;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.IntToLongFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator. It runs its collectives one after another, in the order in which they were started. */
@@ -38,7 +33,6 @@ public final class Team {
     private final Tuner tuner;
     private final Habits habits = new Habits();
     private final Deque<Call> queue = new ArrayDeque<>();
-    private final Map<Long, Long> subsetsMade = new HashMap<>();
 
     /** The plan of the queue's first call, once that has begun. */
     private PlanCache.@Nullable Entry running;
@@ -145,32 +139,6 @@ public final class Team {
     /** Starts a call, which the {@link Session} can then test and await. */
     public void start(Call call) {
         start(call, choose(call, false));
-    }
-
-    /** Splits by colour, ordered by key and then by rank. A negative colour gives null. */
-    public @Nullable Team split(int color, int key) {
-        return derive(Purpose.SPLIT, color, key);
-    }
-
-    public Team dup() {
-        return Objects.requireNonNull(derive(Purpose.DUP, 0, 0));
-    }
-
-    /** The members agree on a context without a word: each counts how often it has made this same subset. */
-    public Team subset(int[] members) {
-        enter();
-        session.leave();
-        if (!session.hasRoomForTeam()) {
-            throw tooManyTeams(rank);
-        }
-        long identity = Signature.chain(context, -1);
-        for (int member : members) {
-            identity = Signature.chain(identity, member);
-        }
-        long serial = subsetsMade.merge(identity, 1L, Long::sum);
-        int[] inWorld = Arrays.stream(members).map(this::worldRankOf).toArray();
-        String childName = name + "/subset" + serial + "." + members[0];
-        return session.adopt(new Team(session, childName, Signature.chain(identity, -serial), inWorld, true));
     }
 
     /** Closes without waiting; calls in flight still run. Closing the joined communicator ends the whole join. */
@@ -406,37 +374,6 @@ public final class Team {
                 Arrays.stream(members).map(this::worldRankOf).toArray(),
                 Arrays.stream(members).mapToLong(sectionOf).toArray(),
                 Arrays.binarySearch(members, rank)));
-    }
-
-    private @Nullable Team derive(Purpose purpose, int color, int key) {
-        long[] choices = new long[size()];
-        // A rank that cannot take one more says so, so that all refuse together.
-        int ownColor = color < 0 ? -1 : session.hasRoomForTeam() ? color : Integer.MIN_VALUE;
-        choices[rank] = (long) ownColor << Integer.SIZE | Integer.toUnsignedLong(key);
-        run(allgatherInPlace(choices, purpose));
-        for (int each = 0; each < choices.length; each++) {
-            if (choices[each] >> Integer.SIZE == Integer.MIN_VALUE) {
-                throw tooManyTeams(each);
-            }
-        }
-        if (color < 0) {
-            return null;
-        }
-        int[] members = IntStream.range(0, size())
-                .filter(each -> choices[each] >> Integer.SIZE == color)
-                .boxed()
-                .sorted(Comparator.comparingInt(each -> (int) choices[each]))
-                .mapToInt(this::worldRankOf)
-                .toArray();
-        String childName =
-                name + "/" + purpose.phrase() + journal.calls() + (purpose == Purpose.SPLIT ? "." + color : "");
-        long childContext = Signature.chain(Signature.chain(context, journal.calls()), color);
-        return session.adopt(new Team(session, childName, childContext, members, true));
-    }
-
-    private IllegalStateException tooManyTeams(int member) {
-        return new IllegalStateException("rank " + member + " of " + name + " already has " + Session.MOST_TEAMS
-                + " communicators open, which is the limit. Close those that are no longer used.");
     }
 
     Call allgatherInPlace(long[] values, Purpose purpose) {

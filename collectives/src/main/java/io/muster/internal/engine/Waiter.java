@@ -81,7 +81,10 @@ final class Waiter {
         return neighbours == null ? POLLS : 0;
     }
 
-    /** As {@link #polls}, for a call of one step. There, a rank that has begun the call needs no CPU to let others end it. */
+    /**
+     * As {@link #polls}, for a call of one step. There, a rank that has begun the call needs no CPU to let others end
+     * it.
+     */
     int pollsOfOneStep() {
         return neighbours == null ? POLLS : neighbours.anyIsBehind() ? 0 : CROWDED_POLLS;
     }

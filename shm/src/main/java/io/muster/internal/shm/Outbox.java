@@ -5,7 +5,8 @@ import io.muster.internal.os.Pieces;
 import org.agrona.BitUtil;
 
 /**
- * The writing side of a board call that {@link ShortBlocks} cannot publish. Large blocks in the shared heap go by reference; the rest stream through the slots in chunks, for the next member first.
+ * The writing side of a board call that {@link ShortBlocks} cannot publish. Large blocks in the shared heap go by
+ * reference; the rest stream through the slots in chunks, for the next member first.
  */
 final class Outbox {
     /** Below this, copying costs less than waiting for the readers does. */

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * The commonest calls on short blocks, each in as few instructions as it can be. Each returns whether it has ended. If
  * not, {@link Exchange} or {@link Fold} must start the same call, and will not publish a second time.
  *
- * <p>The loops count with {@code incrementExact}. The compiler would lay a counted loop out for many rounds, at the cost
- * of the first.
+ * <p>The loops count with {@code incrementExact}. The compiler would lay a counted loop out for many rounds, at the
+ * cost of the first.
  */
 public final class ShortCalls {
     public static final long MOST_BYTES = ShortBlocks.MOST_BYTES;
