@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** The machine on which one communicator's plans run for real, one call at a time. */
 final class Executor implements Machine {
     /** After calls that move more, no reference to the caller's arrays is kept. Smaller ones cannot spare the time. */
-    private static final long FORGET_FROM_BYTES = 16 << 10;
+    static final long FORGET_FROM_BYTES = 16 << 10;
 
     private final Team team;
     private final Session session;
@@ -43,7 +43,6 @@ final class Executor implements Machine {
     private @Nullable Discord discord;
     private @Nullable BoardRunner boardRunner;
     private Call call;
-
     private int boardPolls;
 
     Executor(Team team, Journal journal, Call first) {

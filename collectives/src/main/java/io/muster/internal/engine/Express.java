@@ -70,12 +70,16 @@ public final class Express {
         if (board == null) {
             return false;
         }
-        if (board.barrier(journal.stamp(), waiter.pollsOfOneStep())) {
-            return end(0);
+        try {
+            if (!board.barrier(journal.stamp(), waiter.pollsOfOneStep())) {
+                inputs.clear();
+                outputs.clear();
+                complete(BARRIER, NO_ROOT, null, null, false);
+            }
+        } catch (RuntimeException | Error e) {
+            throw fail(e);
         }
-        inputs.clear();
-        outputs.clear();
-        return complete(BARRIER, NO_ROOT, null, null, false);
+        return leave();
     }
 
     public boolean bcast(Element element, int root, @Nullable Object base, long address, long bytes) {
@@ -83,12 +87,18 @@ public final class Express {
         if (board == null) {
             return false;
         }
-        if (board.bcast(root, base, address, bytes, journal.stamp(), waiter.pollsOfOneStep())) {
-            return end(bytes);
+        try {
+            if (board.bcast(root, base, address, bytes, journal.stamp(), waiter.pollsOfOneStep())) {
+                record.addBytesMoved(bytes);
+            } else {
+                inputs.clear();
+                outputs.clear().add(base, address, bytes);
+                complete(BCAST, root, element, null, false);
+            }
+        } catch (RuntimeException | Error e) {
+            throw fail(e);
         }
-        inputs.clear();
-        outputs.clear().add(base, address, bytes);
-        return complete(BCAST, root, element, null, false);
+        return leave();
     }
 
     /** Input and output lie apart. */
@@ -103,27 +113,41 @@ public final class Express {
         if (board == null) {
             return false;
         }
-        if (board.allgather(inputBase, input, outputBase, output, bytes, journal.stamp(), waiter.pollsOfOneStep())) {
-            return end(bytes + bytes * team.size());
+        try {
+            if (board.allgather(
+                    inputBase, input, outputBase, output, bytes, journal.stamp(), waiter.pollsOfOneStep())) {
+                record.addBytesMoved(bytes + bytes * team.size());
+            } else {
+                inputs.clear().add(inputBase, input, bytes);
+                outputs.setEqualBlocks(outputBase, output, bytes, team.size());
+                complete(ALLGATHER, NO_ROOT, element, null, false);
+            }
+        } catch (RuntimeException | Error e) {
+            throw fail(e);
         }
-        inputs.clear().add(inputBase, input, bytes);
-        outputs.setEqualBlocks(outputBase, output, bytes, team.size());
-        return complete(ALLGATHER, NO_ROOT, element, null, false);
+        return leave();
     }
 
     /**
      * An alltoall or alltoallv whose operands are those of the blocking call, and lie apart.
      *
-     * @param bytes as in {@link Facts#bytes}
+     * @param bytes of one block, or unknown if they vary
      */
     public boolean alltoall(Collective collective, Element element, long bytes) {
         ShortCalls board = begin(signatureOf(collective, NO_ROOT, element), false, bytes);
         if (board == null) {
             return false;
         }
-        return board.alltoall(inputs, outputs, journal.stamp(), waiter.pollsOfOneStep())
-                ? end(inputs.bytes() + outputs.bytes())
-                : complete(collective, NO_ROOT, element, null, false);
+        try {
+            if (board.alltoall(inputs, outputs, journal.stamp(), waiter.pollsOfOneStep())) {
+                endListed();
+            } else {
+                complete(collective, NO_ROOT, element, null, false);
+            }
+        } catch (RuntimeException | Error e) {
+            throw fail(e);
+        }
+        return leave();
     }
 
     /** The op must be built in: the user's own may throw. */
@@ -141,13 +165,19 @@ public final class Express {
         if (board == null) {
             return false;
         }
-        if (board.allreduce(
-                inputBase, input, outputBase, output, bytes, op, journal.stamp(), waiter.pollsOfOneStep())) {
-            return end(2 * bytes);
+        try {
+            if (board.allreduce(
+                    inputBase, input, outputBase, output, bytes, op, journal.stamp(), waiter.pollsOfOneStep())) {
+                record.addBytesMoved(2 * bytes);
+            } else {
+                inputs.clear().add(inputBase, input, bytes);
+                outputs.clear().add(outputBase, output, bytes);
+                complete(ALLREDUCE, NO_ROOT, element, op, inPlace);
+            }
+        } catch (RuntimeException | Error e) {
+            throw fail(e);
         }
-        inputs.clear().add(inputBase, input, bytes);
-        outputs.clear().add(outputBase, output, bytes);
-        return complete(ALLREDUCE, NO_ROOT, element, op, inPlace);
+        return leave();
     }
 
     private static long signatureOf(Collective collective, int root, Element element) {
@@ -159,26 +189,33 @@ public final class Express {
         if (habit == null || habit.board == null || !team.tryEnter()) {
             return null;
         }
-        journal.add(habit, signature, bytes);
+        try {
+            journal.add(habit, signature, bytes);
+        } catch (RuntimeException | Error e) {
+            throw fail(e);
+        }
         return habit.board;
     }
 
-    private boolean end(long movedBytes) {
-        record.addBytesMoved(movedBytes);
-        return leave();
+    private void endListed() {
+        long moved = inputs.bytes() + outputs.bytes();
+        record.addBytesMoved(moved);
+        if (moved >= Executor.FORGET_FROM_BYTES) {
+            inputs.forget();
+            outputs.forget();
+        }
     }
 
-    /** Hands a stalled call to the executor, so that long waits and all errors have one home. */
-    private boolean complete(
+    /** Hands a stalled call to the executor, so that long waits and mismatches have one home. */
+    private void complete(
             Collective collective, int root, @Nullable Element element, @Nullable Reduction op, boolean inPlace) {
-        try {
-            call.describe(collective, Purpose.USER, root, element, op, inPlace);
-            call.facts().call = journal.calls();
-            team.complete(call, Objects.requireNonNull(habits.find(call.kind(), call.sizeDigest())).entry, 0);
-        } catch (RuntimeException | Error e) {
-            throw translation.apply(session.failWith(e));
-        }
-        return leave();
+        call.describe(collective, Purpose.USER, root, element, op, inPlace);
+        call.facts().call = journal.calls();
+        team.complete(call, Objects.requireNonNull(habits.find(call.kind(), call.sizeDigest())).entry, 0);
+    }
+
+    private RuntimeException fail(Throwable thrown) {
+        return translation.apply(session.failWith(thrown));
     }
 
     private boolean leave() {

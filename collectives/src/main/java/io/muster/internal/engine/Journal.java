@@ -62,7 +62,6 @@ final class Journal {
     }
 
     private void write(long number, PlanCache.Entry entry, long signature, long fingerprint, long bytes) {
-
         digest = Signature.chain(digest, fingerprint);
         stamp = Stamps.of(digest, Signature.typeNumber(signature));
         recentCalls.add(context, number, stamp, signature, bytes, entry.algorithmKey);

@@ -36,7 +36,6 @@ public final class Session {
     private final RankRecord record;
     private final Selection selection;
     private final boolean reproducible;
-
     private final Roster roster;
     private final PostOffice postOffice;
     private final Waiter waiter;
@@ -67,7 +66,6 @@ public final class Session {
         record = status.record();
         selection = membership.selection();
         reproducible = membership.settings().get(Settings.REPRODUCIBLE);
-
         roster = new Roster(status, membership.topology(), membership.network());
         postOffice = new PostOffice(status.size(), this::linkTo, membership.doorbells()::moved);
         Watch watch = new Watch(this, membership.settings(), membership.cancelled());

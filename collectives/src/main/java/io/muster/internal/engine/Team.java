@@ -235,7 +235,7 @@ public final class Team {
         executor.releaseScratch();
     }
 
-    /** The number of the call that is running, or ran last. */
+    /** The number of the call that is stalled. */
     long currentCall() {
         return executor.call().facts().call;
     }

@@ -50,7 +50,6 @@ public final class Exchange {
         int me = board.member();
         boolean writes = writer == ALL || writer == me;
         boolean reads = reader == ALL || reader == me;
-
         boolean published = !writes || reader == me || shortBlocks.publish(source, personal, digest);
         long ownLeft = reads && writes ? keepIfShort(source, personal ? me : 0, target, writer == ALL ? me : 0) : 0;
         int writers = !reads ? 0 : writer == ALL ? board.members() - 1 : writes ? 0 : 1;

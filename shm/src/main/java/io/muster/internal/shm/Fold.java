@@ -63,7 +63,6 @@ public final class Fold {
             Reducer reducer,
             long digest,
             int polls) {
-
         boolean published = !writes || shortBlocks.publish(source, personal, digest);
         this.operands = operands;
         ownBlock = personal ? board.member() : 0;

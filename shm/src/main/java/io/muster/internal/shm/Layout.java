@@ -26,7 +26,7 @@ import org.agrona.BitUtil;
  * number of sleepers, the doorbells and the departures.
  */
 public final class Layout {
-    public static final int VERSION = 1;
+    public static final int VERSION = 2;
     public static final int MOST_RANKS = 8192;
     public static final int MOST_RANKS_PER_MACHINE = 512;
 

@@ -77,7 +77,6 @@ final class Outbox {
             if (!board.isCellFree()) {
                 return false;
             }
-
             layOut(source);
         }
         if (isIn(Phase.LENDING)) {

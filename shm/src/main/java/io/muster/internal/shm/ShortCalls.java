@@ -21,6 +21,7 @@ public final class ShortCalls {
     private final int me;
     private final int others;
 
+    /** Calls need a board of two members or more. */
     public ShortCalls(Board board) {
         this.board = board;
         blocks = new ShortBlocks(board);
@@ -68,7 +69,7 @@ public final class ShortCalls {
         return end();
     }
 
-    /** Source and target lie apart, with a block for each member. */
+    /** Source and target lie apart, with a block for each member. It ends only if the directory fits in the cell. */
     public boolean alltoall(Pieces source, Pieces target, long digest, int polls) {
         long own = source.length(me);
         if (own != target.length(me) || own > MOST_BYTES || !blocks.publish(source, true, digest)) {
