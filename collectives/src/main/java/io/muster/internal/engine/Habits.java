@@ -1,6 +1,7 @@
 package io.muster.internal.engine;
 
 import io.muster.internal.shm.ShortCalls;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ final class Habits {
     private static final int BITS = 6;
 
     /** Overwritten rather than replaced, so that ever-changing sizes allocate nothing. */
+    @SuppressWarnings("NullAway.Init") // No call is of the first kind, so a habit is found only once it is set.
     static final class Habit {
         PlanCache.Entry entry;
         long fingerprint;
@@ -18,31 +20,26 @@ final class Habits {
         @Nullable
         ShortCalls board;
 
-        private long kind;
+        private long kind = -1;
         private long size;
-
-        private Habit(PlanCache.Entry entry) {
-            this.entry = entry;
-        }
     }
 
-    private final @Nullable Habit[] habits = new Habit[1 << BITS];
+    private final Habit[] habits = new Habit[1 << BITS];
+
+    Habits() {
+        Arrays.setAll(habits, place -> new Habit());
+    }
 
     /** Takes a call's {@link Call#kind} and {@link Call#sizeDigest}. */
     @Nullable
     Habit find(long kind, long size) {
         Habit habit = habits[placeOf(kind, size)];
-        return habit != null && habit.kind == kind && habit.size == size ? habit : null;
+        return habit.kind == kind && habit.size == size ? habit : null;
     }
 
     /** The entry must suit every later call of this kind and size. */
     void add(Call call, PlanCache.Entry entry, @Nullable ShortCalls board) {
-        int place = placeOf(call.kind(), call.sizeDigest());
-        Habit habit = habits[place];
-        if (habit == null) {
-            habit = new Habit(entry);
-            habits[place] = habit;
-        }
+        Habit habit = habits[placeOf(call.kind(), call.sizeDigest())];
         habit.kind = call.kind();
         habit.size = call.sizeDigest();
         habit.entry = entry;
