@@ -91,7 +91,8 @@ public final class Exchange {
     public boolean advance(Pieces source, Pieces target) {
         while (true) {
             boolean moved = outbox.advance(source);
-            moved |= ownCopied < ownBytes && copyOwn(source, target);
+            // A lone writer serves its readers first, so that they copy while it does.
+            moved |= ownCopied < ownBytes && (allWrite || !moved) && copyOwn(source, target);
             moved |= reading && pull(target);
 
             if (!reading && ownCopied == ownBytes && outbox.isDone()) {
