@@ -37,7 +37,8 @@ final class BufferPair {
             return false;
         }
         int signs = 0;
-        for (int rank = 0; rank < ranks; rank++) {
+        // Not a counted loop, whose set-up would cost more than a few rounds do.
+        for (int rank = 0; rank != ranks; rank = Math.incrementExact(rank)) {
             signs |= sent[rank] | sentAt[rank] | received[rank] | receivedAt[rank];
             sendCounts[rank] = sent[rank] * sentBytes;
             sendOffsets[rank] = sent[rank] == 0 ? 0 : sentAt[rank] * sentBytes;
