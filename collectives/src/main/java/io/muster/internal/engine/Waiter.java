@@ -39,6 +39,7 @@ final class Waiter {
     private final Doorbells doorbells;
     private final Watch watch;
     private final @Nullable Network network;
+
     /** Null unless ranks outnumber CPUs. */
     private final @Nullable Neighbours neighbours;
 
@@ -81,10 +82,7 @@ final class Waiter {
         return neighbours == null ? POLLS : 0;
     }
 
-    /**
-     * As {@link #polls}, for a call of one step. There, a rank that has begun the call needs no CPU to let others end
-     * it.
-     */
+    /** As {@link #polls}, for a call of one step. A neighbour that has begun it has done its part. */
     int pollsOfOneStep() {
         return neighbours == null ? POLLS : neighbours.anyIsBehind() ? 0 : CROWDED_POLLS;
     }

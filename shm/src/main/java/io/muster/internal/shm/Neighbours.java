@@ -4,10 +4,7 @@ import io.muster.internal.os.Cpus;
 import io.muster.internal.os.Memory;
 import java.util.Arrays;
 
-/**
- * The ranks that share this one's CPU, where ranks outnumber CPUs. All that it tells is a hint, so it needs no
- * ordering.
- */
+/** The ranks that share this one's CPU, where ranks outnumber CPUs. It gives only hints, and so needs no ordering. */
 public final class Neighbours {
     /** Asking for the CPU takes a third as long as a switch of processes, and the answer seldom changes. */
     private static final int YIELDS_PER_LOOK = 32;

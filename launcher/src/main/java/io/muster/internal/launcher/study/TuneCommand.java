@@ -83,7 +83,6 @@ public final class TuneCommand implements Callable<Integer> {
             file.add(gain.choices(), jobs.size());
             OutputFiles.replace(output, file.text());
             out.println("Wrote " + output + ". Use it with --set rules=" + output);
-
             out.append('\n').append(gain.describe()).flush();
             return 0;
         } catch (BenchJobs.Failed failed) {
