@@ -26,9 +26,6 @@ final class Waiter {
     private static final int FEWEST_YIELDS = 16;
     private static final long YIELD_NANOS = 150_000;
 
-    /** A turn of all the ranks on a CPU takes longer, and to yield there wastes nothing. */
-    private static final long CROWDED_YIELD_NANOS = 1_000_000;
-
     /** No one call waits for both a futex and sockets, so such a wait naps, for a part of the time it has lasted. */
     private static final long LONGEST_NAP_NANOS = 2_000_000;
 
@@ -44,7 +41,6 @@ final class Waiter {
     private final @Nullable Neighbours neighbours;
 
     private final int spins;
-    private final long yieldNanos;
     private final long longestSleepNanos;
     private final BitSet awaited = new BitSet();
     private final BitSet awaitedNow = new BitSet();
@@ -68,7 +64,6 @@ final class Waiter {
         network = membership.network();
         neighbours =
                 crowded ? new Neighbours(membership.status(), topology.members(topology.nodeOf(session.rank()))) : null;
-        yieldNanos = crowded ? CROWDED_YIELD_NANOS : YIELD_NANOS;
         doorbells = session.doorbells();
         longestSleepNanos = membership.settings().get(Settings.LONGEST_SLEEP).toNanos();
         spins = crowded ? 0 : network == null ? SPINS : SPINS_WITH_SOCKETS;
@@ -134,7 +129,7 @@ final class Waiter {
         if (lastMoves != doorbells.moves()) {
             return;
         }
-        if (rounds < spins + FEWEST_YIELDS || now - quietSince < yieldNanos) {
+        if (rounds < spins + FEWEST_YIELDS || now - quietSince < YIELD_NANOS) {
             rounds++;
             Thread.yield();
             if (neighbours != null) {
