@@ -152,6 +152,7 @@ final class Dial {
             if (verdict == Verdict.WELCOME) {
                 current = null;
                 cancel();
+                wire.acknowledgeNow();
                 whenConnected.accept(wire);
             } else if (verdict == Verdict.CROSSED) {
                 // The peer's own call will replace this dial, unless the peer dies first.

@@ -81,6 +81,15 @@ final class Wire {
         key.interestOps(channel.connect(address) ? SelectionKey.OP_WRITE : SelectionKey.OP_CONNECT);
     }
 
+    /** Spares the other side the 40 ms of a delayed acknowledgement, in which a cut link would escape its probes. */
+    void acknowledgeNow() {
+        try {
+            channel.setOption(ExtendedSocketOptions.TCP_QUICKACK, true);
+        } catch (IOException ignored) {
+            // The next read meets the same fault.
+        }
+    }
+
     void onEnd(Consumer<Ending> handler) {
         whenEnded = handler;
     }
