@@ -40,6 +40,8 @@ class FilesTest {
             Statuses.await(directory, verdict, "job-");
             List<Long> ranks = job.descendantPids();
             job.signal("STOP");
+            // Stopped first, or the second would see the first die and tidy up.
+            ranks.forEach(pid -> Running.signal("STOP", pid));
             ranks.forEach(pid -> Running.signal("KILL", pid));
             job.signal("KILL");
             job.awaitGone(ranks);
