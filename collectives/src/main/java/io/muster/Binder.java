@@ -17,7 +17,7 @@ import static io.muster.spi.Collective.SCATTERV;
 
 import io.muster.internal.engine.Call;
 import io.muster.internal.engine.Purpose;
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 import io.muster.internal.reduce.Reduction;
 import io.muster.spi.Collective;
 import java.util.Arrays;
@@ -28,8 +28,8 @@ final class Binder {
 
     final Call call;
 
-    private final Pieces inputs;
-    private final Pieces outputs;
+    private final IoVec inputs;
+    private final IoVec outputs;
     private final int rank;
     private final int size;
     private final Reductions reductions;
@@ -182,7 +182,7 @@ final class Binder {
     }
 
     /** Lists the blocks, each checked against the span; true if each lies behind the one before. */
-    static boolean blocks(String role, Pieces pieces, Blocks blocks, int size) {
+    static boolean blocks(String role, IoVec pieces, Blocks blocks, int size) {
         Span span = blocks.span;
         long[] counts = blocks.counts;
         long[] offsets = blocks.offsets;
@@ -195,7 +195,7 @@ final class Binder {
             long offset = offsets == null ? Arrays.stream(counts, 0, outcome).sum() : offsets[outcome];
             throw Checks.badBlock(role, outcome, offset, counts[outcome], span);
         }
-        return outcome == Pieces.ASCENDING;
+        return outcome == IoVec.ASCENDING;
     }
 
     private boolean isRoot(int root) {
@@ -249,7 +249,7 @@ final class Binder {
     }
 
     /** Whether the single piece is this rank's block; it must be that, or overlap no block. */
-    private boolean ownBlock(Pieces blocks, Pieces single) {
+    private boolean ownBlock(IoVec blocks, IoVec single) {
         boolean inPlace = Overlaps.same(blocks, rank, single, 0);
         if (!inPlace) {
             Overlaps.refuseBetween(inputs, outputs);
@@ -309,16 +309,16 @@ final class Binder {
         call.describe(collective, purpose, root, typed == Span.EMPTY ? null : typed.type.element, null, inPlace);
     }
 
-    private void equalBlocks(Pieces pieces, Span span, long blockBytes) {
+    private void equalBlocks(IoVec pieces, Span span, long blockBytes) {
         pieces.setEqualBlocks(span.base, span.address, blockBytes, size);
     }
 
-    private static Pieces whole(Pieces pieces, Span span) {
+    private static IoVec whole(IoVec pieces, Span span) {
         add(pieces.clear(), span);
         return pieces;
     }
 
-    private static void add(Pieces pieces, Span span) {
+    private static void add(IoVec pieces, Span span) {
         pieces.add(span.base, span.address, span.bytes);
     }
 }

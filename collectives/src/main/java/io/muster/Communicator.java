@@ -1,10 +1,10 @@
 package io.muster;
 
+import io.muster.internal.bootstrap.JoinRequest;
+import io.muster.internal.bootstrap.Shrink;
 import io.muster.internal.engine.Derivations;
 import io.muster.internal.engine.Purpose;
 import io.muster.internal.engine.Team;
-import io.muster.internal.join.JoinRequest;
-import io.muster.internal.join.Shrink;
 import io.muster.spi.Collective;
 import java.lang.ref.Reference;
 import java.util.Map;
@@ -65,7 +65,8 @@ public final class Communicator implements AutoCloseable {
     }
 
     static Communicator joined(Team team, JoinRequest request) {
-        return new Communicator(team, new Resources(team.session().region(), request));
+        return new Communicator(
+                team, new Resources(team.session().region(), team.session().heap(), request));
     }
 
     /** This process's number, from 0. */
@@ -375,7 +376,7 @@ public final class Communicator implements AutoCloseable {
             Shrink.Joined smaller = Shrink.of(team, resources.request);
             return joined(smaller.team(), smaller.request());
         } catch (RuntimeException e) {
-            throw Failures.translate(e, team);
+            throw Exceptions.translate(e, team);
         }
     }
 
@@ -408,7 +409,7 @@ public final class Communicator implements AutoCloseable {
         try {
             team.run(binder.call);
         } catch (RuntimeException e) {
-            throw Failures.translate(e, team);
+            throw Exceptions.translate(e, team);
         } finally {
             Reference.reachabilityFence(input);
             Reference.reachabilityFence(output);
@@ -419,7 +420,7 @@ public final class Communicator implements AutoCloseable {
         try {
             return new Communicator(derivation.get(), resources);
         } catch (RuntimeException e) {
-            throw Failures.translate(e, team);
+            throw Exceptions.translate(e, team);
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.muster;
 
 import io.muster.internal.engine.Purpose;
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 import org.agrona.BitUtil;
 
 /**
@@ -28,7 +28,7 @@ final class Exchanges {
     private final Resources resources;
     private final int rank;
     private final int size;
-    private final Pieces blocks = new Pieces();
+    private final IoVec blocks = new IoVec();
     private final long[] sent;
     private final long[] received;
     private final Span sentSpan;

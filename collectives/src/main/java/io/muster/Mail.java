@@ -1,6 +1,6 @@
 package io.muster;
 
-import io.muster.internal.engine.Message;
+import io.muster.internal.engine.MessageOperation;
 import io.muster.internal.engine.Team;
 import java.lang.ref.Reference;
 import java.util.Optional;
@@ -10,8 +10,8 @@ final class Mail {
     /** After a longer message, no reference to the caller's array is kept. Shorter ones cannot spare the time. */
     private static final long FORGET_FROM_BYTES = 16 << 10;
 
-    final Message outgoing;
-    final Message incoming;
+    final MessageOperation outgoing;
+    final MessageOperation incoming;
 
     private final Team team;
 
@@ -20,8 +20,8 @@ final class Mail {
 
     Mail(Team team) {
         this.team = team;
-        outgoing = new Message(team);
-        incoming = new Message(team);
+        outgoing = new MessageOperation(team);
+        incoming = new MessageOperation(team);
     }
 
     void send(Span data, int destination, int tag, boolean synchronous) {
@@ -50,7 +50,7 @@ final class Mail {
         try {
             return incoming.probe(source, tag, waits) ? Optional.of(status()) : Optional.empty();
         } catch (RuntimeException e) {
-            throw Failures.translate(e, team);
+            throw Exceptions.translate(e, team);
         }
     }
 
@@ -84,7 +84,7 @@ final class Mail {
         try {
             outgoing.send(destination, tag, data.type.element, synchronous);
         } catch (RuntimeException e) {
-            throw Failures.translate(e, team);
+            throw Exceptions.translate(e, team);
         }
     }
 
@@ -105,7 +105,7 @@ final class Mail {
         try {
             incoming.receive(source, tag);
         } catch (RuntimeException e) {
-            throw Failures.translate(e, team);
+            throw Exceptions.translate(e, team);
         }
     }
 
@@ -132,11 +132,11 @@ final class Mail {
         return status;
     }
 
-    private void await(Message message, Span data) {
+    private void await(MessageOperation message, Span data) {
         try {
             team.session().await(message);
         } catch (RuntimeException e) {
-            throw Failures.translate(e, team);
+            throw Exceptions.translate(e, team);
         } finally {
             Reference.reachabilityFence(data);
         }

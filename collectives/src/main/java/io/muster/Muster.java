@@ -1,8 +1,8 @@
 package io.muster;
 
-import io.muster.internal.join.Join;
-import io.muster.internal.join.JoinRequest;
-import io.muster.internal.join.Launch;
+import io.muster.internal.bootstrap.Join;
+import io.muster.internal.bootstrap.JoinRequest;
+import io.muster.internal.bootstrap.Launch;
 import io.muster.internal.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -116,7 +116,7 @@ public final class Muster {
             try {
                 return Communicator.joined(Join.join(request), request);
             } catch (RuntimeException e) {
-                throw Failures.translate(e, rank);
+                throw Exceptions.translate(e, rank);
             }
         }
     }

@@ -1,6 +1,6 @@
 package io.muster;
 
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 
 /** Finds memory that a call would both read and write, or write twice. */
 final class Overlaps {
@@ -10,11 +10,11 @@ final class Overlaps {
         return a.base != b.base || !meet(a.address, a.bytes, b.address, b.bytes);
     }
 
-    static boolean same(Pieces a, int i, Pieces b, int j) {
+    static boolean same(IoVec a, int i, IoVec b, int j) {
         return a.address(i) == b.address(j) && a.base(i) == b.base(j) && a.length(i) == b.length(j);
     }
 
-    static void refuseBetween(Pieces inputs, Pieces outputs) {
+    static void refuseBetween(IoVec inputs, IoVec outputs) {
         for (int i = 0; i < inputs.count(); i++) {
             for (int j = 0; j < outputs.count(); j++) {
                 if (meet(inputs, i, outputs, j)) {
@@ -25,7 +25,7 @@ final class Overlaps {
     }
 
     /** For a block that is written in place among blocks that are read. */
-    static void refuseSharing(Pieces inputs, int written) {
+    static void refuseSharing(IoVec inputs, int written) {
         for (int i = 0; i < inputs.count(); i++) {
             if (i != written && meet(inputs, i, inputs, written)) {
                 throw refusal("input block " + i + " and the output");
@@ -34,7 +34,7 @@ final class Overlaps {
     }
 
     /** Takes linear time where the blocks lie in rank order, as they mostly do. */
-    static void refuseWithin(Pieces outputs) {
+    static void refuseWithin(IoVec outputs) {
         long highestEnd = 0;
         for (int i = 0; i < outputs.count(); i++) {
             if (outputs.address(i) < highestEnd) {
@@ -49,7 +49,7 @@ final class Overlaps {
                 + " memory: where they differ in size, the smaller must be this rank's block of the larger.");
     }
 
-    private static void refuseEarlier(Pieces outputs, int block) {
+    private static void refuseEarlier(IoVec outputs, int block) {
         for (int earlier = 0; earlier < block; earlier++) {
             if (meet(outputs, earlier, outputs, block)) {
                 long end = Math.min(end(outputs, earlier), end(outputs, block));
@@ -60,11 +60,11 @@ final class Overlaps {
         }
     }
 
-    private static long end(Pieces pieces, int piece) {
+    private static long end(IoVec pieces, int piece) {
         return pieces.address(piece) + pieces.length(piece);
     }
 
-    private static boolean meet(Pieces a, int i, Pieces b, int j) {
+    private static boolean meet(IoVec a, int i, IoVec b, int j) {
         return meet(a.address(i), a.length(i), b.address(j), b.length(j)) && a.base(i) == b.base(j);
     }
 

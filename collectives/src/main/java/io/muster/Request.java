@@ -1,7 +1,7 @@
 package io.muster;
 
 import io.muster.internal.engine.AnyOf;
-import io.muster.internal.engine.Message;
+import io.muster.internal.engine.MessageOperation;
 import io.muster.internal.engine.Session;
 import io.muster.internal.engine.Team;
 import java.util.Arrays;
@@ -48,7 +48,7 @@ public final class Request {
             work.start().run();
         } catch (RuntimeException e) {
             inFlight.remove(this);
-            throw Failures.translate(e, team);
+            throw Exceptions.translate(e, team);
         }
         active = true;
         status = null;
@@ -100,12 +100,12 @@ public final class Request {
         try {
             if (!active
                     || work.first() != work.second()
-                    || !(work.first() instanceof Message message)
+                    || !(work.first() instanceof MessageOperation message)
                     || !message.cancel()) {
                 return false;
             }
         } catch (RuntimeException e) {
-            throw Failures.translate(e, team);
+            throw Exceptions.translate(e, team);
         }
         deactivate();
         return true;
@@ -184,7 +184,7 @@ public final class Request {
         if (thrown instanceof IllegalArgumentException && work.isDone()) {
             deactivate();
         }
-        return Failures.translate(thrown, team);
+        return Exceptions.translate(thrown, team);
     }
 
     private void end() {

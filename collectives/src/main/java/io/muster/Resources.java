@@ -1,8 +1,9 @@
 package io.muster;
 
-import io.muster.internal.join.JoinRequest;
+import io.muster.internal.bootstrap.JoinRequest;
 import io.muster.internal.os.OsException;
 import io.muster.internal.shm.Region;
+import io.muster.internal.shm.heap.SharedHeap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,25 +20,27 @@ final class Resources {
     final JoinRequest request;
 
     private final Region region;
+    private final SharedHeap heap;
 
     /** The shared spans and views that are open. Any thread may close one, or all. */
     private final Set<Storage> open = new HashSet<>();
 
     private boolean closed;
 
-    Resources(Region region, JoinRequest request) {
+    Resources(Region region, SharedHeap heap, JoinRequest request) {
         this.request = request;
         this.region = region;
+        this.heap = heap;
     }
 
     Span allocateShared(Type type, long bytes) {
         long address;
         try {
-            address = region.heap().allocate(bytes);
+            address = heap.allocate(bytes);
         } catch (OsException e) {
-            throw Failures.translate(e);
+            throw Exceptions.translate(e);
         }
-        Storage storage = track(region, () -> region.heap().release(address, bytes));
+        Storage storage = track(region, () -> heap.release(address, bytes));
         return new Span(type, null, address, bytes, storage, false, false, true);
     }
 

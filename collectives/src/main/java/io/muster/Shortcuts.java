@@ -3,7 +3,7 @@ package io.muster;
 import io.muster.internal.engine.Express;
 import io.muster.internal.engine.Session;
 import io.muster.internal.engine.Team;
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 import io.muster.internal.plan.Facts;
 import io.muster.spi.Collective;
 import java.lang.ref.Reference;
@@ -17,15 +17,15 @@ final class Shortcuts {
     private final Session session;
     private final Express express;
     private final Reductions reductions;
-    private final Pieces inputs;
-    private final Pieces outputs;
+    private final IoVec inputs;
+    private final IoVec outputs;
     private final int rank;
     private final int size;
 
     Shortcuts(Team team, Reductions reductions) {
         this.reductions = reductions;
         session = team.session();
-        express = new Express(team, thrown -> Failures.translate(thrown, team));
+        express = new Express(team, thrown -> Exceptions.translate(thrown, team));
         inputs = team.blockingCall().operands().input();
         outputs = team.blockingCall().operands().output();
         rank = team.rank();
@@ -89,7 +89,7 @@ final class Shortcuts {
     boolean alltoallv(Blocks input, Blocks output) {
         return mayList(input.span, output.span)
                 && list(inputs, input) < 0
-                && list(outputs, output) == Pieces.ASCENDING
+                && list(outputs, output) == IoVec.ASCENDING
                 && express.alltoall(Collective.ALLTOALLV, input.span.type.element, Facts.UNKNOWN)
                 && keep(input.span, output.span);
     }
@@ -100,7 +100,7 @@ final class Shortcuts {
         return input.bytes > 0 && fit(input, output) && Overlaps.apart(input, output);
     }
 
-    private int list(Pieces pieces, Blocks blocks) {
+    private int list(IoVec pieces, Blocks blocks) {
         Span span = blocks.span;
         long[] offsets = blocks.offsets;
         return blocks.counts.length == size && (offsets == null || offsets.length == size)

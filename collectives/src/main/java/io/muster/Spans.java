@@ -31,7 +31,7 @@ final class Spans {
             try {
                 Memory.requireAccess();
             } catch (OsException e) {
-                throw Failures.translate(e);
+                throw Exceptions.translate(e);
             }
             accessGranted = true;
         }
@@ -68,7 +68,7 @@ final class Spans {
                     swapped,
                     true);
         } catch (OsException e) {
-            throw Failures.translate(e);
+            throw Exceptions.translate(e);
         }
     }
 

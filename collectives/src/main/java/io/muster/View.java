@@ -42,7 +42,7 @@ public final class View implements AutoCloseable {
                 communicator.team.closeView(binder.call);
             }
         } catch (RuntimeException e) {
-            throw Failures.translate(e, communicator.team);
+            throw Exceptions.translate(e, communicator.team);
         } finally {
             storage.close();
         }

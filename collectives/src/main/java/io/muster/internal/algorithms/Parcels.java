@@ -1,6 +1,6 @@
 package io.muster.internal.algorithms;
 
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 import io.muster.internal.plan.Area;
 import io.muster.internal.plan.Planner;
 import java.util.function.IntPredicate;
@@ -66,7 +66,7 @@ final class Parcels extends Area {
     }
 
     @Override
-    public void append(int offset, long from, long bytes, Pieces out) {
+    public void append(int offset, long from, long bytes, IoVec out) {
         Area landing = landings[offset];
         if (landing != null) {
             landing.append(0, starts[offset] + from, bytes, out);

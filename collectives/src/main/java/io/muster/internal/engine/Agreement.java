@@ -1,8 +1,8 @@
 package io.muster.internal.engine;
 
 import io.muster.internal.settings.Settings;
-import io.muster.internal.shm.Ballot;
-import io.muster.internal.shm.RankReport;
+import io.muster.internal.shm.status.Ballot;
+import io.muster.internal.shm.status.RankReport;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Optional;

@@ -1,32 +1,32 @@
 package io.muster.internal.engine;
 
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 import io.muster.internal.plan.BoardStep;
-import io.muster.internal.shm.Board;
-import io.muster.internal.shm.Exchange;
-import io.muster.internal.shm.Fold;
-import io.muster.internal.shm.ShortCalls;
+import io.muster.internal.shm.board.Board;
+import io.muster.internal.shm.board.ShortCalls;
+import io.muster.internal.shm.board.StreamingCopy;
+import io.muster.internal.shm.board.StreamingFold;
 import java.util.BitSet;
 
 /** Runs a communicator's board steps on the shared-memory cores. */
 final class BoardRunner {
     private final Board board;
-    private final Exchange exchange;
-    private final Fold fold;
+    private final StreamingCopy exchange;
+    private final StreamingFold fold;
     private final ShortCalls shortCalls;
-    private final Pieces resolvedSource = new Pieces();
-    private final Pieces resolvedTarget = new Pieces();
-    private final Pieces spare = new Pieces();
+    private final IoVec resolvedSource = new IoVec();
+    private final IoVec resolvedTarget = new IoVec();
+    private final IoVec spare = new IoVec();
 
-    private Pieces source = resolvedSource;
-    private Pieces target = resolvedTarget;
+    private IoVec source = resolvedSource;
+    private IoVec target = resolvedTarget;
     private boolean folding;
     private boolean stalled;
 
     BoardRunner(Board board) {
         this.board = board;
-        exchange = new Exchange(board);
-        fold = new Fold(board);
+        exchange = new StreamingCopy(board);
+        fold = new StreamingFold(board);
         shortCalls = new ShortCalls(board);
     }
 
@@ -41,13 +41,13 @@ final class BoardRunner {
     /** Begins a step of a plan; true if it has ended. */
     boolean start(BoardStep step, Call call, long digest, int polls) {
         BoardStep.Pattern pattern = step.pattern();
-        Pieces from = takesPart(pattern.writer()) ? step.source().resolveBlocks(resolvedSource, spare) : source;
-        Pieces to = takesPart(pattern.reader()) ? step.target().resolveBlocks(resolvedTarget, spare) : target;
+        IoVec from = takesPart(pattern.writer()) ? step.source().resolveBlocks(resolvedSource, spare) : source;
+        IoVec to = takesPart(pattern.reader()) ? step.target().resolveBlocks(resolvedTarget, spare) : target;
         return start(pattern, from, to, call, digest, polls);
     }
 
     /** Begins a step whose blocks are known; true if it has ended. */
-    boolean start(BoardStep.Pattern pattern, Pieces from, Pieces to, Call call, long digest, int polls) {
+    boolean start(BoardStep.Pattern pattern, IoVec from, IoVec to, Call call, long digest, int polls) {
         boolean folds = pattern.reading() != BoardStep.Reading.COPY;
         boolean ended = folds
                 ? fold.start(

@@ -1,6 +1,6 @@
 package io.muster.internal.engine;
 
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.plan.Operands;
 import io.muster.internal.plan.Recipe;
@@ -218,7 +218,7 @@ public final class Call extends Operation {
         return digest;
     }
 
-    private Pieces blocks() {
+    private IoVec blocks() {
         return facts.collective == Collective.ALLGATHERV ? operands.output() : operands.input();
     }
 }

@@ -1,11 +1,11 @@
 package io.muster.internal.engine;
 
-import io.muster.internal.engine.Standing.State;
-import io.muster.internal.shm.CallEntry;
-import io.muster.internal.shm.Presence;
-import io.muster.internal.shm.RankReport;
-import io.muster.internal.shm.Sighting;
-import io.muster.internal.shm.Wait;
+import io.muster.internal.engine.RankSnapshot.State;
+import io.muster.internal.shm.status.CallEntry;
+import io.muster.internal.shm.status.GroupSnapshot;
+import io.muster.internal.shm.status.Presence;
+import io.muster.internal.shm.status.RankReport;
+import io.muster.internal.shm.status.Wait;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -21,20 +21,20 @@ import java.util.stream.Collectors;
  *
  * @param standings by rank
  */
-public record Diagnosis(List<Standing> standings) {
+public record Diagnosis(List<RankSnapshot> standings) {
     private static final int MOST_CLAUSES = 4;
     private static final int MOST_RUNS = 16;
 
-    public static Diagnosis of(Sighting sighting) {
-        List<Sighting.Member> members = sighting.members();
+    public static Diagnosis of(GroupSnapshot snapshot) {
+        List<GroupSnapshot.Member> members = snapshot.members();
         boolean formed = members.stream().anyMatch(member -> member.presence() == Presence.LIVE);
-        List<Standing> standings = new ArrayList<>();
-        for (Sighting.Member member : members) {
+        List<RankSnapshot> standings = new ArrayList<>();
+        for (GroupSnapshot.Member member : members) {
             standings.add(
                     formed && member.presence() == Presence.ABSENT
-                            ? Standing.unseen(standings.size(), State.ELSEWHERE)
-                            : Standing.onThisMachine(
-                                    standings.size(), member.presence(), member.report(), sighting.file()));
+                            ? RankSnapshot.unseen(standings.size(), State.ELSEWHERE)
+                            : RankSnapshot.onThisMachine(
+                                    standings.size(), member.presence(), member.report(), snapshot.file()));
         }
         return new Diagnosis(standings);
     }
@@ -87,7 +87,7 @@ public record Diagnosis(List<Standing> standings) {
             return "the group is forming" + (absent.isEmpty() ? "" : ", without " + ranks(absent) + " on this machine");
         }
         Map<String, Stall> stalls = new LinkedHashMap<>();
-        for (Standing standing : standings) {
+        for (RankSnapshot standing : standings) {
             standing.longWait()
                     .ifPresent(wait -> stalls.computeIfAbsent(
                                     wait.what(), what -> new Stall(what, new BitSet(), awaitedIn(wait)))

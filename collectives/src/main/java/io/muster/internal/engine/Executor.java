@@ -1,7 +1,7 @@
 package io.muster.internal.engine;
 
-import io.muster.internal.link.Parcel;
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
+import io.muster.internal.p2p.Message;
 import io.muster.internal.plan.Area;
 import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Facts;
@@ -9,11 +9,11 @@ import io.muster.internal.plan.Machine;
 import io.muster.internal.plan.Operands;
 import io.muster.internal.plan.Plan;
 import io.muster.internal.plan.Recipe;
-import io.muster.internal.shm.Board;
-import io.muster.internal.shm.Discord;
-import io.muster.internal.shm.RankRecord;
-import io.muster.internal.shm.ShortCalls;
-import io.muster.internal.shm.Stamps;
+import io.muster.internal.shm.board.Board;
+import io.muster.internal.shm.board.Mismatch;
+import io.muster.internal.shm.board.ShortCalls;
+import io.muster.internal.shm.board.Stamps;
+import io.muster.internal.shm.status.RankRecord;
 import io.muster.spi.Collective;
 import java.util.BitSet;
 import java.util.Objects;
@@ -30,17 +30,17 @@ final class Executor implements Machine {
     private final Journal journal;
     private final PlanCache plans = new PlanCache();
     private final ScratchArena scratch = new ScratchArena();
-    private final Pieces first = new Pieces();
-    private final Pieces second = new Pieces();
-    private final Pieces third = new Pieces();
-    private final Parcel probe = new Parcel();
+    private final IoVec first = new IoVec();
+    private final IoVec second = new IoVec();
+    private final IoVec third = new IoVec();
+    private final Message probe = new Message();
     private final BitSet probed = new BitSet();
 
     /** By rank: the transfers of this call that have not ended. */
     private final int[] openTransfers;
 
     private int openCount;
-    private @Nullable Discord discord;
+    private @Nullable Mismatch mismatch;
     private @Nullable BoardRunner boardRunner;
     private Call call;
     private int boardPolls;
@@ -86,10 +86,10 @@ final class Executor implements Machine {
             return resume(entry);
         }
         Operands operands = next.operands();
-        Pieces source = next.facts().collective == Collective.BCAST ? operands.output() : operands.input();
+        IoVec source = next.facts().collective == Collective.BCAST ? operands.output() : operands.input();
         try {
             return boardRunner().start(onlyStep, source, operands.output(), next, journal.stamp(), polls) && end();
-        } catch (Discord found) {
+        } catch (Mismatch found) {
             throw explain(found);
         }
     }
@@ -98,7 +98,7 @@ final class Executor implements Machine {
     boolean resume(PlanCache.Entry entry) {
         try {
             return (entry.onlyStep != null ? boardRunner().resume(call) : entry.plan.advance()) && end();
-        } catch (Discord found) {
+        } catch (Mismatch found) {
             throw explain(found);
         }
     }
@@ -148,7 +148,7 @@ final class Executor implements Machine {
 
     @Override
     public boolean isSettled() {
-        throwIfDiscordant();
+        throwIfMismatched();
         return openCount == 0;
     }
 
@@ -156,7 +156,7 @@ final class Executor implements Machine {
     public int nextArrival(BitSet candidates) {
         probed.clear();
         for (int rank = candidates.nextSetBit(0); rank >= 0; rank = candidates.nextSetBit(rank + 1)) {
-            probe.address(team.worldRankOf(rank), team.context(), Parcel.COLLECTIVE, 0);
+            probe.address(team.worldRankOf(rank), team.context(), Message.COLLECTIVE, 0);
             if (session.postOffice().probe(probe)) {
                 return rank;
             }
@@ -170,7 +170,7 @@ final class Executor implements Machine {
         from.resolve(first);
         to.resolve(second);
         if (first.bytes() != second.bytes()) {
-            throw new Discord(session.rank(), first.bytes(), second.bytes());
+            throw new Mismatch(session.rank(), first.bytes(), second.bytes());
         }
         first.copyTo(second);
     }
@@ -238,7 +238,7 @@ final class Executor implements Machine {
         return true;
     }
 
-    private Failure explain(Discord found) {
+    private Failure explain(Mismatch found) {
         return session.fail(new Mismatches(session).explain(team, call, found));
     }
 
@@ -261,15 +261,15 @@ final class Executor implements Machine {
         team.forgetBlockingCall();
     }
 
-    private void throwIfDiscordant() {
-        if (discord != null) {
-            throw discord;
+    private void throwIfMismatched() {
+        if (mismatch != null) {
+            throw mismatch;
         }
     }
 
     /** A step's transfer. Whatever the sender's next message is, it is taken and then judged by digest and size. */
     private final class Transfer implements Channel {
-        private final Parcel parcel = new Parcel() {
+        private final Message parcel = new Message() {
             @Override
             protected void finished() {
                 end();
@@ -292,7 +292,7 @@ final class Executor implements Machine {
 
         @Override
         public boolean isDone() {
-            throwIfDiscordant();
+            throwIfMismatched();
             return parcel.isDone();
         }
 
@@ -300,7 +300,7 @@ final class Executor implements Machine {
             rank = peer;
             upTo = shorterIsFine;
             data.resolve(parcel.data());
-            parcel.address(team.worldRankOf(peer), team.context(), Parcel.COLLECTIVE, journal.stamp());
+            parcel.address(team.worldRankOf(peer), team.context(), Message.COLLECTIVE, journal.stamp());
             probed.clear();
             openTransfers[peer]++;
             openCount++;
@@ -310,10 +310,10 @@ final class Executor implements Machine {
             openTransfers[rank]--;
             openCount--;
             long room = parcel.data().bytes();
-            if (discord == null && !Stamps.agree(parcel.check(), journal.stamp())) {
-                discord = Discord.ofDigests(parcel.peer());
-            } else if (discord == null && (upTo ? parcel.size() > room : parcel.size() != room)) {
-                discord = new Discord(parcel.peer(), parcel.size(), room);
+            if (mismatch == null && !Stamps.agree(parcel.check(), journal.stamp())) {
+                mismatch = Mismatch.ofDigests(parcel.peer());
+            } else if (mismatch == null && (upTo ? parcel.size() > room : parcel.size() != room)) {
+                mismatch = new Mismatch(parcel.peer(), parcel.size(), room);
             }
             parcel.data().forget();
         }

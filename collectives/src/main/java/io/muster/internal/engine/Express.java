@@ -7,12 +7,12 @@ import static io.muster.spi.Collective.ALLTOALLV;
 import static io.muster.spi.Collective.BARRIER;
 import static io.muster.spi.Collective.BCAST;
 
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 import io.muster.internal.plan.BoardStep;
 import io.muster.internal.reduce.Element;
 import io.muster.internal.reduce.Reduction;
-import io.muster.internal.shm.RankRecord;
-import io.muster.internal.shm.ShortCalls;
+import io.muster.internal.shm.board.ShortCalls;
+import io.muster.internal.shm.status.RankRecord;
 import io.muster.spi.Collective;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -35,8 +35,8 @@ public final class Express {
     private final Habits habits;
     private final Journal journal;
     private final Call call;
-    private final Pieces inputs;
-    private final Pieces outputs;
+    private final IoVec inputs;
+    private final IoVec outputs;
     private final Waiter waiter;
     private final UnaryOperator<RuntimeException> translation;
 

@@ -1,6 +1,6 @@
 package io.muster.internal.engine;
 
-import io.muster.internal.shm.ShortCalls;
+import io.muster.internal.shm.board.ShortCalls;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

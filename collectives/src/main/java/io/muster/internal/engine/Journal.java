@@ -1,8 +1,8 @@
 package io.muster.internal.engine;
 
-import io.muster.internal.shm.CallRing;
-import io.muster.internal.shm.RankRecord;
-import io.muster.internal.shm.Stamps;
+import io.muster.internal.shm.board.Stamps;
+import io.muster.internal.shm.status.CallRing;
+import io.muster.internal.shm.status.RankRecord;
 import io.muster.spi.Collective;
 
 /** Numbers a communicator's calls, and writes each down for the other ranks to compare with theirs. */

@@ -1,8 +1,8 @@
 package io.muster.internal.engine;
 
-import io.muster.internal.shm.Presence;
-import io.muster.internal.shm.RankReport;
-import io.muster.internal.shm.Wait;
+import io.muster.internal.shm.status.Presence;
+import io.muster.internal.shm.status.RankReport;
+import io.muster.internal.shm.status.Wait;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayDeque;

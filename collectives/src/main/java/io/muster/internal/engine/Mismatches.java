@@ -1,9 +1,9 @@
 package io.muster.internal.engine;
 
-import io.muster.internal.shm.CallEntry;
-import io.muster.internal.shm.Discord;
-import io.muster.internal.shm.RankReport;
-import io.muster.internal.shm.Stamps;
+import io.muster.internal.shm.board.Mismatch;
+import io.muster.internal.shm.board.Stamps;
+import io.muster.internal.shm.status.CallEntry;
+import io.muster.internal.shm.status.RankReport;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
@@ -23,20 +23,20 @@ final class Mismatches {
     }
 
     /** Words what a transfer has shown. */
-    Failure explain(Team team, Call call, Discord discord) {
+    Failure explain(Team team, Call call, Mismatch mismatch) {
         String place = "call " + call.facts().call + " on " + team.name() + ": ";
         String described = Signature.describe(call.signature(), call.facts().bytes);
-        String peer = "rank " + team.rankOf(discord.peer());
-        if (discord.sentBytes() == discord.expectedBytes()) {
-            return compare(team, discord.peer())
+        String peer = "rank " + team.rankOf(mismatch.peer());
+        if (mismatch.sentBytes() == mismatch.expectedBytes()) {
+            return compare(team, mismatch.peer())
                     .orElseGet(() -> mismatch(place + "rank " + team.rank() + " is in " + described + ", but " + peer
-                            + " made another call there or before, and now " + roster.describe(discord.peer()) + "."
+                            + " made another call there or before, and now " + roster.describe(mismatch.peer()) + "."
                             + REMEDY));
         }
         String sender =
-                discord.peer() == session.rank() ? "a block for rank " + team.rank() + " has " : peer + " sends ";
-        return mismatch(place + "in " + described + ", " + sender + amount(discord.sentBytes(), call) + " but rank "
-                + team.rank() + " expects " + amount(discord.expectedBytes(), call)
+                mismatch.peer() == session.rank() ? "a block for rank " + team.rank() + " has " : peer + " sends ";
+        return mismatch(place + "in " + described + ", " + sender + amount(mismatch.sentBytes(), call) + " but rank "
+                + team.rank() + " expects " + amount(mismatch.expectedBytes(), call)
                 + ". Each receive count must equal the matching send count.");
     }
 

@@ -1,7 +1,7 @@
 package io.muster.internal.engine;
 
-import io.muster.internal.link.Links;
-import io.muster.internal.shm.Presence;
+import io.muster.internal.p2p.Links;
+import io.muster.internal.shm.status.Presence;
 import java.util.Optional;
 
 /**

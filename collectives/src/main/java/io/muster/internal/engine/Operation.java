@@ -3,7 +3,7 @@ package io.muster.internal.engine;
 import java.util.BitSet;
 
 /** Something that a rank has started and can wait for. */
-public abstract sealed class Operation permits AnyOf, Call, Message {
+public abstract sealed class Operation permits AnyOf, Call, MessageOperation {
     /** Whether it has ended. This moves nothing on; {@link Session#test} does. */
     public abstract boolean isDone();
 

@@ -1,6 +1,6 @@
 package io.muster.internal.engine;
 
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.plan.Plan;
@@ -34,7 +34,7 @@ final class PlanCache {
         Entry(Recipe recipe, Plan plan, Call call, Session session) {
             this.recipe = recipe;
             this.plan = plan;
-            onlyStep = plan.onlyStep();
+            onlyStep = recipe.collective().name().startsWith("REDUCE_SCATTER") ? null : plan.onlyStep();
             counter = session.counters().of(recipe);
             algorithmKey = session.record().nameAlgorithm(recipe.name());
             nameHash = recipe.name().hashCode();
@@ -45,7 +45,7 @@ final class PlanCache {
             outputLengths = lengthsOf(call.operands().output());
         }
 
-        private long[] lengthsOf(Pieces blocks) {
+        private long[] lengthsOf(IoVec blocks) {
             return IntStream.range(0, plan.isTiedToSizes() ? blocks.count() : 0)
                     .mapToLong(blocks::length)
                     .toArray();
@@ -68,7 +68,7 @@ final class PlanCache {
                     && haveLengths(call.operands().output(), outputLengths);
         }
 
-        private static boolean haveLengths(Pieces blocks, long[] lengths) {
+        private static boolean haveLengths(IoVec blocks, long[] lengths) {
             for (int block = 0; block < lengths.length; block++) {
                 if (blocks.length(block) != lengths[block]) {
                     return false;

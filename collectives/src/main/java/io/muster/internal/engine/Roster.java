@@ -1,9 +1,9 @@
 package io.muster.internal.engine;
 
 import io.muster.internal.plan.Topology;
-import io.muster.internal.shm.Presence;
-import io.muster.internal.shm.RankReport;
-import io.muster.internal.shm.StatusFile;
+import io.muster.internal.shm.status.Presence;
+import io.muster.internal.shm.status.RankReport;
+import io.muster.internal.shm.status.StatusFile;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -41,12 +41,12 @@ public final class Roster {
         return snapshot.map(RankReport::parse);
     }
 
-    Standing standing(int rank) {
+    RankSnapshot standing(int rank) {
         Presence presence = presence(rank);
         Optional<RankReport> report = report(rank);
         return network == null || isOnMachine(rank)
-                ? Standing.onThisMachine(rank, presence, report, status.path())
-                : Standing.elsewhere(rank, presence, report, network.causeOfDeath(rank));
+                ? RankSnapshot.onThisMachine(rank, presence, report, status.path())
+                : RankSnapshot.elsewhere(rank, presence, report, network.causeOfDeath(rank));
     }
 
     /** As in "is alive and outside Muster; its last call was barrier #3". */

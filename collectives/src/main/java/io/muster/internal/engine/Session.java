@@ -1,16 +1,18 @@
 package io.muster.internal.engine;
 
-import io.muster.internal.link.Link;
-import io.muster.internal.link.PipeLink;
-import io.muster.internal.link.PostOffice;
+import io.muster.internal.p2p.Link;
+import io.muster.internal.p2p.MessageEngine;
+import io.muster.internal.p2p.PipeLink;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.select.Selection;
 import io.muster.internal.settings.Settings;
-import io.muster.internal.shm.Ballot;
-import io.muster.internal.shm.Doorbells;
-import io.muster.internal.shm.RankRecord;
 import io.muster.internal.shm.Region;
-import io.muster.internal.shm.StatusFile;
+import io.muster.internal.shm.heap.SharedHeap;
+import io.muster.internal.shm.pipe.Pipe;
+import io.muster.internal.shm.status.Ballot;
+import io.muster.internal.shm.status.Doorbells;
+import io.muster.internal.shm.status.RankRecord;
+import io.muster.internal.shm.status.StatusFile;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -37,9 +39,10 @@ public final class Session {
     private final Selection selection;
     private final boolean reproducible;
     private final Roster roster;
-    private final PostOffice postOffice;
+    private final MessageEngine postOffice;
     private final Waiter waiter;
-    private final Boards boards;
+    private final SharedHeap heap;
+    private final BoardSections boards;
     private final Counters counters = new Counters();
     private final Set<Team> teams = new HashSet<>();
     private final Team world;
@@ -67,12 +70,17 @@ public final class Session {
         selection = membership.selection();
         reproducible = membership.settings().get(Settings.REPRODUCIBLE);
         roster = new Roster(status, membership.topology(), membership.network());
-        postOffice = new PostOffice(status.size(), this::linkTo, membership.doorbells()::moved);
+        postOffice = new MessageEngine(status.size(), this::linkTo, membership.doorbells()::moved);
         Watch watch = new Watch(this, membership.settings(), membership.cancelled());
         waiter = new Waiter(this, watch);
-        boards = new Boards(membership.region());
+        heap = new SharedHeap(membership.region(), record);
+        boards = new BoardSections(membership.region(), heap);
         world = adopt(
                 new Team(this, "world", 0, IntStream.range(0, status.size()).toArray(), false));
+    }
+
+    public SharedHeap heap() {
+        return heap;
     }
 
     public Team world() {
@@ -99,7 +107,7 @@ public final class Session {
     /** The shared memory that this rank has reserved, its shared spans included. */
     public long sharedBytes() {
         boards.collect();
-        return region().reservedBytes();
+        return heap.reservedBytes();
     }
 
     /** The private memory off the heap that holds early messages and algorithms' scratch. */
@@ -180,6 +188,7 @@ public final class Session {
         if (network != null) {
             network.close();
         }
+        heap.freeze();
         region().close();
         status.close();
         if (isCallerOutside()) {
@@ -211,11 +220,11 @@ public final class Session {
         return roster;
     }
 
-    PostOffice postOffice() {
+    MessageEngine postOffice() {
         return postOffice;
     }
 
-    Boards boards() {
+    BoardSections boards() {
         return boards;
     }
 
@@ -402,7 +411,7 @@ public final class Session {
         Failure cause = Failure.decode(status.cause().orElseThrow());
         if (!failureReported) {
             failureReported = true;
-            region().heap().keepPages();
+            heap.freeze();
             membership.onFailure().accept(cause);
             Flight.failed(rank(), cause);
         }
@@ -412,7 +421,8 @@ public final class Session {
     private @Nullable Link linkTo(int peer, boolean connect) {
         Network network = membership.network();
         return network == null || roster.sharesNode(peer)
-                ? new PipeLink(region().pipeTo(peer, doorbells()), region().pipeFrom(peer, doorbells()))
+                ? new PipeLink(
+                        new Pipe.Writer(region(), doorbells(), peer), new Pipe.Reader(region(), doorbells(), peer))
                 : network.to(peer, connect);
     }
 }

@@ -3,7 +3,7 @@ package io.muster.internal.engine;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.reduce.Element;
 import io.muster.internal.reduce.Operator;
-import io.muster.internal.shm.CallEntry;
+import io.muster.internal.shm.status.CallEntry;
 import io.muster.spi.Collective;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;

@@ -6,7 +6,7 @@ import io.muster.internal.plan.Recipe;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.reduce.Element;
 import io.muster.internal.select.Decision;
-import io.muster.internal.shm.Board;
+import io.muster.internal.shm.board.Board;
 import io.muster.spi.Collective;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -30,7 +30,7 @@ public final class Team {
     private final Call blockingCall;
     private final Journal journal;
     private final Executor executor;
-    private final Tuner tuner;
+    private final AutoTuner tuner;
     private final Habits habits = new Habits();
     private final Deque<Call> queue = new ArrayDeque<>();
 
@@ -66,7 +66,7 @@ public final class Team {
         blockingCall = new Call(this);
         journal = new Journal(session.record(), context);
         executor = new Executor(this, journal, blockingCall);
-        tuner = new Tuner(this, session.chooser());
+        tuner = new AutoTuner(this, session.chooser());
         if (!derived) {
             boardRequested = true;
             attachBoard(member -> session.region().firstBoardSection(worldRanks[member]));
@@ -359,9 +359,9 @@ public final class Team {
 
     private void takeBoard() {
         boardCall = null;
-        if (Arrays.stream(boardSections).noneMatch(section -> section == Boards.NONE)) {
+        if (Arrays.stream(boardSections).noneMatch(section -> section == BoardSections.NONE)) {
             attachBoard(member -> boardSections[member]);
-        } else if (boardSections[rank] != Boards.NONE) {
+        } else if (boardSections[rank] != BoardSections.NONE) {
             session.boards().release(session.region().addressOf(boardSections[rank]));
         }
     }

@@ -2,8 +2,8 @@ package io.muster.internal.engine;
 
 import io.muster.internal.plan.Topology;
 import io.muster.internal.settings.Settings;
-import io.muster.internal.shm.Doorbells;
-import io.muster.internal.shm.Neighbours;
+import io.muster.internal.shm.status.CpuPeers;
+import io.muster.internal.shm.status.Doorbells;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,7 @@ final class Waiter {
     private final @Nullable Network network;
 
     /** Null unless ranks outnumber CPUs. */
-    private final @Nullable Neighbours neighbours;
+    private final @Nullable CpuPeers neighbours;
 
     private final int spins;
     private final long longestSleepNanos;
@@ -63,7 +63,7 @@ final class Waiter {
         boolean crowded = membership.crowded();
         network = membership.network();
         neighbours =
-                crowded ? new Neighbours(membership.status(), topology.members(topology.nodeOf(session.rank()))) : null;
+                crowded ? new CpuPeers(membership.status(), topology.members(topology.nodeOf(session.rank()))) : null;
         doorbells = session.doorbells();
         longestSleepNanos = membership.settings().get(Settings.LONGEST_SLEEP).toNanos();
         spins = crowded ? 0 : network == null ? SPINS : SPINS_WITH_SOCKETS;
@@ -86,7 +86,7 @@ final class Waiter {
         if (lastMoves != doorbells.moves()) {
             lastMoves = doorbells.moves();
             rounds = 0;
-            getUp();
+            finishSleep();
         }
         if (rounds < spins) {
             rounds++;
@@ -101,7 +101,7 @@ final class Waiter {
         rounds = 0;
         if (slow) {
             slow = false;
-            getUp();
+            finishSleep();
             watch.end();
         }
     }
@@ -136,16 +136,16 @@ final class Waiter {
                 neighbours.afterYield();
             }
         } else if (!lying) {
-            lieDown(operation);
+            prepareToSleep(operation);
         } else if (awaited.equals(awaitedBy(operation, awaitedNow))) {
             sleep(now - quietSince);
         } else {
             // A poll can turn to another rank without moving anything, and that rank must know to ring.
-            getUp();
+            finishSleep();
         }
     }
 
-    private void lieDown(Operation operation) {
+    private void prepareToSleep(Operation operation) {
         session.postOffice().pollAll();
         awaitedBy(operation, awaited);
         awaitsSockets = false;
@@ -156,7 +156,7 @@ final class Waiter {
             awaitsMemory |= near && peer != session.rank();
         }
         doorbells.expect(awaited);
-        doorbells.lieDown();
+        doorbells.prepareToSleep();
         lying = true;
     }
 
@@ -174,14 +174,14 @@ final class Waiter {
             session.postOffice().pollAll();
         } else if (doorbells.sleep(
                 awaitsSockets ? Math.min(LONGEST_NAP_NANOS, quietNanos / NAPS_PER_WAIT) : longestSleepNanos)) {
-            getUp();
+            finishSleep();
         }
     }
 
-    private void getUp() {
+    private void finishSleep() {
         if (lying) {
             lying = false;
-            doorbells.getUp();
+            doorbells.finishSleep();
         }
     }
 }

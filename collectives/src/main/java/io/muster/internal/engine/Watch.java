@@ -1,7 +1,7 @@
 package io.muster.internal.engine;
 
 import io.muster.internal.settings.Settings;
-import io.muster.internal.shm.Presence;
+import io.muster.internal.shm.status.Presence;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Optional;

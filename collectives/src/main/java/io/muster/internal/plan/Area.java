@@ -1,6 +1,6 @@
 package io.muster.internal.plan;
 
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 import io.muster.spi.Slice;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
@@ -32,7 +32,12 @@ public abstract class Area implements Slice {
     public abstract long length(int block);
 
     /** Appends the memory of part of one block. */
-    public abstract void append(int block, long from, long bytes, Pieces out);
+    public abstract void append(int block, long from, long bytes, IoVec out);
+
+    /** Whether this is the call's input or else its output, block for block, in a pipeline that has one round. */
+    boolean isOperand(boolean input) {
+        return false;
+    }
 
     /** The size of all blocks in the current call. */
     public long length() {
@@ -44,7 +49,7 @@ public abstract class Area implements Slice {
     }
 
     /** Appends the memory of a range of the blocks' bytes, taken back to back. */
-    public final void appendRange(long from, long bytes, Pieces out) {
+    public final void appendRange(long from, long bytes, IoVec out) {
         long skip = from;
         long left = bytes;
         for (int block = 0; left > 0; block++) {
@@ -59,13 +64,13 @@ public abstract class Area implements Slice {
     }
 
     /** Replaces the content of {@code out} with this slice's memory. */
-    public final Pieces resolve(Pieces out) {
+    public final IoVec resolve(IoVec out) {
         appendRange(0, length(), out.clear());
         return out;
     }
 
     /** This slice as one piece per block, for a board step. Either list given may be overwritten. */
-    public Pieces resolveBlocks(Pieces out, Pieces spare) {
+    public IoVec resolveBlocks(IoVec out, IoVec spare) {
         out.clear();
         for (int block = 0, count = blockCount(); block < count; block++) {
             long length = length(block);

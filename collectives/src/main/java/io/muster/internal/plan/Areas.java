@@ -1,7 +1,7 @@
 package io.muster.internal.plan;
 
+import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
-import io.muster.internal.os.Pieces;
 import io.muster.spi.Notes;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
@@ -21,11 +21,12 @@ final class Areas {
             this.blocks = blocks;
         }
 
-        boolean isInput() {
-            return input;
+        @Override
+        boolean isOperand(boolean wantsInput) {
+            return input == wantsInput;
         }
 
-        private Pieces pieces() {
+        private IoVec pieces() {
             Operands operands = plan().machine().operands();
             return input ? operands.input() : operands.output();
         }
@@ -46,13 +47,13 @@ final class Areas {
         }
 
         @Override
-        public void append(int block, long from, long bytes, Pieces out) {
-            Pieces pieces = pieces();
+        public void append(int block, long from, long bytes, IoVec out) {
+            IoVec pieces = pieces();
             out.append(pieces.base(block), pieces.address(block) + from, bytes);
         }
 
         @Override
-        public Pieces resolveBlocks(Pieces out, Pieces spare) {
+        public IoVec resolveBlocks(IoVec out, IoVec spare) {
             return pieces();
         }
     }
@@ -87,7 +88,7 @@ final class Areas {
         }
 
         @Override
-        public void append(int block, long from, long bytes, Pieces out) {
+        public void append(int block, long from, long bytes, IoVec out) {
             whole.append(source(block), from, bytes, out);
         }
     }
@@ -121,13 +122,13 @@ final class Areas {
         }
 
         @Override
-        public final void append(int block, long from, long bytes, Pieces out) {
+        public final void append(int block, long from, long bytes, IoVec out) {
             whole.appendRange(startOf.applyAsLong(block) + from, bytes, out);
         }
     }
 
     /** Other areas, each as one block. */
-    static final class Joined extends Area {
+    static class Joined extends Area {
         private final Area[] parts;
 
         Joined(Plan plan, Area[] parts) {
@@ -146,7 +147,7 @@ final class Areas {
         }
 
         @Override
-        public void append(int block, long from, long bytes, Pieces out) {
+        public void append(int block, long from, long bytes, IoVec out) {
             parts[block].appendRange(from, bytes, out);
         }
     }
@@ -178,7 +179,7 @@ final class Areas {
         }
 
         @Override
-        public void append(int block, long from, long bytes, Pieces out) {
+        public void append(int block, long from, long bytes, IoVec out) {
             if (laidOutInRun != plan().runs() || addresses[block] + from + bytes > addresses[block + 1]) {
                 layOut();
             }
@@ -240,7 +241,7 @@ final class Areas {
         }
 
         @Override
-        public void append(int block, long from, long bytes, Pieces out) {
+        public void append(int block, long from, long bytes, IoVec out) {
             out.append(values, START + (long) block * Long.BYTES + from, bytes);
         }
     }

@@ -1,12 +1,12 @@
 package io.muster.internal.plan;
 
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 import io.muster.spi.Collective;
 
 /** Where a call's data lies: one piece per block, as {@link Collective} describes them, empty where unused. */
 public final class Operands {
-    private final Pieces input = new Pieces();
-    private final Pieces output = new Pieces();
+    private final IoVec input = new IoVec();
+    private final IoVec output = new IoVec();
     private int unitBytes = 1;
 
     public static boolean hasInputPerRank(Collective collective) {
@@ -24,11 +24,11 @@ public final class Operands {
     }
 
     /** Unused by a bcast, whose data is its output. */
-    public Pieces input() {
+    public IoVec input() {
         return input;
     }
 
-    public Pieces output() {
+    public IoVec output() {
         return output;
     }
 

@@ -28,11 +28,29 @@ public final class Pipeline {
     public Area stripe(Slice slice) {
         Area[] windows = new Area[slice.blockCount()];
         Arrays.setAll(windows, block -> new Window(Area.of(slice).block(block)));
-        return new Areas.Joined(plan, windows);
+        return new Areas.Joined(plan, windows) {
+            @Override
+            boolean isOperand(boolean input) {
+                return Area.of(slice).isOperand(input);
+            }
+        };
     }
 
-    Step repeat(Step body) {
-        return () -> {
+    /** Runs its body once for each position of the window. */
+    final class Loop implements Step {
+        final Step body;
+
+        Loop(Step body) {
+            this.body = body;
+        }
+
+        /** Whether the first window covers all of the current call's data. */
+        boolean hasOneRound() {
+            return totalBytes.getAsLong() <= segmentBytes;
+        }
+
+        @Override
+        public boolean advance() {
             long unit = plan.unitBytes();
             long stride = Math.max(unit, segmentBytes / unit * unit);
             for (to = from + stride; body.advance(); to += stride) {
@@ -43,7 +61,7 @@ public final class Pipeline {
                 from = to;
             }
             return false;
-        };
+        }
     }
 
     /** Between runs, and so while planning, the window is on the first segment. */
@@ -52,8 +70,16 @@ public final class Pipeline {
     }
 
     private final class Window extends Areas.Cut implements Segment {
+        private final Area whole;
+
         Window(Area whole) {
             super(whole, 1, edge -> edge(whole, edge));
+            this.whole = whole;
+        }
+
+        @Override
+        boolean isOperand(boolean input) {
+            return whole.blockCount() == 1 && whole.isOperand(input);
         }
 
         @Override

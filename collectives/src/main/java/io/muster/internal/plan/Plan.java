@@ -11,6 +11,7 @@ public final class Plan {
     private boolean tiedToSizes;
     private long runs;
     private BoardStep.@Nullable Pattern onlyStep;
+    private Pipeline.@Nullable Loop loop;
 
     private Plan(Machine machine) {
         this.machine = machine;
@@ -26,10 +27,11 @@ public final class Plan {
         Plan plan = new Plan(machine);
         plan.body = Planner.plan(plan, recipe, facts.copy(), rank, root, inPlace, chooser);
         plan.planning = false;
-        if (plan.body instanceof BoardStep step
+        plan.loop = plan.body instanceof Pipeline.Loop loop ? loop : null;
+        if ((plan.loop == null ? plan.body : plan.loop.body) instanceof BoardStep step
                 && (facts.collective == Collective.BARRIER
-                        || (isOperand(step.source(), facts.collective != Collective.BCAST)
-                                && isOperand(step.target(), false)))) {
+                        || (step.source().isOperand(facts.collective != Collective.BCAST)
+                                && step.target().isOperand(false)))) {
             plan.onlyStep = step.pattern();
         }
         return plan;
@@ -49,13 +51,12 @@ public final class Plan {
         return tiedToSizes;
     }
 
-    /** If the plan is one board step from the call's input to its output, its pattern: that needs no plan to run. */
+    /**
+     * If for the machine's current operands the plan is one board step from the input to the output, that step's
+     * pattern. Running the step on the operands then does all that {@link #advance} would.
+     */
     public BoardStep.@Nullable Pattern onlyStep() {
-        return onlyStep;
-    }
-
-    private static boolean isOperand(Area area, boolean input) {
-        return area instanceof Areas.Operand operand && operand.isInput() == input;
+        return loop == null || loop.hasOneRound() ? onlyStep : null;
     }
 
     Machine machine() {

@@ -228,7 +228,7 @@ public final class Planner implements PlanBuilder {
     public void pipeline(LongSupplier totalBytes, long segmentBytes, Consumer<Pipeline> body) {
         Pipeline pipeline = new Pipeline(draft.plan, totalBytes, segmentBytes);
         Step round = collect(() -> body.accept(pipeline));
-        draft.steps.add(pipeline.repeat(round));
+        draft.steps.add(pipeline.new Loop(round));
     }
 
     /** Runs the steps that {@code body} adds only if the condition holds when the plan gets here. */

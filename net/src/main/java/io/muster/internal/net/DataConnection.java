@@ -1,6 +1,6 @@
 package io.muster.internal.net;
 
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
@@ -46,7 +46,7 @@ public final class DataConnection {
      * Takes a whole frame, after which its memory is free again, or returns false and takes nothing. Frames for a peer
      * that has gone are dropped: its {@link PeerState} tells of that.
      */
-    public boolean trySend(long[] header, Pieces data, long from, int length) {
+    public boolean trySend(long[] header, IoVec data, long from, int length) {
         if (deaf) return true;
         Open now = open;
         if (now == null) {

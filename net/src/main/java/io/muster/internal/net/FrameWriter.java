@@ -1,8 +1,8 @@
 package io.muster.internal.net;
 
+import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
 import io.muster.internal.os.NativeBlock;
-import io.muster.internal.os.Pieces;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.GatheringByteChannel;
@@ -30,7 +30,7 @@ final class FrameWriter {
     }
 
     /** Takes the whole frame, or returns false and takes none of it. */
-    boolean trySend(long[] header, Pieces data, long from, int length) throws IOException {
+    boolean trySend(long[] header, IoVec data, long from, int length) throws IOException {
         if (length < 0 || length > maxBytes) {
             throw new IllegalArgumentException("A frame carries 0 to " + maxBytes + " bytes, not " + length + ".");
         }
@@ -48,7 +48,7 @@ final class FrameWriter {
     }
 
     /** Returns the number of ranges that make up the frame. */
-    private int gather(Pieces data, long from, int total) {
+    private int gather(IoVec data, long from, int total) {
         long start = staging.address();
         int count = 0;
         int stagedFrom = 0;

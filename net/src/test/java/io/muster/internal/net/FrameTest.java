@@ -3,8 +3,8 @@ package io.muster.internal.net;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
-import io.muster.internal.os.Pieces;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
@@ -74,7 +74,7 @@ class FrameTest {
     @Test
     void aSmallFrameTakesOneCallEachWay() throws IOException {
         Stream stream = new Stream(0, false);
-        Pieces data = new Pieces();
+        IoVec data = new IoVec();
         data.add(null, Memory.addressOf(offHeap), FORMAT.wholeBytes());
         new FrameWriter(stream, FORMAT).trySend(header, data, 0, FORMAT.wholeBytes());
         stream.bytes.flip();
@@ -102,7 +102,7 @@ class FrameTest {
     void anOversizedFrameIsRefused() {
         FrameWriter writer = new FrameWriter(new Stream(0, false), FORMAT);
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> writer.trySend(header, new Pieces(), 0, FORMAT.maxBytes() + 1))
+                .isThrownBy(() -> writer.trySend(header, new IoVec(), 0, FORMAT.maxBytes() + 1))
                 .withMessageContaining("262145");
     }
 
@@ -114,7 +114,7 @@ class FrameTest {
             byte[] payload = new byte[random.nextBoolean() ? EDGES[random.nextInt(EDGES.length)] : random.nextInt(300)];
             random.nextBytes(payload);
             offHeap.put(0, payload);
-            Pieces pieces = new Pieces();
+            IoVec pieces = new IoVec();
             pieces.add(new byte[3], Job.BYTES, 3);
             for (int at = 0, step; at < payload.length; at += step) {
                 step = Math.min(payload.length - at, 1 + random.nextInt(30_000));

@@ -2,8 +2,8 @@ package io.muster.internal.net;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
-import io.muster.internal.os.Pieces;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -82,7 +82,7 @@ final class Job implements AutoCloseable {
     }
 
     static boolean trySend(DataConnection link, long tag, byte[] payload) {
-        Pieces pieces = new Pieces();
+        IoVec pieces = new IoVec();
         pieces.add(payload, BYTES, payload.length);
         return link.trySend(new long[] {tag, 0, 0, ~tag}, pieces, 0, payload.length);
     }

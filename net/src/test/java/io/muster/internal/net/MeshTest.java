@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import io.muster.internal.net.PeerState.Kind;
+import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
 import io.muster.internal.os.NativeBlock;
-import io.muster.internal.os.Pieces;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -97,7 +97,7 @@ class MeshTest {
         try (Job job = Job.started(2)) {
             job.pass(0, 1);
             NativeBlock memory = new NativeBlock(64 << 10);
-            Pieces data = new Pieces();
+            IoVec data = new IoVec();
             data.add(null, memory.address(), memory.bytes());
             DataConnection out = job.link(0, 1);
             DataConnection in = job.link(1, 0);

@@ -16,7 +16,7 @@ import org.agrona.BitUtil;
  * states   a word per rank
  * records  per rank:                                     board section
  *            doorbell, its CPU, whom it awaits             gather line   calls finished, bytes read in this call
- *            activity, card, cause of failure              departures    members that are through with the board
+ *            activity, rankInfo, cause of failure              departures    members that are through with the board
  *            algorithm names                               cells         release flag, digest, ready, directory, data
  *            rings of recent calls and closings            slots         a ring of chunks
  *            ballot, for agreeing after a failure
@@ -31,56 +31,56 @@ public final class Layout {
     public static final int MOST_RANKS_PER_MACHINE = 512;
 
     /** "MSTR" above the version. */
-    static final long SIGNATURE = 0x4d535452L << Integer.SIZE | VERSION;
+    public static final long SIGNATURE = 0x4d535452L << Integer.SIZE | VERSION;
 
-    static final int TEXT_BYTES = 2048;
+    public static final int TEXT_BYTES = 2048;
 
-    static final int SIGNATURE_OFFSET = 0;
-    static final int SIZE_OFFSET = 8;
-    static final int FAILED_OFFSET = Memory.LINE_PAIR;
-    static final int SLEEPERS_OFFSET = 2 * Memory.LINE_PAIR;
-    static final int NEWCOMER_CAUSE_OFFSET = 3 * Memory.LINE_PAIR;
-    static final int STATES_OFFSET = 4096;
+    public static final int SIGNATURE_OFFSET = 0;
+    public static final int SIZE_OFFSET = 8;
+    public static final int FAILED_OFFSET = Memory.LINE_PAIR;
+    public static final int SLEEPERS_OFFSET = 2 * Memory.LINE_PAIR;
+    public static final int NEWCOMER_CAUSE_OFFSET = 3 * Memory.LINE_PAIR;
+    public static final int STATES_OFFSET = 4096;
 
-    static final int DOORBELL_OFFSET = 0;
-    static final int CPU_OFFSET = 4;
-    static final int AWAITED_OFFSET = Memory.LINE_PAIR;
-    static final int ACTIVITY_OFFSET = AWAITED_OFFSET + MOST_RANKS / Byte.SIZE;
-    static final int WAIT_TEXT_OFFSET = ACTIVITY_OFFSET + Memory.LINE_PAIR;
-    static final int CARD_OFFSET = WAIT_TEXT_OFFSET + TEXT_BYTES;
-    static final int CAUSE_OFFSET = CARD_OFFSET + TEXT_BYTES;
-    static final int NAMES_OFFSET = CAUSE_OFFSET + TEXT_BYTES;
-    static final int NAMES = 64;
-    static final int NAME_BYTES = 64;
-    static final int CALLS_OFFSET = NAMES_OFFSET + NAMES * NAME_BYTES;
-    static final int CALLS = 256;
-    static final int CLOSINGS_OFFSET = CALLS_OFFSET + (CALLS + 1) * Memory.CACHE_LINE;
-    static final int CLOSINGS = 64;
-    static final int BALLOT_OFFSET = 32 << 10;
-    static final int BALLOT_BYTES = 4 << 10;
-    static final int RECORD_BYTES = BALLOT_OFFSET + BALLOT_BYTES;
+    public static final int DOORBELL_OFFSET = 0;
+    public static final int CPU_OFFSET = 4;
+    public static final int AWAITED_OFFSET = Memory.LINE_PAIR;
+    public static final int ACTIVITY_OFFSET = AWAITED_OFFSET + MOST_RANKS / Byte.SIZE;
+    public static final int WAIT_TEXT_OFFSET = ACTIVITY_OFFSET + Memory.LINE_PAIR;
+    public static final int INFO_OFFSET = WAIT_TEXT_OFFSET + TEXT_BYTES;
+    public static final int CAUSE_OFFSET = INFO_OFFSET + TEXT_BYTES;
+    public static final int NAMES_OFFSET = CAUSE_OFFSET + TEXT_BYTES;
+    public static final int NAMES = 64;
+    public static final int NAME_BYTES = 64;
+    public static final int CALLS_OFFSET = NAMES_OFFSET + NAMES * NAME_BYTES;
+    public static final int CALLS = 256;
+    public static final int CLOSINGS_OFFSET = CALLS_OFFSET + (CALLS + 1) * Memory.CACHE_LINE;
+    public static final int CLOSINGS = 64;
+    public static final int BALLOT_OFFSET = 32 << 10;
+    public static final int BALLOT_BYTES = 4 << 10;
+    public static final int RECORD_BYTES = BALLOT_OFFSET + BALLOT_BYTES;
 
-    static final int CALLS_DONE_OFFSET = 0;
-    static final int BYTES_READ_OFFSET = 8;
-    static final int DEPARTURES_OFFSET = Memory.LINE_PAIR;
-    static final int CELLS_OFFSET = 2 * Memory.LINE_PAIR;
-    static final int CELLS = 64;
-    static final int CELL_BYTES = Memory.LINE_PAIR;
-    static final int SLOTS_OFFSET = 12 << 10;
-    static final int SLOTS_BYTES = 512 << 10;
+    public static final int CALLS_DONE_OFFSET = 0;
+    public static final int BYTES_READ_OFFSET = 8;
+    public static final int DEPARTURES_OFFSET = Memory.LINE_PAIR;
+    public static final int CELLS_OFFSET = 2 * Memory.LINE_PAIR;
+    public static final int CELLS = 64;
+    public static final int CELL_BYTES = Memory.LINE_PAIR;
+    public static final int SLOTS_OFFSET = 12 << 10;
+    public static final int SLOTS_BYTES = 512 << 10;
     public static final int BOARD_SECTION_BYTES = SLOTS_OFFSET + SLOTS_BYTES;
 
-    static final int CELL_RELEASE_OFFSET = 0;
-    static final int CELL_DIGEST_OFFSET = 8;
-    static final int CELL_READY_OFFSET = 16;
-    static final int CELL_DIRECTORY_OFFSET = 24;
+    public static final int CELL_RELEASE_OFFSET = 0;
+    public static final int CELL_DIGEST_OFFSET = 8;
+    public static final int CELL_READY_OFFSET = 16;
+    public static final int CELL_DIRECTORY_OFFSET = 24;
 
-    /** A directory entry is a {@link Location}, then a length. */
-    static final int ENTRY_BYTES = 16;
+    /** A directory entry is a location, then a length. */
+    public static final int ENTRY_BYTES = 16;
 
-    static final int ENTRIES_PER_CELL = (CELL_BYTES - CELL_DIRECTORY_OFFSET) / ENTRY_BYTES;
+    public static final int ENTRIES_PER_CELL = (CELL_BYTES - CELL_DIRECTORY_OFFSET) / ENTRY_BYTES;
 
-    static final int PIPE_DATA_OFFSET = Memory.LINE_PAIR;
+    public static final int PIPE_DATA_OFFSET = Memory.LINE_PAIR;
     private static final int PIPE_BYTES_PER_MEMBER = 1 << 20;
     private static final int LARGEST_PIPE = 256 << 10;
 
@@ -89,30 +89,30 @@ public final class Layout {
 
     private Layout() {}
 
-    static long stateOffset(int rank) {
+    public static long stateOffset(int rank) {
         return STATES_OFFSET + (long) rank * Long.BYTES;
     }
 
-    static long recordOffset(int size, int rank) {
+    public static long recordOffset(int size, int rank) {
         return BitUtil.align(stateOffset(size), STATES_OFFSET) + (long) rank * RECORD_BYTES;
     }
 
     /** A member's pipes share a fixed budget, so that the region grows linearly with the members. */
-    static int pipeCapacity(int members) {
+    public static int pipeCapacity(int members) {
         return Math.min(LARGEST_PIPE, Integer.highestOneBit(PIPE_BYTES_PER_MEMBER / members));
     }
 
-    static long pipeOffset(int members, int from, int to) {
+    public static long pipeOffset(int members, int from, int to) {
         return from * memberBytes(members)
                 + BOARD_SECTION_BYTES
                 + (long) to * (PIPE_DATA_OFFSET + pipeCapacity(members));
     }
 
-    static long memberBytes(int members) {
+    public static long memberBytes(int members) {
         return alignToPage(BOARD_SECTION_BYTES + (long) members * (PIPE_DATA_OFFSET + pipeCapacity(members)));
     }
 
-    static long alignToPage(long bytes) {
+    public static long alignToPage(long bytes) {
         return BitUtil.align(bytes, PAGE_ALIGNMENT);
     }
 

@@ -2,8 +2,8 @@ package io.muster.internal.shm;
 
 import io.muster.internal.os.Mapping;
 import io.muster.internal.os.SharedFile;
+import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The bulk memory of a group on this machine. Members are the ranks that map it, numbered in rank order. */
@@ -12,29 +12,26 @@ public final class Region implements AutoCloseable {
     private final Mapping mapping;
     private final int[] ranks;
     private final int member;
-    private final long heapsStart;
-    private final SharedHeap heap;
+    private final long heapsOffset;
+    private final long heapBytes;
 
-    private Region(SharedFile file, int[] ranks, StatusFile status, long heapBytes) {
+    private Region(SharedFile file, int[] ranks, int rank, long heapBytes) {
         this.file = file;
         this.ranks = ranks.clone();
-        member = memberOf(status.rank());
+        this.heapBytes = heapBytes;
+        member = memberOf(rank);
         long memberBytes = Layout.memberBytes(ranks.length);
-        long heapsOffset = ranks.length * memberBytes;
+        heapsOffset = ranks.length * memberBytes;
         file.resize(heapsOffset + ranks.length * heapBytes);
         file.reserve(member * memberBytes, memberBytes);
         mapping = file.map(heapsOffset + ranks.length * heapBytes);
-        heapsStart = mapping.address() + heapsOffset;
-        long fixedBytes = Layout.reservedBytesPerRank(ranks.length);
-        LongConsumer publish = allocated -> status.record().bytesHeld(fixedBytes + allocated);
-        heap = new SharedHeap(file, mapping, heapsOffset + member * heapBytes, heapBytes, publish);
     }
 
     /** Maps the region and reserves this rank's part. Others' parts may be touched once they have done the same. */
-    public static Region open(StatusFile status, int[] ranks, long heapBytes) {
-        SharedFile file = SharedFile.create(status.files().bulk());
+    public static Region open(Path path, int[] ranks, int rank, long heapBytes) {
+        SharedFile file = SharedFile.create(path);
         try {
-            return new Region(file, ranks, status, Layout.alignToPage(heapBytes));
+            return new Region(file, ranks, rank, Layout.alignToPage(heapBytes));
         } catch (RuntimeException e) {
             file.close();
             throw e;
@@ -46,19 +43,19 @@ public final class Region implements AutoCloseable {
         file.unlink();
     }
 
-    public SharedHeap heap() {
-        return heap;
+    /** A reference is an offset in this file. */
+    public SharedFile file() {
+        return file;
     }
 
-    /** What this rank has reserved, its shared heap included. */
-    public long reservedBytes() {
-        return Layout.reservedBytesPerRank(ranks.length) + heap.allocatedBytes();
+    public int members() {
+        return ranks.length;
     }
 
     /** How other members name these bytes, or -1 if they are not in the shared heap. */
     public long referenceTo(@Nullable Object base, long address) {
-        boolean shared = base == null && address >= heapsStart && address < mapping.address() + mapping.bytes();
-        return shared ? address - mapping.address() : -1;
+        long reference = address - mapping.address();
+        return base == null && reference >= heapsOffset && reference < mapping.bytes() ? reference : -1;
     }
 
     public long addressOf(long reference) {
@@ -70,23 +67,27 @@ public final class Region implements AutoCloseable {
         return memberOf(rank) * Layout.memberBytes(ranks.length);
     }
 
-    public Pipe.Writer pipeTo(int rank, Doorbells doorbells) {
-        return new Pipe.Writer(pipe(member, memberOf(rank)), doorbells, rank);
+    /** The reference to this rank's part of the shared heap. */
+    public long ownHeap() {
+        return heapsOffset + member * heapBytes;
     }
 
-    public Pipe.Reader pipeFrom(int rank, Doorbells doorbells) {
-        return new Pipe.Reader(pipe(memberOf(rank), member), doorbells, rank);
+    public long heapBytes() {
+        return heapBytes;
+    }
+
+    public long addressOfPipeTo(int rank) {
+        return addressOf(Layout.pipeOffset(ranks.length, member, memberOf(rank)));
+    }
+
+    public long addressOfPipeFrom(int rank) {
+        return addressOf(Layout.pipeOffset(ranks.length, memberOf(rank), member));
     }
 
     @Override
     public void close() {
-        heap.keepPages();
         file.close();
         mapping.close();
-    }
-
-    private Pipe pipe(int from, int to) {
-        return new Pipe(addressOf(Layout.pipeOffset(ranks.length, from, to)), Layout.pipeCapacity(ranks.length));
     }
 
     private int memberOf(int rank) {

@@ -3,8 +3,15 @@ package io.muster.internal.shm;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
-import io.muster.internal.os.Pieces;
+import io.muster.internal.shm.board.Mismatch;
+import io.muster.internal.shm.board.Reducer;
+import io.muster.internal.shm.board.ShortCalls;
+import io.muster.internal.shm.board.StreamingCopy;
+import io.muster.internal.shm.board.StreamingFold;
+import io.muster.internal.shm.heap.SharedHeap;
+import io.muster.internal.shm.status.Doorbells;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -52,7 +59,7 @@ class BoardTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 8})
     void everyPatternDeliversItsBytesHoweverMembersInterleave(int size) {
-        try (Group group = new Group(directory, size)) {
+        try (LocalGroup group = new LocalGroup(directory, size)) {
             List<Member> members = IntStream.range(0, size)
                     .mapToObj(rank -> new Member(group, rank))
                     .collect(Collectors.toCollection(ArrayList::new));
@@ -70,21 +77,21 @@ class BoardTest {
 
     @Test
     void aReaderRefusesAnotherDigestOrLength() {
-        try (Group group = new Group(directory, 3)) {
+        try (LocalGroup group = new LocalGroup(directory, 3)) {
             assertThat(receive(group, 0, 8, 1)).isTrue();
-            assertThatThrownBy(() -> receive(group, 1, 8, 2)).isInstanceOf(Discord.class);
-            assertThatThrownBy(() -> receive(group, 2, 4, 1)).isInstanceOfSatisfying(Discord.class, discord -> {
-                assertThat(discord.sentBytes()).isEqualTo(8);
-                assertThat(discord.expectedBytes()).isEqualTo(4);
+            assertThatThrownBy(() -> receive(group, 1, 8, 2)).isInstanceOf(Mismatch.class);
+            assertThatThrownBy(() -> receive(group, 2, 4, 1)).isInstanceOfSatisfying(Mismatch.class, mismatch -> {
+                assertThat(mismatch.sentBytes()).isEqualTo(8);
+                assertThat(mismatch.expectedBytes()).isEqualTo(4);
             });
         }
     }
 
-    private static boolean receive(Group group, int rank, int bytes, long digest) {
-        Pieces data = new Pieces();
+    private static boolean receive(LocalGroup group, int rank, int bytes, long digest) {
+        IoVec data = new IoVec();
         data.add(new byte[bytes], START, bytes);
-        Exchange exchange = new Exchange(group.boards.get(rank));
-        return exchange.start(0, Exchange.ALL, false, data, data, digest, 0);
+        StreamingCopy exchange = new StreamingCopy(group.boards.get(rank));
+        return exchange.start(0, StreamingCopy.ALL, false, data, data, digest, 0);
     }
 
     private static byte mix(byte left, byte right) {
@@ -99,21 +106,21 @@ class BoardTest {
         private final int rank;
         private final int size;
         private final SharedHeap heap;
-        private final Exchange exchange;
-        private final Fold fold;
+        private final StreamingCopy exchange;
+        private final StreamingFold fold;
         private final ShortCalls shortCalls;
-        private final Pieces source = new Pieces();
-        private final Pieces target = new Pieces();
+        private final IoVec source = new IoVec();
+        private final IoVec target = new IoVec();
         private final List<byte[]> expected = new ArrayList<>();
         private BooleanSupplier running;
 
-        Member(Group group, int rank) {
+        Member(LocalGroup group, int rank) {
             this.rank = rank;
             size = group.boards.size();
             doorbells = group.doorbells.get(rank);
-            heap = group.regions.get(rank).heap();
-            exchange = new Exchange(group.boards.get(rank));
-            fold = new Fold(group.boards.get(rank));
+            heap = group.heaps.get(rank);
+            exchange = new StreamingCopy(group.boards.get(rank));
+            fold = new StreamingFold(group.boards.get(rank));
             shortCalls = new ShortCalls(group.boards.get(rank));
         }
 
@@ -140,7 +147,10 @@ class BoardTest {
             int one = random.nextInt(size);
             int kind = stretch ? 0 : random.nextInt(5);
             if (kind < 3) {
-                beginExchange(kind == 0 ? (stretch ? 0 : one) : Exchange.ALL, kind == 1 ? one : Exchange.ALL, personal);
+                beginExchange(
+                        kind == 0 ? (stretch ? 0 : one) : StreamingCopy.ALL,
+                        kind == 1 ? one : StreamingCopy.ALL,
+                        personal);
             } else {
                 int length = SIZES[random.nextInt(SIZES.length - (personal ? 3 : 0))] * RECORD;
                 beginFold(kind == 3 ? size : rank + 1, personal, length, random.nextBoolean());
@@ -151,9 +161,9 @@ class BoardTest {
             for (int block = 0; block < (personal ? size : 1); block++) {
                 addSource(payload(rank, block, length(rank, block)));
             }
-            for (int from = 0; from < size && (reader == Exchange.ALL || reader == rank); from++) {
+            for (int from = 0; from < size && (reader == StreamingCopy.ALL || reader == rank); from++) {
                 int block = personal ? rank : 0;
-                if (writer == Exchange.ALL || writer == from) {
+                if (writer == StreamingCopy.ALL || writer == from) {
                     addTarget(payload(from, block, length(from, block)));
                 }
             }
@@ -164,10 +174,10 @@ class BoardTest {
 
         /** Members differ in which calls they try this way first. */
         private boolean tryShort(int writer, int reader, boolean personal) {
-            if ((call + rank) % 3 == 0 || reader != Exchange.ALL) {
+            if ((call + rank) % 3 == 0 || reader != StreamingCopy.ALL) {
                 return false;
             }
-            if (writer == Exchange.ALL) {
+            if (writer == StreamingCopy.ALL) {
                 return personal && shortCalls.alltoall(source, target, call, 1);
             }
             return !personal
@@ -224,7 +234,8 @@ class BoardTest {
         /** Releasing zeroes a shared source, so a writer that ended before its readers would show. */
         private void checkAndRelease() {
             for (int block = 0; block < target.count(); block++) {
-                byte[] got = Texts.bytes(target.base(block), target.address(block), (int) target.length(block));
+                byte[] got = new byte[(int) target.length(block)];
+                Memory.copy(target.base(block), target.address(block), got, START, got.length);
                 assertThat(Arrays.mismatch(got, expected.get(block)))
                         .as("first wrong byte of block %d in call %d on rank %d", block, call, rank)
                         .isEqualTo(-1);

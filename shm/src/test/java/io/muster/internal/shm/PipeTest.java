@@ -2,8 +2,9 @@ package io.muster.internal.shm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
-import io.muster.internal.os.Pieces;
+import io.muster.internal.shm.pipe.Pipe;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -22,9 +23,9 @@ class PipeTest {
 
     @Test
     void framesArriveWholeAndInOrderOverManyWraps() {
-        try (Group group = new Group(directory, 2)) {
-            Pipe.Writer writer = group.regions.get(0).pipeTo(1, group.doorbells.get(0));
-            Pipe.Reader reader = group.regions.get(1).pipeFrom(0, group.doorbells.get(1));
+        try (LocalGroup group = new LocalGroup(directory, 2)) {
+            Pipe.Writer writer = new Pipe.Writer(group.regions.get(0), group.doorbells.get(0), 1);
+            Pipe.Reader reader = new Pipe.Reader(group.regions.get(1), group.doorbells.get(1), 0);
             Deque<byte[]> inFlight = new ArrayDeque<>();
             Random random = new Random(1);
             int refusals = 0;
@@ -48,7 +49,7 @@ class PipeTest {
     }
 
     private static boolean trySend(Pipe.Writer writer, byte[] payload) {
-        Pieces data = new Pieces();
+        IoVec data = new IoVec();
         data.add(payload, START, payload.length);
         boolean fits = writer.claim(data, 0, payload.length) != 0;
         if (fits) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.muster.internal.os.Memory;
 import io.muster.internal.os.OsException;
+import io.muster.internal.shm.heap.SharedHeap;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,8 +24,8 @@ class SharedHeapTest {
 
     @Test
     void blocksComeZeroedStayIntactAndCoalesce() {
-        try (Group group = new Group(directory, 1)) {
-            SharedHeap heap = group.regions.get(0).heap();
+        try (LocalGroup group = new LocalGroup(directory, 1)) {
+            SharedHeap heap = group.heaps.get(0);
             Random random = new Random(2);
             List<long[]> held = new ArrayList<>();
             for (int turn = 1; turn <= 1000 || !held.isEmpty(); turn++) {
@@ -43,16 +44,16 @@ class SharedHeapTest {
                 }
             }
             assertThat(heap.allocatedBytes()).isZero();
-            assertThat(heap.allocate(Group.HEAP_BYTES)).isPositive();
+            assertThat(heap.allocate(LocalGroup.HEAP_BYTES)).isPositive();
         }
     }
 
     @Test
     void aFullHeapNamesTheSetting() {
-        try (Group group = new Group(directory, 1)) {
-            assertThatThrownBy(() -> group.regions.get(0).heap().allocate(Long.MAX_VALUE))
+        try (LocalGroup group = new LocalGroup(directory, 1)) {
+            assertThatThrownBy(() -> group.heaps.get(0).allocate(Long.MAX_VALUE))
                     .isInstanceOf(OsException.class)
-                    .hasMessageContainingAll(Long.toString(Group.HEAP_BYTES), "shared-heap");
+                    .hasMessageContainingAll(Long.toString(LocalGroup.HEAP_BYTES), "shared-heap");
         }
     }
 

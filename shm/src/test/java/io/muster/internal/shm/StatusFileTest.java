@@ -4,6 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.muster.internal.os.Memory;
+import io.muster.internal.shm.status.CallEntry;
+import io.muster.internal.shm.status.Presence;
+import io.muster.internal.shm.status.RankRecord;
+import io.muster.internal.shm.status.RankReport;
+import io.muster.internal.shm.status.StatusFile;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -17,14 +22,14 @@ class StatusFileTest {
 
     @Test
     void theLastToLeaveRemovesTheFile() {
-        try (Group group = new Group(directory, 2)) {
+        try (LocalGroup group = new LocalGroup(directory, 2)) {
             group.statuses.get(0).close();
             StatusFile.sweep(directory);
 
             assertThat(directory.toFile().list()).hasSize(1);
             assertThat(group.statuses.get(1).presence(0)).isEqualTo(Presence.CLOSED);
-            assertThat(group.statuses.get(1).card(0)).isEqualTo("card 0");
-            assertThat(Group.enter(directory, 0, 2))
+            assertThat(group.statuses.get(1).rankInfo(0)).isEqualTo("rankInfo 0");
+            assertThat(LocalGroup.enter(directory, 0, 2))
                     .as("a new group of that name")
                     .isEmpty();
         }
@@ -33,7 +38,7 @@ class StatusFileTest {
 
     @Test
     void theFirstCauseStands() {
-        try (Group group = new Group(directory, 2)) {
+        try (LocalGroup group = new LocalGroup(directory, 2)) {
             group.statuses.get(1).fail("first");
             group.statuses.get(0).fail("second");
 
@@ -43,8 +48,9 @@ class StatusFileTest {
 
     @Test
     void aRefusedNewcomerTellsThoseStillJoining() {
-        try (StatusFile first = Group.enter(directory, 0, 3).orElseThrow()) {
-            assertThatThrownBy(() -> Group.enter(directory, 0, 3)).hasMessageContaining("two members claim rank 0");
+        try (StatusFile first = LocalGroup.enter(directory, 0, 3).orElseThrow()) {
+            assertThatThrownBy(() -> LocalGroup.enter(directory, 0, 3))
+                    .hasMessageContaining("two members claim rank 0");
 
             assertThat(first.cause().orElseThrow()).contains("two members claim rank 0");
         }
@@ -52,7 +58,7 @@ class StatusFileTest {
 
     @Test
     void aReportHoldsTheMostRecentCalls() {
-        try (Group group = new Group(directory, 2)) {
+        try (LocalGroup group = new LocalGroup(directory, 2)) {
             RankRecord record = group.statuses.get(0).record();
             for (long number = 1; number <= 1000; number++) {
                 record.calls().add(7, number, -number, 3, 64, record.nameAlgorithm("ring"));

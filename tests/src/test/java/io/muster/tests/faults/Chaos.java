@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.muster.internal.algorithms.Catalogue;
 import io.muster.internal.algorithms.Entry;
-import io.muster.internal.shm.StatusFile;
+import io.muster.internal.shm.status.StatusFile;
 import io.muster.spi.Collective;
 import java.io.IOException;
 import java.nio.file.Files;

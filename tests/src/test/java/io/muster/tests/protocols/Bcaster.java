@@ -1,12 +1,12 @@
 package io.muster.tests.protocols;
 
-import io.muster.internal.shm.Exchange;
+import io.muster.internal.shm.board.StreamingCopy;
 
 /** One member's side of a run of bcasts from member 0. */
 final class Bcaster {
     private static final int POLLS = 100;
 
-    private final Exchange exchange;
+    private final StreamingCopy exchange;
     private final Payload payload;
     private final boolean root;
     private long digest;
@@ -23,7 +23,7 @@ final class Bcaster {
         if (root) {
             payload.fill();
         }
-        ended = exchange.start(0, Exchange.ALL, false, payload.pieces, payload.pieces, ++digest, polls);
+        ended = exchange.start(0, StreamingCopy.ALL, false, payload.pieces, payload.pieces, ++digest, polls);
     }
 
     boolean advance() {

@@ -1,12 +1,12 @@
 package io.muster.tests.protocols;
 
 import io.muster.internal.os.Membarrier;
-import io.muster.internal.shm.Board;
-import io.muster.internal.shm.Doorbells;
-import io.muster.internal.shm.Exchange;
-import io.muster.internal.shm.Pipe;
 import io.muster.internal.shm.Region;
-import io.muster.internal.shm.StatusFile;
+import io.muster.internal.shm.board.Board;
+import io.muster.internal.shm.board.StreamingCopy;
+import io.muster.internal.shm.pipe.Pipe;
+import io.muster.internal.shm.status.Doorbells;
+import io.muster.internal.shm.status.StatusFile;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.UUID;
@@ -27,7 +27,7 @@ final class Pair {
                 statuses[rank] = StatusFile.tryEnter(Path.of("/dev/shm"), name, rank, 2, "", refusal -> refusal)
                         .orElse(null);
             }
-            regions[rank] = Region.open(statuses[rank], RANKS, 1);
+            regions[rank] = Region.open(statuses[rank].regionPath(), RANKS, rank, 1);
             doorbells[rank] = new Doorbells(statuses[rank], membarrier);
         }
         regions[0].unlink();
@@ -39,17 +39,17 @@ final class Pair {
         return doorbells[rank];
     }
 
-    Exchange exchange(int rank) {
+    StreamingCopy exchange(int rank) {
         long[] sections =
                 Arrays.stream(RANKS).mapToLong(regions[rank]::firstBoardSection).toArray();
-        return new Exchange(new Board(regions[rank], doorbells[rank], RANKS, sections, rank));
+        return new StreamingCopy(new Board(regions[rank], doorbells[rank], RANKS, sections, rank));
     }
 
     Pipe.Writer writer() {
-        return regions[0].pipeTo(1, doorbells[0]);
+        return new Pipe.Writer(regions[0], doorbells[0], 1);
     }
 
     Pipe.Reader reader() {
-        return regions[1].pipeFrom(0, doorbells[1]);
+        return new Pipe.Reader(regions[1], doorbells[1], 0);
     }
 }

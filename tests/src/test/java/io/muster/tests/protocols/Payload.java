@@ -1,7 +1,7 @@
 package io.muster.tests.protocols;
 
+import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
-import io.muster.internal.os.Pieces;
 import java.util.Arrays;
 
 /** One side's numbered messages, whose lengths go round so that they land all over a ring. */
@@ -9,7 +9,7 @@ final class Payload {
     static final long START = Memory.arrayStart(long[].class);
 
     final long[] words;
-    final Pieces pieces = new Pieces();
+    final IoVec pieces = new IoVec();
     private long number;
     private int length;
 

@@ -3,8 +3,8 @@ package io.muster.tests.protocols;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import io.muster.internal.shm.Doorbells;
-import io.muster.internal.shm.Pipe;
+import io.muster.internal.shm.pipe.Pipe;
+import io.muster.internal.shm.status.Doorbells;
 import java.util.BitSet;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressMeta;
@@ -131,13 +131,13 @@ public final class ProtocolStress {
             READER.begin(0);
             doorbells.expect(ONLY_ROOT);
             readerCame = true;
-            doorbells.lieDown();
+            doorbells.prepareToSleep();
             boolean saw = READER.advance();
             while (!published) {
                 Thread.yield();
             }
             result.r1 = saw || doorbells.sleep(0);
-            doorbells.getUp();
+            doorbells.finishSleep();
             if (!saw) {
                 READER.advance();
             }

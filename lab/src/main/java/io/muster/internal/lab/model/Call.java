@@ -1,6 +1,6 @@
 package io.muster.internal.lab.model;
 
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.plan.Operands;
 import io.muster.internal.plan.Topology;
@@ -89,7 +89,7 @@ public record Call(
         facts.board = true;
         Operands operands = new Operands();
         lay(root, operands);
-        Pieces blocks = Operands.hasInputPerRank(collective) ? operands.input() : operands.output();
+        IoVec blocks = Operands.hasInputPerRank(collective) ? operands.input() : operands.output();
         facts.measure(operands.input().bytes(), operands.output().bytes(), ranks(), blocks::length);
         return facts;
     }
@@ -109,8 +109,8 @@ public record Call(
         lay(operands.input(), Store.INPUT, manyIn, to -> noInput ? 0 : blockBytes(rank, to));
         lay(operands.output(), Store.OUTPUT, manyOut, from -> noOutput ? 0 : blockBytes(from, rank));
         if (isInPlaceOn(rank)) {
-            Pieces whole = manyIn && !manyOut ? operands.input() : operands.output();
-            Pieces part = (whole == operands.input() ? operands.output() : operands.input()).clear();
+            IoVec whole = manyIn && !manyOut ? operands.input() : operands.output();
+            IoVec part = (whole == operands.input() ? operands.output() : operands.input()).clear();
             for (int block = 0; block < whole.count(); block++) {
                 if (manyIn == manyOut || block == rank) {
                     part.add(null, whole.address(block), whole.length(block));
@@ -120,7 +120,7 @@ public record Call(
     }
 
     /** Blocks that differ also get gaps between them, as the caller's offsets may leave. */
-    private void lay(Pieces pieces, long start, boolean perRank, IntToLongFunction bytesOfBlock) {
+    private void lay(IoVec pieces, long start, boolean perRank, IntToLongFunction bytesOfBlock) {
         boolean gaps = sizes.spread() != Sizes.Spread.UNIFORM;
         pieces.clear();
         for (int block = 0; block < (perRank ? ranks() : 1); block++) {

@@ -1,6 +1,6 @@
 package io.muster.internal.lab.model;
 
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 import io.muster.internal.plan.Area;
 import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Machine;
@@ -209,7 +209,7 @@ public final class Rank implements Machine {
         if (starting) {
             Meeting joined = world.meeting(number, step.pattern());
             meeting = joined;
-            if (joined.join(number, step, area -> store.locate(area.resolveBlocks(new Pieces(), world.pieces())))) {
+            if (joined.join(number, step, area -> store.locate(area.resolveBlocks(new IoVec(), world.pieces())))) {
                 world.hold(joined);
             }
         }

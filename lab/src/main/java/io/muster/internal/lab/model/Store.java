@@ -1,7 +1,7 @@
 package io.muster.internal.lab.model;
 
+import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
-import io.muster.internal.os.Pieces;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -68,7 +68,7 @@ public final class Store {
     }
 
     /** One range for each piece, empty ones too. */
-    public Ranges locate(Pieces pieces) {
+    public Ranges locate(IoVec pieces) {
         long[] edges = new long[2 * pieces.count()];
         Object lastBase = null;
         long origin = 0;

@@ -1,6 +1,6 @@
 package io.muster.internal.lab.model;
 
-import io.muster.internal.os.Pieces;
+import io.muster.internal.os.IoVec;
 import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Chooser;
 import io.muster.internal.plan.Facts;
@@ -28,7 +28,7 @@ public final class World {
     private final Chooser chooser;
     private final Observer observer;
     private final List<Rank> ranks;
-    private final Pieces pieces = new Pieces();
+    private final IoVec pieces = new IoVec();
 
     /** For each {@link #pair}: the last of the sends, or of the receives, that wait for a match. */
     private final @Nullable Post[] waiting;
@@ -99,7 +99,7 @@ public final class World {
     }
 
     /** For use within one step. */
-    Pieces pieces() {
+    IoVec pieces() {
         return pieces;
     }
 

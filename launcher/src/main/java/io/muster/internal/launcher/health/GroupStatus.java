@@ -2,12 +2,12 @@ package io.muster.internal.launcher.health;
 
 import io.muster.internal.engine.Diagnosis;
 import io.muster.internal.engine.Failure;
+import io.muster.internal.engine.RankSnapshot;
 import io.muster.internal.engine.Signature;
-import io.muster.internal.engine.Standing;
-import io.muster.internal.shm.CallEntry;
-import io.muster.internal.shm.RankReport;
-import io.muster.internal.shm.Sighting;
-import io.muster.internal.shm.Wait;
+import io.muster.internal.shm.status.CallEntry;
+import io.muster.internal.shm.status.GroupSnapshot;
+import io.muster.internal.shm.status.RankReport;
+import io.muster.internal.shm.status.Wait;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -24,13 +24,13 @@ final class GroupStatus {
      *
      * @param call the one that it waits in, or else its latest collective; empty if there is none
      */
-    record Row(Standing standing, String call, String algorithm, BitSet waitsFor, Optional<Long> waitedMillis) {}
+    record Row(RankSnapshot standing, String call, String algorithm, BitSet waitsFor, Optional<Long> waitedMillis) {}
 
-    GroupStatus(Sighting sighting) {
-        Diagnosis diagnosis = Diagnosis.of(sighting);
-        name = sighting.group();
-        failed = sighting.cause().isPresent();
-        verdict = sighting.cause()
+    GroupStatus(GroupSnapshot snapshot) {
+        Diagnosis diagnosis = Diagnosis.of(snapshot);
+        name = snapshot.group();
+        failed = snapshot.cause().isPresent();
+        verdict = snapshot.cause()
                 .map(cause -> "the group has failed: " + Failure.decode(cause).getMessage())
                 .orElseGet(diagnosis::verdict);
         rows = diagnosis.standings().stream()
@@ -38,7 +38,7 @@ final class GroupStatus {
                 .toList();
     }
 
-    private static Row row(Standing standing, Diagnosis diagnosis) {
+    private static Row row(RankSnapshot standing, Diagnosis diagnosis) {
         Optional<Wait> wait = standing.longWait();
         Optional<CallEntry> call = wait.isEmpty()
                 ? standing.report().flatMap(RankReport::lastCall)

@@ -1,6 +1,6 @@
 package io.muster.internal.launcher.health;
 
-import io.muster.internal.shm.Sighting;
+import io.muster.internal.shm.status.GroupSnapshot;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -65,8 +65,8 @@ public final class StatusCommand implements Callable<Integer> {
         }
         PrintWriter out = spec.commandLine().getOut();
         for (boolean first = true; ; first = false) {
-            List<Sighting> all = Sighting.in(path, this::complain);
-            List<Sighting> groups = select(all);
+            List<GroupSnapshot> all = GroupSnapshot.in(path, this::complain);
+            List<GroupSnapshot> groups = select(all);
             if (job != null && groups.isEmpty()) {
                 complain(first ? noSuchJob(path, all) : job + " has ended.");
                 return first ? 1 : 0;
@@ -85,7 +85,7 @@ public final class StatusCommand implements Callable<Integer> {
         }
     }
 
-    private List<Sighting> select(List<Sighting> all) {
+    private List<GroupSnapshot> select(List<GroupSnapshot> all) {
         String wanted = job == null ? "" : job;
         return all.stream()
                 .filter(group ->
@@ -93,8 +93,8 @@ public final class StatusCommand implements Callable<Integer> {
                 .toList();
     }
 
-    private String noSuchJob(Path path, List<Sighting> all) {
-        String names = all.stream().map(Sighting::group).collect(Collectors.joining(", "));
+    private String noSuchJob(Path path, List<GroupSnapshot> all) {
+        String names = all.stream().map(GroupSnapshot::group).collect(Collectors.joining(", "));
         return "no group of yours named " + job + " runs in " + path + ". "
                 + (all.isEmpty() ? "Check the user, the machine and --directory." : "There are: " + names + ".");
     }

@@ -2,7 +2,7 @@ package io.muster.internal.launcher.health;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.muster.internal.shm.RankReport;
+import io.muster.internal.shm.status.RankReport;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.muster.internal.launcher.health;
 
 import io.muster.internal.engine.Diagnosis;
-import io.muster.internal.shm.RankReport;
+import io.muster.internal.shm.status.RankReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

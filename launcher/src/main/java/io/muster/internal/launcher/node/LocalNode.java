@@ -5,7 +5,7 @@ import io.muster.internal.launcher.program.Jvm;
 import io.muster.internal.launcher.program.Program;
 import io.muster.internal.launcher.rank.RankMain;
 import io.muster.internal.settings.Settings;
-import io.muster.internal.shm.StatusFile;
+import io.muster.internal.shm.status.StatusFile;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,0 +1,41 @@
+package io.muster;
+
+import io.muster.internal.engine.Failure;
+import io.muster.internal.engine.Team;
+import io.muster.internal.os.OsException;
+
+/** Turns what the internal packages throw into the public exceptions. Anything else passes unchanged. */
+final class Exceptions {
+    private Exceptions() {}
+
+    static RuntimeException translate(RuntimeException thrown, Team team) {
+        return translate(thrown, team.session().rank());
+    }
+
+    static RuntimeException translate(RuntimeException thrown, int ownRank) {
+        if (thrown instanceof Failure failure) {
+            return translate(failure, ownRank);
+        }
+        if (thrown instanceof UserReduction.Thrown) {
+            return new MusterException(thrown.getMessage() + ". The group has failed.", thrown.getCause());
+        }
+        return thrown instanceof OsException refusal ? translate(refusal) : thrown;
+    }
+
+    static MusterException translate(OsException refusal) {
+        return new MusterException(refusal.getMessage(), null);
+    }
+
+    private static MusterException translate(Failure failure, int ownRank) {
+        String message = failure.getMessage();
+        return switch (failure.kind()) {
+            case PEER_FAILED, ABORTED ->
+                failure.rank() == ownRank
+                        ? new MusterException(message, null)
+                        : new PeerFailedException(message, failure.rank());
+            case MISMATCH -> new MismatchException(message);
+            case TIMEOUT -> new CollectiveTimeoutException(message);
+            case REFUSED, CLOSED -> new MusterException(message, null);
+        };
+    }
+}

@@ -1,0 +1,93 @@
+package io.muster.internal.bootstrap;
+
+import io.muster.internal.engine.Failure;
+import io.muster.internal.engine.Network;
+import io.muster.internal.net.Contact;
+import io.muster.internal.net.Credentials;
+import io.muster.internal.net.Listener;
+import io.muster.internal.net.Mesh;
+import io.muster.internal.net.Secret;
+import io.muster.internal.settings.Settings;
+import io.muster.internal.shm.Layout;
+import io.muster.internal.shm.status.Doorbells;
+import io.muster.internal.shm.status.StatusFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How the members of a group find one another and keep in step as it forms. {@link Join} calls the steps in order. */
+abstract sealed class Bootstrap implements AutoCloseable permits DirectoryBootstrap, RendezvousBootstrap {
+    final JoinRequest request;
+    final Settings settings;
+    final Deadline deadline;
+    final RankInfo info;
+
+    /** This rank's port, if the group needs TCP, until the network takes it over. */
+    @Nullable
+    Listener listener;
+
+    Bootstrap(JoinRequest request, Settings settings, RankInfo info) {
+        this.request = request;
+        this.settings = settings;
+        this.info = info;
+        deadline = new Deadline(request, settings.get(Settings.JOIN_TIMEOUT));
+    }
+
+    /** Enters the status file of the group on this machine. */
+    abstract StatusFile enter() throws IOException;
+
+    /** Waits until all members have entered and agree, and returns those on this machine. */
+    abstract int[] awaitEntered(StatusFile status) throws IOException;
+
+    /** Waits until all have mapped their region, and returns for each rank the lowest rank of its machine. */
+    abstract int[] awaitMapped(StatusFile status, int[] local) throws IOException;
+
+    /** The network of a group that has more than one node. */
+    abstract Network connect(StatusFile status, Doorbells doorbells) throws IOException;
+
+    /** Tells the members on other machines why this one gives up. */
+    void abandon(String reason) {}
+
+    @Override
+    public void close() {
+        if (listener != null) listener.close();
+    }
+
+    final StatusFile enterStatusFile(String name, RankInfo shown) {
+        Path directory = settings.get(Settings.DIRECTORY);
+        StatusFile.sweep(directory);
+        while (true) {
+            Optional<StatusFile> entered = StatusFile.tryEnter(
+                    directory, name, request.rank(), request.size(), shown.encode(), Bootstrap::refusal);
+            if (entered.isPresent()) {
+                return entered.get();
+            }
+            deadline.pause(() -> "members of an earlier group of that name in " + directory
+                    + " have not closed. Give each attempt its own name.");
+        }
+    }
+
+    final Network startNetwork(
+            String job, Secret secret, List<Contact> contacts, StatusFile status, Doorbells doorbells)
+            throws IOException {
+        Credentials self = new Credentials(job, secret, request.rank());
+        Mesh.Terms terms = new Mesh.Terms(self, TcpLink.FORMAT, settings.get(Settings.LINK_TIMEOUT));
+        Network network = new TcpNetwork(terms, Objects.requireNonNull(listener), contacts, status, doorbells);
+        listener = null;
+        return network;
+    }
+
+    static void checkFitsMachine(int ranks) {
+        if (ranks > Layout.MOST_RANKS_PER_MACHINE) {
+            throw new IllegalArgumentException("a machine holds at most " + Layout.MOST_RANKS_PER_MACHINE
+                    + " ranks of a group, not " + ranks + ". Spread them over several.");
+        }
+    }
+
+    static String refusal(String message) {
+        return new Failure(Failure.Kind.REFUSED, Failure.NO_RANK, message).encode();
+    }
+}

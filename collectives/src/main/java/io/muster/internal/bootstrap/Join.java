@@ -1,0 +1,139 @@
+package io.muster.internal.bootstrap;
+
+import io.muster.internal.engine.Failure;
+import io.muster.internal.engine.FirstCause;
+import io.muster.internal.engine.Membership;
+import io.muster.internal.engine.Session;
+import io.muster.internal.engine.Team;
+import io.muster.internal.net.RendezvousAddress;
+import io.muster.internal.net.RendezvousException;
+import io.muster.internal.os.Memory;
+import io.muster.internal.os.OsException;
+import io.muster.internal.plan.Topology;
+import io.muster.internal.select.Selection;
+import io.muster.internal.settings.Settings;
+import io.muster.internal.shm.Region;
+import io.muster.internal.shm.status.Doorbells;
+import io.muster.internal.shm.status.StatusFile;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Forms a group: all enter the status file, check that they agree, map the region, and unlink it. */
+public final class Join {
+    /** Unless the setting says otherwise, a machine's heaps share this many addresses, up to a most for each. */
+    private static final long HEAP_BYTES_PER_MACHINE = 256L << 30;
+
+    private static final long LARGEST_DEFAULT_HEAP = 64L << 30;
+
+    private final JoinRequest request;
+    private final Settings settings;
+    private final Selection selection;
+
+    private Join(JoinRequest request) {
+        this.request = request;
+        Map<String, String> overrides = new HashMap<>(request.settings());
+        // The launcher's rendezvous is at the job's rank 0, and so of no use to a group that some ranks form.
+        if (!request.launched() && System.getenv("MUSTER_JOB") != null) {
+            overrides.putIfAbsent(Settings.RENDEZVOUS.name(), "");
+        }
+        settings = Settings.ofProcess(overrides);
+        selection = new Selection(settings);
+    }
+
+    /**
+     * Joins, and returns the communicator of the whole group.
+     *
+     * @throws Failure if the group does not form
+     * @throws OsException if this machine refuses something
+     */
+    public static Team join(JoinRequest request) {
+        Memory.requireAccess();
+        Join join = new Join(request);
+        try (Bootstrap bootstrap = join.chooseBootstrap()) {
+            return new Session(join.form(bootstrap)).world();
+        } catch (Failure failure) {
+            join.noteFailure(failure);
+            throw failure;
+        }
+    }
+
+    private Bootstrap chooseBootstrap() {
+        RankInfo info = RankInfo.ofThisRank(settings, selection);
+        Optional<RendezvousAddress> address = settings.find(Settings.RENDEZVOUS).map(RendezvousAddress::parse);
+        Optional<Launch> spread =
+                Launch.detect(request.launched() ? System.getenv() : Map.of()).filter(Launch::spansNodes);
+        if (address.isPresent() && request.size() > 1) {
+            return new RendezvousBootstrap(
+                    request, settings, info, spread.isPresent() ? address.get().acrossHosts() : address.get());
+        }
+        if (spread.isPresent()) {
+            throw spread.get().needsRendezvous();
+        }
+        return new DirectoryBootstrap(request, settings, info);
+    }
+
+    private Membership form(Bootstrap bootstrap) {
+        StatusFile status = null;
+        Region region = null;
+        try {
+            status = bootstrap.enter();
+            int[] local = bootstrap.awaitEntered(status);
+            List<RankInfo> infos = RankInfo.in(status, local);
+
+            region = Region.open(status.regionPath(), local, status.rank(), heapBytes(local.length));
+            status.markLive();
+            Topology topology = NodeLayout.of(bootstrap.awaitMapped(status, local), settings);
+            region.unlink();
+
+            Doorbells doorbells = new Doorbells(status, infos.stream().allMatch(RankInfo::hasMembarrier));
+            return new Membership(
+                    settings,
+                    selection,
+                    topology,
+                    status,
+                    region,
+                    doorbells,
+                    topology.nodes() == 1 ? null : bootstrap.connect(status, doorbells),
+                    RankInfo.areCrowded(infos),
+                    request.cancelled(),
+                    this::noteFailure);
+        } catch (IOException | RuntimeException e) {
+            RuntimeException cause = unchecked(e);
+            bootstrap.abandon(String.valueOf(cause.getMessage()).replaceFirst("\\.$", ""));
+            if (region != null) {
+                region.close();
+            }
+            if (status != null) {
+                status.fail(
+                        cause instanceof Failure failure
+                                ? failure.encode()
+                                : Bootstrap.refusal("rank " + request.rank() + ": " + cause.getMessage()));
+                status.close();
+            }
+            throw cause;
+        }
+    }
+
+    private RuntimeException unchecked(Exception e) {
+        if (e instanceof RendezvousException failed) {
+            return RendezvousBootstrap.failureOf(failed, request.name());
+        }
+        return e instanceof RuntimeException unchecked
+                ? unchecked
+                : new OsException("cannot open a socket: " + e.getMessage() + ". Check ulimit -n and the network.");
+    }
+
+    private long heapBytes(int localRanks) {
+        return settings.find(Settings.SHARED_HEAP)
+                .orElse(Math.min(LARGEST_DEFAULT_HEAP, HEAP_BYTES_PER_MACHINE / localRanks));
+    }
+
+    private void noteFailure(Failure failure) {
+        if (request.launched()) {
+            FirstCause.note(failure);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package io.muster.internal.bootstrap;
+
+import io.muster.internal.net.DataConnection;
+import io.muster.internal.net.FrameFormat;
+import io.muster.internal.os.IoVec;
+import io.muster.internal.os.Memory;
+import io.muster.internal.p2p.Header;
+import io.muster.internal.p2p.Link;
+import org.jspecify.annotations.Nullable;
+
+/** A link over TCP. */
+final class TcpLink implements Link {
+    /** An eager message is whole when it is seen. A frame is large enough that its system call costs little. */
+    static final FrameFormat FORMAT = new FrameFormat(64 << 10, 256 << 10);
+
+    private static final long WORDS_START = Memory.arrayStart(long[].class);
+
+    private final DataConnection connection;
+    private final long[] words = new long[FrameFormat.HEADER_WORDS];
+
+    TcpLink(DataConnection connection) {
+        this.connection = connection;
+    }
+
+    @Override
+    public int largestPayload() {
+        return FORMAT.maxBytes();
+    }
+
+    @Override
+    public int eagerLimit() {
+        return FORMAT.wholeBytes();
+    }
+
+    @Override
+    public boolean trySend(Header header, IoVec data, long from, int length) {
+        header.write(words, WORDS_START);
+        return connection.trySend(words, data, from, length);
+    }
+
+    @Override
+    public boolean flush() {
+        return connection.flush();
+    }
+
+    @Override
+    public boolean nextFrame(Header header) {
+        boolean came = connection.nextFrame(words);
+        if (came) header.read(words, WORDS_START);
+        return came;
+    }
+
+    @Override
+    public int remaining() {
+        return connection.remaining();
+    }
+
+    @Override
+    public long read(@Nullable Object base, long address, long most) {
+        return connection.read(base, address, most);
+    }
+}

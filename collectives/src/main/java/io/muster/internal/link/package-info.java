@@ -1,5 +1,0 @@
-/** Point-to-point messages: matching and flow control, the same over shared memory and TCP. */
-@NullMarked
-package io.muster.internal.link;
-
-import org.jspecify.annotations.NullMarked;
