@@ -17,6 +17,8 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -34,10 +36,10 @@ class MeshTest {
     @Test
     void simultaneousCallsSettleOnOneConnectionAndLeaveNothingBehind() throws IOException {
         exchangeAmongThree();
-        int descriptors = openDescriptors();
+        List<String> before = networkDescriptors();
         for (int round = 0; round < 60; round++) exchangeAmongThree();
 
-        assertThat(openDescriptors()).isLessThanOrEqualTo(descriptors);
+        assertThat(networkDescriptors()).isSubsetOf(before);
         assertThat(Thread.getAllStackTraces().keySet())
                 .noneMatch(t -> t.getName().startsWith("muster-net"));
     }
@@ -57,8 +59,23 @@ class MeshTest {
         }
     }
 
-    private static int openDescriptors() {
-        return new File("/proc/self/fd").list().length;
+    /**
+     * The sockets and selectors that are open. Files and pipes are left out, since the JVM's own threads open them at
+     * any time, for example to read the container's memory limit.
+     */
+    private static List<String> networkDescriptors() throws IOException {
+        List<String> found = new ArrayList<>();
+        for (File descriptor : new File("/proc/self/fd").listFiles()) {
+            try {
+                String target = Files.readSymbolicLink(descriptor.toPath()).toString();
+                if (target.startsWith("socket:") || target.startsWith("anon_inode:")) {
+                    found.add(descriptor.getName() + " " + target);
+                }
+            } catch (NoSuchFileException ignored) {
+                // It was closed after the listing.
+            }
+        }
+        return found;
     }
 
     @Test
@@ -230,7 +247,7 @@ class MeshTest {
     void strangersAndIdleConnectionsDoNoHarm() throws IOException {
         List<SocketChannel> idle = new ArrayList<>();
         try (Job job = Job.started(2)) {
-            int descriptors = openDescriptors();
+            int before = networkDescriptors().size();
             for (int i = 0; i < 4 * Doorkeeper.MAX_WAITING; i++) idle.add(SocketChannel.open(job.addressOf(1)));
             Random random = new Random(3);
             byte[] hello = Handshake.calling(Job.terms("job", 0).self(), Purpose.DATA, 1)
@@ -246,7 +263,7 @@ class MeshTest {
 
             job.pass(0, 1);
 
-            assertThat(openDescriptors() - descriptors - idle.size()).isLessThan(Doorkeeper.MAX_WAITING + 32);
+            assertThat(networkDescriptors().size() - before - idle.size()).isLessThan(Doorkeeper.MAX_WAITING + 32);
         } finally {
             idle.forEach(Reactor::closeQuietly);
         }
