@@ -31,7 +31,7 @@ public final class Mapping implements AutoCloseable {
         }
         this.address = start;
         this.bytes = bytes;
-        this.reclaimer = new Reclaimer(this, () -> Libc.munmap(start, bytes));
+        this.reclaimer = Reclaimer.register(() -> Libc.munmap(start, bytes));
     }
 
     public long address() {

@@ -24,7 +24,7 @@ public final class NativeBlock {
         }
         this.address = BitUtil.align(start, alignment);
         this.bytes = bytes;
-        this.reclaimer = new Reclaimer(this, () -> Libc.free(start));
+        this.reclaimer = Reclaimer.register(() -> Libc.free(start));
         if (alignment == HUGE_PAGE_BYTES) {
             Libc.madvise(address, bytes & -HUGE_PAGE_BYTES, MADV_HUGEPAGE);
         }
