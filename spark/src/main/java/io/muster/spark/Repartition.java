@@ -6,7 +6,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
-import net.openhft.chronicle.bytes.BytesIn;
 import net.openhft.chronicle.bytes.BytesOut;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.Partitioner;
@@ -26,7 +25,7 @@ final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
     private final Codec<K> keys;
     private final Codec<V> values;
     private final Shuffle shuffle;
-    private final Deque<Tuple2<K, V>> arrived = new ArrayDeque<>();
+    private final Deque<Tuple2<K, V>> arrived;
 
     /** A record that found no room. */
     private @Nullable Tuple2<K, V> held;
@@ -40,7 +39,12 @@ final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
         this.partitioner = partitioner;
         this.keys = keys;
         this.values = values;
-        shuffle = Shuffle.open(world, Math.max(SMALLEST_BUDGET, BUDGET_PER_TASK * world.size()), this::accept);
+        Deque<Tuple2<K, V>> queue = new ArrayDeque<>();
+        arrived = queue;
+        shuffle = Shuffle.open(
+                world,
+                Math.max(SMALLEST_BUDGET, BUDGET_PER_TASK * world.size()),
+                (source, record) -> queue.add(new Tuple2<>(keys.read(record), values.read(record))));
     }
 
     @Override
@@ -111,9 +115,5 @@ final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
         values.write(value, out);
         shuffle.commit();
         return true;
-    }
-
-    private void accept(int source, BytesIn<?> record) {
-        arrived.add(new Tuple2<>(keys.read(record), values.read(record)));
     }
 }
