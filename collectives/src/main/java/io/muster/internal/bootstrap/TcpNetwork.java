@@ -45,7 +45,7 @@ final class TcpNetwork implements Network {
         ranksElsewhere = IntStream.range(0, status.size())
                 .filter(rank -> status.state(rank) == Presence.ABSENT)
                 .toArray();
-        mesh = new Mesh(terms, listener, contacts, new Events(status, doorbells));
+        mesh = Mesh.start(terms, listener, contacts, new Events(status, doorbells));
     }
 
     @Override

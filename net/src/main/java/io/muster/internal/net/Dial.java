@@ -55,8 +55,10 @@ final class Dial {
     void add(List<InetSocketAddress> addresses) {
         long delay = 0;
         for (InetSocketAddress address : addresses) {
-            if (attempts.stream().anyMatch(attempt -> attempt.address.equals(address))) continue;
-            attempts.add(new Attempt(address, delay));
+            if (attempts.stream().anyMatch(known -> known.address.equals(address))) continue;
+            Attempt attempt = new Attempt(address);
+            attempts.add(attempt);
+            attempt.connectAfter(delay);
             delay += STAGGER_MILLIS;
         }
     }
@@ -88,15 +90,19 @@ final class Dial {
     private final class Attempt {
         private final InetSocketAddress address;
         private Stage stage = Stage.PAUSED;
-        private Reactor.Timer timer;
+        private Reactor.@Nullable Timer timer;
         private @Nullable Wire current;
         private Runnable sendProof = () -> {};
         private int tries;
         private String outcome = "no answer";
         private boolean heardFromMuster;
 
-        Attempt(InetSocketAddress address, long delayMillis) {
+        Attempt(InetSocketAddress address) {
             this.address = address;
+        }
+
+        private void connectAfter(long delayMillis) {
+            stage = Stage.PAUSED;
             timer = reactor.after(delayMillis, this::connect);
         }
 
@@ -106,7 +112,7 @@ final class Dial {
             long seconds = call.linkTimeout().toSeconds();
             timer = reactor.after(call.linkTimeout().toMillis(), () -> fail("no answer in " + seconds + " s", 1));
             try {
-                Wire wire = new Wire(reactor, SocketChannel.open(), call.linkTimeout());
+                Wire wire = Wire.register(reactor, SocketChannel.open(), call.linkTimeout());
                 current = wire;
                 wire.onEnd(ending -> fail(ending.toString(), TRIES_WHEN_REFUSED));
                 wire.connect(address, () -> greet(wire));
@@ -116,7 +122,7 @@ final class Dial {
         }
 
         private void greet(Wire wire) {
-            timer.cancel();
+            if (timer != null) timer.cancel();
             if (!heardFromMuster) outcome = "accepts connections but says nothing";
             Handshake handshake = Handshake.calling(call.self(), call.purpose(), call.peer());
             wire.onEnd(ending -> fail(ending.toString(), ending.byPeer() ? TRIES_WHEN_HUNG_UP_ON : 1));
@@ -173,9 +179,8 @@ final class Dial {
             stop();
             if (!heardFromMuster) outcome = reason;
             if (whenFailed == null || tries < allowedTries) {
-                stage = Stage.PAUSED;
                 long pause = FIRST_PAUSE_MILLIS << Math.min(tries - 1, Byte.SIZE);
-                timer = reactor.after(Math.min(pause, LONGEST_PAUSE_MILLIS), this::connect);
+                connectAfter(Math.min(pause, LONGEST_PAUSE_MILLIS));
             } else if (attempts.stream().allMatch(attempt -> attempt.stage == Stage.OVER)) {
                 whenFailed.run();
             }
@@ -184,7 +189,7 @@ final class Dial {
 
         private void stop() {
             stage = Stage.OVER;
-            timer.cancel();
+            if (timer != null) timer.cancel();
             if (current != null) current.close();
             current = null;
         }

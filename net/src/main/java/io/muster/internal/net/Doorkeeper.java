@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Listens, and lets in only callers who prove that they are members. A caller costs a descriptor and a few bytes until
@@ -24,7 +25,6 @@ final class Doorkeeper {
     private final Reactor reactor;
     private final Credentials self;
     private final Duration linkTimeout;
-    private final Host host;
     private final List<SelectionKey> listeners = new ArrayList<>();
     private final Set<Caller> waiting = new LinkedHashSet<>();
 
@@ -38,16 +38,15 @@ final class Doorkeeper {
         default void refused(String description) {}
     }
 
-    Doorkeeper(Reactor reactor, Credentials self, Duration linkTimeout, Host host) {
+    Doorkeeper(Reactor reactor, Credentials self, Duration linkTimeout) {
         this.reactor = reactor;
         this.self = self;
         this.linkTimeout = linkTimeout;
-        this.host = host;
     }
 
     /** Takes over the listener. */
-    void listen(Listener listener) throws IOException {
-        listeners.add(reactor.register(listener.channel, SelectionKey.OP_ACCEPT, () -> accept(listener.channel)));
+    void listen(Listener listener, Host host) throws IOException {
+        listeners.add(reactor.register(listener.channel, SelectionKey.OP_ACCEPT, () -> accept(listener.channel, host)));
     }
 
     boolean isListening() {
@@ -60,13 +59,13 @@ final class Doorkeeper {
         List.copyOf(waiting).forEach(Caller::turnAway);
     }
 
-    private void accept(ServerSocketChannel server) {
+    private void accept(ServerSocketChannel server, Host host) {
         try {
             for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
                 SocketChannel channel = server.accept();
                 if (channel == null) return;
                 if (waiting.size() == MAX_WAITING) makeRoom();
-                waiting.add(new Caller(new Wire(reactor, channel, linkTimeout)));
+                new Caller(Wire.register(reactor, channel, linkTimeout), host).start();
             }
         } catch (IOException outOfDescriptors) {
             if (!waiting.isEmpty()) makeRoom();
@@ -87,11 +86,17 @@ final class Doorkeeper {
 
     private final class Caller {
         private final Wire wire;
-        private final Reactor.Timer timeout;
+        private final Host host;
+        private Reactor.@Nullable Timer timeout;
         private boolean challenged;
 
-        Caller(Wire wire) {
+        Caller(Wire wire, Host host) {
             this.wire = wire;
+            this.host = host;
+        }
+
+        private void start() {
+            waiting.add(this);
             timeout = reactor.after(HANDSHAKE_MILLIS, this::turnAway);
             wire.onEnd(ending -> stopWaiting());
             wire.expect(Handshake.PREAMBLE_BYTES, this::checkVersion);
@@ -146,7 +151,7 @@ final class Doorkeeper {
         }
 
         private void stopWaiting() {
-            timeout.cancel();
+            if (timeout != null) timeout.cancel();
             waiting.remove(this);
         }
     }

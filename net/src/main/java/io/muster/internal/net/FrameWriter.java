@@ -6,7 +6,6 @@ import io.muster.internal.os.NativeBlock;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.GatheringByteChannel;
-import java.util.Arrays;
 
 /**
  * Writes each frame with one system call. Every byte of a frame has its place in the staging buffer, but large
@@ -25,7 +24,7 @@ final class FrameWriter {
         this.channel = channel;
         maxBytes = format.maxBytes();
         staging = new NativeBlock(FrameFormat.PREFIX_BYTES + (long) maxBytes);
-        Arrays.setAll(ranges, i -> Memory.wrap(staging.address(), 0, staging));
+        for (int i = 0; i < ranges.length; i++) ranges[i] = Memory.wrap(staging.address(), 0, staging);
         backlog = Memory.wrap(staging.address(), 0, staging);
     }
 

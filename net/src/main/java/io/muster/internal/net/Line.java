@@ -14,16 +14,12 @@ import org.jspecify.annotations.Nullable;
 final class Line {
     private final Reactor reactor;
     private final Dial.Call call;
-    private final Consumer<Wire> whenConnected;
-    private final Consumer<String> whenFailed;
     private @Nullable Dial dial;
     private @Nullable Wire wire;
 
-    Line(Reactor reactor, Dial.Call call, Consumer<Wire> whenConnected, Consumer<String> whenFailed) {
+    Line(Reactor reactor, Dial.Call call) {
         this.reactor = reactor;
         this.call = call;
-        this.whenConnected = whenConnected;
-        this.whenFailed = whenFailed;
     }
 
     /** The connection, unless it has not been made or has ended. */
@@ -41,10 +37,10 @@ final class Line {
         return dial != null && dial.isCommitted();
     }
 
-    /** Calls the peer, unless a connection is or was there, or is under way. */
-    void open(List<InetSocketAddress> addresses) {
+    /** Calls the peer, unless a connection is or was there, or is under way. The caller must {@link #adopt} the result. */
+    void open(List<InetSocketAddress> addresses, Consumer<Wire> whenConnected, Consumer<String> whenFailed) {
         if (wire != null || dial != null) return;
-        dial = new Dial(reactor, call, this::adopt, this::fail);
+        dial = new Dial(reactor, call, whenConnected, () -> fail(whenFailed));
         dial.add(addresses);
     }
 
@@ -57,10 +53,9 @@ final class Line {
         stopDialing();
         wire = made;
         made.onEnd(ending -> {});
-        whenConnected.accept(made);
     }
 
-    private void fail() {
+    private void fail(Consumer<String> whenFailed) {
         String tried = dial == null ? "" : dial.report();
         dial = null;
         whenFailed.accept(tried);

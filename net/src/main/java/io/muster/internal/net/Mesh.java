@@ -29,7 +29,9 @@ public final class Mesh implements AutoCloseable {
     private final List<Contact> contacts;
     private final Observer observer;
     private final Sleeper sleeper;
-    private final Thread service;
+
+    /** Set once, by {@link #start}. */
+    private volatile @Nullable Thread service;
 
     /** The ranks that this one has had dealings with, as a list and by rank. */
     private final Queue<Peer> peers = new ConcurrentLinkedQueue<>();
@@ -56,22 +58,34 @@ public final class Mesh implements AutoCloseable {
         default void peerEnded(int rank, PeerState state) {}
     }
 
-    /** Takes over the listener, whose contact the others have learned by other means, and starts the thread. */
-    public Mesh(Terms terms, Listener listener, List<Contact> contactsByRank, Observer observer) throws IOException {
+    private Mesh(Terms terms, List<Contact> contactsByRank, Observer observer) throws IOException {
         this.terms = terms;
         this.observer = observer;
         contacts = List.copyOf(contactsByRank);
         byRank = new AtomicReferenceArray<>(contacts.size());
         try {
-            new Doorkeeper(reactor, terms.self(), terms.linkTimeout(), new Admission()).listen(listener);
             sleeper = new Sleeper();
         } catch (IOException e) {
             reactor.close();
             throw e;
         }
-        service = new Thread(this::serve, "muster-net-" + terms.self().rank());
-        service.setDaemon(true);
-        service.start();
+    }
+
+    /** Takes over the listener, whose contact the others have learned by other means, and starts the thread. */
+    public static Mesh start(Terms terms, Listener listener, List<Contact> contactsByRank, Observer observer)
+            throws IOException {
+        Mesh mesh = new Mesh(terms, contactsByRank, observer);
+        try {
+            new Doorkeeper(mesh.reactor, terms.self(), terms.linkTimeout()).listen(listener, mesh.new Admission());
+        } catch (IOException e) {
+            mesh.release("could not listen");
+            throw e;
+        }
+        Thread thread = new Thread(mesh::serve, "muster-net-" + terms.self().rank());
+        thread.setDaemon(true);
+        mesh.service = thread;
+        thread.start();
+        return mesh;
     }
 
     /** Always the same object for a rank. Asking for it does not connect. */
@@ -149,7 +163,12 @@ public final class Mesh implements AutoCloseable {
     private synchronized Peer addPeer(int rank) {
         Peer peer = byRank.get(rank);
         if (peer == null) {
-            peer = new Peer(this, rank, contacts.get(rank));
+            DataConnection data = new DataConnection(
+                    terms.format(),
+                    sleeper,
+                    () -> reactor.post(() -> peer(rank).wantData()),
+                    how -> reactor.post(() -> peer(rank).dataBroke(how)));
+            peer = new Peer(this, rank, contacts.get(rank), data);
             peers.add(peer);
             byRank.set(rank, peer);
         }
@@ -163,9 +182,10 @@ public final class Mesh implements AutoCloseable {
     @Override
     public void close() {
         closing = true;
-        if (Thread.currentThread() != service) {
+        Thread thread = service;
+        if (thread != null && !thread.equals(Thread.currentThread())) {
             reactor.post(() -> {});
-            joinUninterruptibly(service);
+            joinUninterruptibly(thread);
         }
     }
 
@@ -223,7 +243,7 @@ public final class Mesh implements AutoCloseable {
 
         @Override
         public void admit(Purpose purpose, int rank, Wire wire) {
-            peer(rank).line(purpose).adopt(wire);
+            peer(rank).adopt(purpose, wire);
         }
     }
 }

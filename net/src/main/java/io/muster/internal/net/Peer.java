@@ -39,24 +39,33 @@ final class Peer {
     private boolean leaving;
     private boolean saidGoodbye;
 
-    Peer(Mesh mesh, int rank, Contact contact) {
+    Peer(Mesh mesh, int rank, Contact contact, DataConnection data) {
         this.mesh = mesh;
         this.rank = rank;
         reactor = mesh.reactor;
         addresses = new ArrayList<>(contact.addresses());
-        watch = line(Purpose.WATCH, this::watchConnected, this::unreachable);
-        talk = line(Purpose.TALK, this::talkConnected, this::cannotTalk);
-        frames = line(Purpose.DATA, this::dataConnected, this::unreachable);
-        data = new DataConnection(
-                mesh.terms.format(),
-                mesh.sleeper(),
-                () -> reactor.post(this::wantData),
-                how -> reactor.post(() -> dataBroke(how)));
+        this.data = data;
+        watch = newLine(mesh, Purpose.WATCH, rank);
+        talk = newLine(mesh, Purpose.TALK, rank);
+        frames = newLine(mesh, Purpose.DATA, rank);
     }
 
-    private Line line(Purpose purpose, Consumer<Wire> whenConnected, Consumer<String> whenFailed) {
-        Dial.Call call = new Dial.Call(mesh.terms.self(), purpose, rank, mesh.terms.linkTimeout());
-        return new Line(reactor, call, whenConnected, whenFailed);
+    private static Line newLine(Mesh mesh, Purpose purpose, int rank) {
+        return new Line(mesh.reactor, new Dial.Call(mesh.terms.self(), purpose, rank, mesh.terms.linkTimeout()));
+    }
+
+    private void connect(Purpose purpose, Consumer<String> whenFailed) {
+        line(purpose).open(addresses, wire -> adopt(purpose, wire), whenFailed);
+    }
+
+    /** Starts to use a connection, whichever side opened it. */
+    void adopt(Purpose purpose, Wire wire) {
+        line(purpose).adopt(wire);
+        switch (purpose) {
+            case WATCH -> watchConnected(wire);
+            case TALK -> talkConnected(wire);
+            default -> dataConnected(wire);
+        }
     }
 
     Line line(Purpose purpose) {
@@ -64,7 +73,7 @@ final class Peer {
     }
 
     void watch() {
-        if (state.isLive()) watch.open(addresses);
+        if (state.isLive()) connect(Purpose.WATCH, this::unreachable);
     }
 
     private void watchConnected(Wire wire) {
@@ -89,12 +98,12 @@ final class Peer {
     }
 
     /** Frames wait for the watch line, so that whoever gets any also learns how their sender ends. */
-    private void wantData() {
+    void wantData() {
         wantsData = true;
         if (watch.wire() == null) {
             watch();
         } else if (state.isLive() && !leaving) {
-            frames.open(addresses);
+            connect(Purpose.DATA, this::unreachable);
         }
     }
 
@@ -106,7 +115,7 @@ final class Peer {
         }
     }
 
-    private void dataBroke(String how) {
+    void dataBroke(String how) {
         reactor.after(
                 EXPLANATION_MILLIS, () -> end(new PeerState(Kind.UNREACHABLE, "is lost: its data connection " + how)));
     }
@@ -131,7 +140,7 @@ final class Peer {
         if (!state.isLive()) {
             failAskers();
         } else if (wire == null) {
-            talk.open(addresses);
+            connect(Purpose.TALK, this::cannotTalk);
         } else {
             if (!knowsNotice && mesh.notice().length > 0) {
                 wire.sendMessage(NOTICE, mesh.notice());

@@ -24,7 +24,7 @@ final class RendezvousHost extends Rendezvous implements Doorkeeper.Host {
     private static final int MOST_RANKS_NAMED = 32;
     private static final long RIVAL_MILLIS = 1000;
 
-    private final Doorkeeper door = new Doorkeeper(reactor, terms.self(), terms.linkTimeout(), this);
+    private final Doorkeeper door = new Doorkeeper(reactor, terms.self(), terms.linkTimeout());
     private final Map<Integer, Wire> guests = new HashMap<>();
     private final Map<Integer, byte[]> parts = new TreeMap<>();
     private final Map<Integer, RendezvousException> departures = new TreeMap<>();
@@ -62,7 +62,7 @@ final class RendezvousHost extends Rendezvous implements Doorkeeper.Host {
                     .toList();
             for (InetSocketAddress place : places) {
                 try {
-                    door.listen(Listener.at(place));
+                    door.listen(Listener.at(place), this);
                 } catch (IOException e) {
                     problems.add(Addresses.format(place) + " (" + e.getMessage() + ")");
                 }

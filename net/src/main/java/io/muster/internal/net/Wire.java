@@ -48,13 +48,19 @@ final class Wire {
         }
     }
 
-    /** Takes over the channel, and closes it on failure. */
-    Wire(Reactor reactor, SocketChannel channel, Duration linkTimeout) throws IOException {
+    private Wire(SocketChannel channel, SelectionKey key) {
         this.channel = channel;
+        this.key = key;
+    }
+
+    /** Takes over the channel, and closes it on failure. */
+    static Wire register(Reactor reactor, SocketChannel channel, Duration linkTimeout) throws IOException {
         try {
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
             keepAlive(channel, (int) linkTimeout.toSeconds());
-            key = reactor.register(channel, 0, this::serve);
+            Wire wire = new Wire(channel, reactor.register(channel, 0, () -> {}));
+            wire.key.attach((Runnable) wire::serve);
+            return wire;
         } catch (IOException e) {
             Reactor.closeQuietly(channel);
             throw e;

@@ -54,7 +54,7 @@ final class Job implements AutoCloseable {
     }
 
     void start(int rank) throws IOException {
-        meshes.put(rank, new Mesh(terms(name, rank), listeners.get(rank), contacts, new Mesh.Observer() {
+        meshes.put(rank, Mesh.start(terms(name, rank), listeners.get(rank), contacts, new Mesh.Observer() {
             @Override
             public byte[] ownStatus() {
                 return ("status of " + rank).getBytes(StandardCharsets.UTF_8);

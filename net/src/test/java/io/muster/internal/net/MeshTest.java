@@ -274,7 +274,7 @@ class MeshTest {
         Mesh.Terms terms = Job.terms("job", 0);
         Credentials impostor = new Credentials("job", Secret.of("open barley"), 0);
         try (Job job = Job.started(2);
-                Mesh outsider = new Mesh(
+                Mesh outsider = Mesh.start(
                         new Mesh.Terms(impostor, terms.format(), terms.linkTimeout()),
                         Listener.onLoopback(),
                         job.contacts,
