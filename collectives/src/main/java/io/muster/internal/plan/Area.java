@@ -8,9 +8,9 @@ import java.util.function.LongSupplier;
 
 /** A {@link Slice} that can be turned into memory ranges while its plan runs. */
 public abstract class Area implements Slice {
-    private final Plan plan;
+    final PlanState plan;
 
-    protected Area(Plan plan) {
+    Area(PlanState plan) {
         this.plan = plan;
     }
 
@@ -22,10 +22,6 @@ public abstract class Area implements Slice {
     /** Every slice that a plan meets was made by its {@link Planner}. */
     public static Area of(Slice slice) {
         return (Area) slice;
-    }
-
-    protected final Plan plan() {
-        return plan;
     }
 
     /** The size of one block in the current call. */

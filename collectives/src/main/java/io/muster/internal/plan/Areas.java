@@ -15,7 +15,7 @@ final class Areas {
         private final boolean input;
         private final int blocks;
 
-        Operand(Plan plan, boolean input, int blocks) {
+        Operand(PlanState plan, boolean input, int blocks) {
             super(plan);
             this.input = input;
             this.blocks = blocks;
@@ -26,8 +26,8 @@ final class Areas {
             return input == wantsInput;
         }
 
-        private IoVec pieces() {
-            Operands operands = plan().machine().operands();
+        private IoVec operand() {
+            Operands operands = plan.workspace.operands();
             return input ? operands.input() : operands.output();
         }
 
@@ -38,23 +38,23 @@ final class Areas {
 
         @Override
         public long length() {
-            return pieces().bytes();
+            return operand().bytes();
         }
 
         @Override
         public long length(int block) {
-            return pieces().length(block);
+            return operand().length(block);
         }
 
         @Override
         public void append(int block, long from, long bytes, IoVec out) {
-            IoVec pieces = pieces();
-            out.append(pieces.base(block), pieces.address(block) + from, bytes);
+            IoVec operand = operand();
+            out.append(operand.base(block), operand.address(block) + from, bytes);
         }
 
         @Override
         public IoVec resolveBlocks(IoVec out, IoVec spare) {
-            return pieces();
+            return operand();
         }
     }
 
@@ -65,7 +65,7 @@ final class Areas {
         private final IntUnaryOperator indexOf;
 
         Selection(Area whole, int count, IntUnaryOperator indexOf) {
-            super(whole.plan());
+            super(whole);
             this.whole = whole;
             this.count = count;
             this.indexOf = indexOf;
@@ -100,7 +100,7 @@ final class Areas {
         private final IntToLongFunction startOf;
 
         Cut(Area whole, int count, IntToLongFunction startOf) {
-            super(whole.plan());
+            super(whole);
             this.whole = whole;
             this.count = count;
             this.startOf = startOf;
@@ -131,7 +131,7 @@ final class Areas {
     static class Joined extends Area {
         private final Area[] parts;
 
-        Joined(Plan plan, Area[] parts) {
+        Joined(PlanState plan, Area[] parts) {
             super(plan);
             this.parts = parts;
         }
@@ -162,7 +162,7 @@ final class Areas {
         private long[] addresses = {};
         private long laidOutInRun = -1;
 
-        Scratch(Plan plan, int count, IntToLongFunction bytesOfBlock) {
+        Scratch(PlanState plan, int count, IntToLongFunction bytesOfBlock) {
             super(plan);
             this.count = count;
             this.bytesOfBlock = bytesOfBlock;
@@ -180,7 +180,7 @@ final class Areas {
 
         @Override
         public void append(int block, long from, long bytes, IoVec out) {
-            if (laidOutInRun != plan().runs() || addresses[block] + from + bytes > addresses[block + 1]) {
+            if (laidOutInRun != plan.runs || addresses[block] + from + bytes > addresses[block + 1]) {
                 layOut();
             }
             out.append(null, addresses[block] + from, bytes);
@@ -190,11 +190,11 @@ final class Areas {
             if (addresses.length == 0) {
                 addresses = new long[count + 1];
             }
-            addresses[0] = plan().machine().allocate(length());
+            addresses[0] = plan.workspace.allocate(length());
             for (int block = 0; block < count; block++) {
                 addresses[block + 1] = addresses[block] + length(block);
             }
-            laidOutInRun = plan().runs();
+            laidOutInRun = plan.runs;
         }
     }
 
@@ -204,24 +204,24 @@ final class Areas {
 
         private final long[] values;
 
-        Numbers(Plan plan, int count) {
+        Numbers(PlanState plan, int count) {
             super(plan);
             values = new long[count];
         }
 
         @Override
         public long get(int index) {
-            if (plan().isPlanning()) {
+            if (plan.planning) {
                 throw new IllegalStateException(
                         "notes were read while planning, when they hold nothing yet. Read them in a step.");
             }
-            plan().machine().touch(values, index, false);
+            plan.workspace.touch(values, index, false);
             return values[index];
         }
 
         @Override
         public void set(int index, long value) {
-            plan().machine().touch(values, index, true);
+            plan.workspace.touch(values, index, true);
             values[index] = value;
         }
 

@@ -3,10 +3,7 @@ package io.muster.internal.plan;
 import java.util.BitSet;
 
 /** What a plan runs on: a real rank, the checker or the simulator. Ranks are those of the communicator. */
-public interface Machine {
-    /** The operands of the current call. */
-    Operands operands();
-
+public interface Machine extends Workspace {
     /** A slot for one transfer at a time. Each send or receive step owns one. */
     Channel newChannel();
 
@@ -19,12 +16,6 @@ public interface Machine {
     void copy(Area from, Area to);
 
     void reduce(Area left, Area right, Area target);
-
-    /** The address of working memory off the heap that lasts until the call ends. */
-    long allocate(long bytes);
-
-    /** Tells that a step reads or writes one of a plan's notes, which must not clash with a transfer. */
-    void touch(long[] notes, int index, boolean writing);
 
     /** Takes a board step as far as it goes; true once it has ended. {@code starting} is set on the first try. */
     boolean advance(BoardStep step, boolean starting);

@@ -7,13 +7,13 @@ import java.util.function.LongSupplier;
 
 /** The loop of a pipelined algorithm: a window that moves along the data, one segment a round. */
 public final class Pipeline {
-    private final Plan plan;
+    private final PlanState plan;
     private final LongSupplier totalBytes;
     private final long segmentBytes;
     private long from;
     private long to;
 
-    Pipeline(Plan plan, LongSupplier totalBytes, long segmentBytes) {
+    Pipeline(PlanState plan, LongSupplier totalBytes, long segmentBytes) {
         this.plan = plan;
         this.totalBytes = totalBytes;
         this.segmentBytes = segmentBytes;
@@ -66,7 +66,7 @@ public final class Pipeline {
 
     /** Between runs, and so while planning, the window is on the first segment. */
     private long edge(Area whole, int edge) {
-        return Math.min(whole.length(), edge == 0 ? from : plan.isPlanning() ? segmentBytes : to);
+        return Math.min(whole.length(), edge == 0 ? from : plan.planning ? segmentBytes : to);
     }
 
     private final class Window extends Areas.Cut implements Segment {

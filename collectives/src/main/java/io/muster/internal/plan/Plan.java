@@ -4,17 +4,13 @@ import io.muster.spi.Collective;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's steps for one algorithm and root. It fits any sizes, unless the algorithm looked at them. */
-public final class Plan {
-    private final Machine machine;
+public final class Plan extends PlanState {
     private Step body = () -> true;
-    private boolean planning = true;
-    private boolean tiedToSizes;
-    private long runs;
     private BoardStep.@Nullable Pattern onlyStep;
     private Pipeline.@Nullable Loop loop;
 
     private Plan(Machine machine) {
-        this.machine = machine;
+        super(machine);
     }
 
     /**
@@ -25,7 +21,7 @@ public final class Plan {
     public static Plan of(
             Recipe recipe, Facts facts, int rank, int root, boolean inPlace, Machine machine, Chooser chooser) {
         Plan plan = new Plan(machine);
-        plan.body = Planner.plan(plan, recipe, facts.copy(), rank, root, inPlace, chooser);
+        plan.body = Planner.plan(plan, machine, recipe, facts.copy(), rank, root, inPlace, chooser);
         plan.planning = false;
         plan.loop = plan.body instanceof Pipeline.Loop loop ? loop : null;
         if ((plan.loop == null ? plan.body : plan.loop.body) instanceof BoardStep step
@@ -57,26 +53,5 @@ public final class Plan {
      */
     public BoardStep.@Nullable Pattern onlyStep() {
         return loop == null || loop.hasOneRound() ? onlyStep : null;
-    }
-
-    Machine machine() {
-        return machine;
-    }
-
-    long runs() {
-        return runs;
-    }
-
-    boolean isPlanning() {
-        return planning;
-    }
-
-    int unitBytes() {
-        sizesObserved();
-        return machine.operands().unitBytes();
-    }
-
-    void sizesObserved() {
-        tiedToSizes |= planning;
     }
 }

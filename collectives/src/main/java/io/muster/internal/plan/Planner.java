@@ -24,14 +24,16 @@ import java.util.stream.IntStream;
 public final class Planner implements PlanBuilder {
     /** What the planners of a plan's stages have in common. */
     private static final class Draft {
-        final Plan plan;
+        final PlanState plan;
+        final Machine machine;
         final Chooser chooser;
         final List<Recipe> enclosing = new ArrayList<>();
         List<Step> steps = new ArrayList<>();
         boolean transfers;
 
-        Draft(Plan plan, Chooser chooser) {
+        Draft(PlanState plan, Machine machine, Chooser chooser) {
             this.plan = plan;
+            this.machine = machine;
             this.chooser = chooser;
         }
     }
@@ -48,21 +50,29 @@ public final class Planner implements PlanBuilder {
 
     private Planner(Draft draft, Facts facts, Party party, Area input, Area output) {
         this.draft = draft;
-        this.machine = draft.plan.machine();
+        this.machine = draft.machine;
         this.facts = facts;
         this.party = party;
         this.input = input;
         this.output = output;
     }
 
-    static Step plan(Plan plan, Recipe recipe, Facts facts, int rank, int root, boolean inPlace, Chooser chooser) {
+    static Step plan(
+            PlanState plan,
+            Machine machine,
+            Recipe recipe,
+            Facts facts,
+            int rank,
+            int root,
+            boolean inPlace,
+            Chooser chooser) {
         Collective collective = facts.collective;
         int size = facts.topology.ranks();
         Area output = new Areas.Operand(plan, false, Operands.hasOutputPerRank(collective) ? size : 1);
         Area input = collective == Collective.BCAST
                 ? output
                 : new Areas.Operand(plan, true, Operands.hasInputPerRank(collective) ? size : 1);
-        Draft draft = new Draft(plan, chooser);
+        Draft draft = new Draft(plan, machine, chooser);
         Planner planner = new Planner(draft, facts, new Party(rank, root, peer -> peer), input, output);
         if (inPlace && Operands.hasInputPerRank(collective) && !collective.isRooted()) {
             Area copy = planner.scratchLike(input);
