@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 /** Board steps inside each node, and messages among the leaders alone. Nodes may be of any size and hold any ranks. */
 final class NodeAware {
     /** From this size on, the leaders of an allreduce save bytes, not steps. */
-    private static final int LONG_VECTOR_BYTES = 32 << 10;
+    static final int LONG_VECTOR_BYTES = 32 << 10;
 
     private NodeAware() {}
 

@@ -181,7 +181,8 @@ final class ReductionNames {
         sliced(table);
         table.nodeAware(
                         NodeAware::allreduce,
-                        "Shared memory in each node; rdb among the leaders, or a ring from 32 KiB on.")
+                        "Shared memory in each node; rdb among the leaders, or a ring from "
+                                + NodeAware.LONG_VECTOR_BYTES / 1024 + " KiB on.")
                 .needs(COMMUTATIVE);
     }
 

@@ -1,5 +1,7 @@
 package io.muster.internal.plan;
 
+import io.muster.internal.shm.Layout;
+
 /**
  * A step that the communicator's ranks on one node take together, through their board. Members are those ranks,
  * numbered from 0 in rank order. Each block that it names must be contiguous.
@@ -12,10 +14,10 @@ public final class BoardStep implements Step {
     /** In place of a member: every one. */
     public static final int ALL = -1;
 
-    public static final int LARGEST_RECORD = 1024;
+    public static final int LARGEST_RECORD = Layout.LARGEST_RECORD;
 
     /** In a personal fold, readers need all of every source at once. Its blocks may total this much. */
-    public static final int LARGEST_PERSONAL_FOLD = 256 << 10;
+    public static final int LARGEST_PERSONAL_FOLD = Layout.SLOTS_BYTES / 2;
 
     /** What a reader does with the blocks written for it, its own included. */
     public enum Reading {

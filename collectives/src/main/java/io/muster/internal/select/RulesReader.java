@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class RulesReader {
     static final int VERSION = 1;
 
-    private static final int LARGEST_FILE = 1 << 20;
+    private static final int LIMIT_MEBIBYTES = 1;
+    private static final int LARGEST_FILE = LIMIT_MEBIBYTES << 20;
 
     private enum FileKey {
         VERSION,
@@ -78,7 +79,8 @@ public final class RulesReader {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] content = in.readNBytes(LARGEST_FILE + 1);
             if (content.length > LARGEST_FILE) {
-                throw new IllegalArgumentException("the rules file " + file + " is over the limit of 1 MiB.");
+                throw new IllegalArgumentException(
+                        "the rules file " + file + " is over the limit of " + LIMIT_MEBIBYTES + " MiB.");
             }
             return content;
         }

@@ -70,6 +70,9 @@ public final class Layout {
     public static final int SLOTS_BYTES = 512 << 10;
     public static final int BOARD_SECTION_BYTES = SLOTS_OFFSET + SLOTS_BYTES;
 
+    /** The largest record of an op that a board can fold. */
+    public static final int LARGEST_RECORD = 1024;
+
     public static final int CELL_RELEASE_OFFSET = 0;
     public static final int CELL_DIGEST_OFFSET = 8;
     public static final int CELL_READY_OFFSET = 16;
