@@ -3,7 +3,6 @@ package io.muster.internal.algorithms;
 import io.muster.internal.plan.Area;
 import io.muster.internal.plan.Planner;
 import io.muster.spi.Slice;
-import java.util.stream.IntStream;
 
 /**
  * Brings P ranks down to Q for a butterfly. The first 2(P - Q) merge in adjacent pairs, which keeps rank order, and one
@@ -40,9 +39,8 @@ final class Fold {
 
     /** A row of one block per rank as one block per survivor, who has its partner's too. */
     Area perSurvivor(Area blocks) {
-        return plan.join(IntStream.range(0, survivors.length)
-                .mapToObj(index -> index < pairs ? blocks.blocks(2 * index, 2) : blocks.block(index + pairs))
-                .toArray(Slice[]::new));
+        return plan.join(
+                survivors.length, index -> index < pairs ? blocks.blocks(2 * index, 2) : blocks.block(index + pairs));
     }
 
     /**

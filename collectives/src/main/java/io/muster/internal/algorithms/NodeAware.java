@@ -163,9 +163,7 @@ final class NodeAware {
 
         private Area byRow(Slice table) {
             int width = table.blockCount() / rows;
-            return plan.join(IntStream.range(0, rows)
-                    .mapToObj(row -> table.blocks(row * width, width))
-                    .toArray(Slice[]::new));
+            return plan.join(rows, row -> table.blocks(row * width, width));
         }
     }
 }

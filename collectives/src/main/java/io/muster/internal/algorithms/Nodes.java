@@ -7,7 +7,6 @@ import io.muster.spi.Collective;
 import io.muster.spi.Slice;
 import java.util.Arrays;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /** A plan's ranks as nodes, each with a leader, for algorithms that have stages inside nodes and between them. */
 final class Nodes {
@@ -66,8 +65,7 @@ final class Nodes {
 
     /** A row of one block per rank as one block per node. */
     Area bundles(Area blocks) {
-        return plan.join(
-                IntStream.range(0, count()).mapToObj(node -> of(node, blocks)).toArray(Slice[]::new));
+        return plan.join(count(), node -> of(node, blocks));
     }
 
     /** The blocks of one node's ranks. */

@@ -3,6 +3,8 @@ package io.muster.internal.plan;
 import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
 import io.muster.spi.Notes;
+import io.muster.spi.Slice;
+import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 
@@ -131,9 +133,12 @@ final class Areas {
     static class Joined extends Area {
         private final Area[] parts;
 
-        Joined(PlanState plan, Area[] parts) {
+        Joined(PlanState plan, int count, IntFunction<Slice> part) {
             super(plan);
-            this.parts = parts;
+            parts = new Area[count];
+            for (int block = 0; block < count; block++) {
+                parts[block] = Area.of(part.apply(block));
+            }
         }
 
         @Override

@@ -2,7 +2,6 @@ package io.muster.internal.plan;
 
 import io.muster.spi.Segment;
 import io.muster.spi.Slice;
-import java.util.Arrays;
 import java.util.function.LongSupplier;
 
 /** The loop of a pipelined algorithm: a window that moves along the data, one segment a round. */
@@ -26,9 +25,7 @@ public final class Pipeline {
 
     /** The window on each block of a slice. */
     public Area stripe(Slice slice) {
-        Area[] windows = new Area[slice.blockCount()];
-        Arrays.setAll(windows, block -> new Window(Area.of(slice).block(block)));
-        return new Areas.Joined(plan, windows) {
+        return new Areas.Joined(plan, slice.blockCount(), block -> window(slice.block(block))) {
             @Override
             boolean isOperand(boolean input) {
                 return Area.of(slice).isOperand(input);

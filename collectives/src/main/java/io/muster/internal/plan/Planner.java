@@ -7,12 +7,12 @@ import io.muster.spi.Segment;
 import io.muster.spi.Slice;
 import io.muster.spi.Transfer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.IntSupplier;
 import java.util.function.IntToLongFunction;
@@ -148,7 +148,12 @@ public final class Planner implements PlanBuilder {
 
     @Override
     public Area join(Slice... blocks) {
-        return new Areas.Joined(draft.plan, Arrays.stream(blocks).map(Area::of).toArray(Area[]::new));
+        return join(blocks.length, index -> blocks[index]);
+    }
+
+    /** The slices that a function gives now, each as one block. */
+    public Area join(int count, IntFunction<Slice> block) {
+        return new Areas.Joined(draft.plan, count, block);
     }
 
     @Override

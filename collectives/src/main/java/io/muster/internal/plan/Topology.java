@@ -13,7 +13,6 @@ public final class Topology {
     private final int[] nodeOf;
     private final int[][] members;
     private final boolean consecutive;
-    private final boolean equalNodes;
     private final int mostRanksPerNode;
 
     /** Ranks with equal labels share a node. */
@@ -32,12 +31,8 @@ public final class Topology {
             }
         }
         consecutive = Arrays.stream(members).allMatch(ranks -> ranks[ranks.length - 1] - ranks[0] == ranks.length - 1);
-        equalNodes = Arrays.stream(members).allMatch(ranks -> ranks.length == members[0].length);
-        int most = 0;
-        for (int[] ranks : members) {
-            most = Math.max(most, ranks.length);
-        }
-        mostRanksPerNode = most;
+        mostRanksPerNode =
+                Arrays.stream(members).mapToInt(ranks -> ranks.length).max().orElse(0);
     }
 
     public static Topology oneNode(int ranks) {
@@ -91,6 +86,6 @@ public final class Topology {
     }
 
     public boolean hasEqualNodes() {
-        return equalNodes;
+        return mostRanksPerNode * nodes() == ranks();
     }
 }

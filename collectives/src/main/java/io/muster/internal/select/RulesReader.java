@@ -15,8 +15,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -28,25 +28,8 @@ public final class RulesReader {
     private static final int LIMIT_MEBIBYTES = 1;
     private static final int LARGEST_FILE = LIMIT_MEBIBYTES << 20;
 
-    private enum FileKey {
-        VERSION,
-        RULES;
-
-        @Override
-        public String toString() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
-
-    private enum RuleKey {
-        WHEN,
-        USE;
-
-        @Override
-        public String toString() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
+    private static final String[] FILE_KEYS = {"version", "rules"};
+    private static final String[] RULE_KEYS = {"when", "use"};
 
     private final Path file;
     private final JsonParser json;
@@ -104,15 +87,15 @@ public final class RulesReader {
     private Map<Collective, List<Rule>> readFile() throws IOException {
         expect(json.nextToken(), JsonToken.START_OBJECT, "{\"version\": 1, \"rules\": {...}}");
         Map<Collective, List<Rule>> rules = new EnumMap<>(Collective.class);
-        Set<FileKey> seen = EnumSet.noneOf(FileKey.class);
+        Set<String> seen = new HashSet<>();
         while (json.nextToken() != JsonToken.END_OBJECT) {
-            if (key(FileKey.values(), "key", seen) == FileKey.VERSION) {
+            if (key(FILE_KEYS, "key", seen).equals("version")) {
                 readVersion();
             } else {
                 readCollectives(rules);
             }
         }
-        if (seen.size() < FileKey.values().length) {
+        if (seen.size() < FILE_KEYS.length) {
             throw new IllegalArgumentException("the file needs both \"version\": 1 and \"rules\": {...}");
         }
         if (json.nextToken() != null) {
@@ -150,9 +133,9 @@ public final class RulesReader {
         String origin = here();
         List<Condition> when = new ArrayList<>();
         String use = null;
-        Set<RuleKey> seen = EnumSet.noneOf(RuleKey.class);
+        Set<String> seen = new HashSet<>();
         while (json.nextToken() != JsonToken.END_OBJECT) {
-            if (key(RuleKey.values(), "key", seen) == RuleKey.USE) {
+            if (key(RULE_KEYS, "key", seen).equals("use")) {
                 expect(json.nextToken(), JsonToken.VALUE_STRING, "an algorithm's name in quotes");
                 use = catalogue.lookUp(collective, json.getText()).recipe().name();
             } else if (json.nextToken() == JsonToken.START_ARRAY) {
@@ -174,7 +157,7 @@ public final class RulesReader {
         return Condition.parse(json.getText(), collective);
     }
 
-    private <E extends Enum<E>> E key(E[] keys, String kind, Set<E> seen) throws IOException {
+    private <E> E key(E[] keys, String kind, Set<E> seen) throws IOException {
         E key = Words.find(keys, json.currentName(), kind);
         if (!seen.add(key)) {
             throw new IllegalArgumentException("\"" + key + "\" appears twice. Merge the two");

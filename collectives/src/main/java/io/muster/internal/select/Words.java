@@ -12,14 +12,14 @@ public final class Words {
      *
      * @throws IllegalArgumentException with the valid words
      */
-    public static <E extends Enum<E>> E find(E[] constants, String word, String kind) {
+    public static <E> E find(E[] constants, String word, String kind) {
         String name = word.strip().replace('-', '_');
         for (E constant : constants) {
-            if (constant.name().equalsIgnoreCase(name)) {
+            if (constant.toString().equalsIgnoreCase(name)) {
                 return constant;
             }
         }
-        String valid = Arrays.stream(constants).map(E::toString).collect(Collectors.joining(", "));
+        String valid = Arrays.stream(constants).map(Object::toString).collect(Collectors.joining(", "));
         throw new IllegalArgumentException("there is no " + kind + " '" + word + "'. Use one of " + valid);
     }
 }
