@@ -16,145 +16,96 @@ final class BcastNames {
     private BcastNames() {}
 
     static void barrier(Table table) {
-        table.add(
-                "ompi_basic_linear",
-                LINEAR,
-                plan -> Trees.barrier(plan, Shape.FLAT),
-                "All signal rank 0, which then releases all.");
+        table.add("ompi_basic_linear", LINEAR, plan -> Trees.barrier(plan, Shape.FLAT))
+                .doc("All signal rank 0, which then releases all.");
         table.aliases("default");
-        table.add("ompi_two_procs", BUTTERFLY, Doubling::barrier, "Two ranks signal each other.")
-                .needs("ranks=2");
-        table.add(
-                "ompi_tree",
-                TREE,
-                plan -> Trees.barrier(plan, Shape.BINOMIAL),
-                "Signals go up a binomial tree and down again.");
-        table.add("ompi_bruck", BRUCK, Bruck::barrier, "Dissemination: signals at distances 1, 2, 4 and so on.");
-        table.add(
-                "ompi_recursivedoubling",
-                BUTTERFLY,
-                Doubling::barrier,
-                "Recursive doubling; ranks beyond a power of two report first and leave last.");
+        table.add("ompi_two_procs", BUTTERFLY, Doubling::barrier)
+                .needs("ranks=2")
+                .doc("Two ranks signal each other.");
+        table.add("ompi_tree", TREE, plan -> Trees.barrier(plan, Shape.BINOMIAL))
+                .doc("Signals go up a binomial tree and down again.");
+        table.add("ompi_bruck", BRUCK, Bruck::barrier).doc("Dissemination: signals at distances 1, 2, 4 and so on.");
+        table.add("ompi_recursivedoubling", BUTTERFLY, Doubling::barrier)
+                .doc("Recursive doubling; ranks beyond a power of two report first and leave last.");
         table.aliases("mvapich2_pair");
-        table.add("ompi_doublering", RING, Ring::barrier, "A token goes round the ring twice.");
-        table.add(
-                "mpich_smp",
-                TWO_LEVEL,
-                TwoLevel::barrier,
-                "Dissemination in each node and among the leaders, then a release in each node.");
-        table.onOneNode(
-                "release_gather", Boards::gatherAndRelease, "All raise a flag for rank 0, which raises one for all.");
-        table.onOneNode("slots", Boards::barrier, "Each rank raises a flag and reads all the others.");
-        table.nodeAware(NodeAware::barrier, "Flags in each node, dissemination among the leaders.");
+        table.add("ompi_doublering", RING, Ring::barrier).doc("A token goes round the ring twice.");
+        table.add("mpich_smp", TWO_LEVEL, TwoLevel::barrier)
+                .doc("Dissemination in each node and among the leaders, then a release in each node.");
+        table.onOneNode("release_gather", Boards::gatherAndRelease)
+                .doc("All raise a flag for rank 0, which raises one for all.");
+        table.onOneNode("slots", Boards::barrier).doc("Each rank raises a flag and reads all the others.");
+        table.nodeAware(NodeAware::barrier).doc("Flags in each node, dissemination among the leaders.");
     }
 
     static void bcast(Table table) {
-        table.add("binomial_tree", TREE, Trees::binomialBcast, "A binomial tree, farthest child first.");
+        table.add("binomial_tree", TREE, Trees::binomialBcast).doc("A binomial tree, farthest child first.");
         table.aliases("default", "binomial");
+        table.add("flattree", LINEAR, plan -> Trees.bcast(plan, Shape.FLAT, Trees.WHOLE))
+                .doc("The root sends to all at once.");
+        table.add("flattree_pipeline", LINEAR, SEGMENT, Linear::bcast)
+                .doc("The root sends all segments to one rank after another.");
         table.add(
-                "flattree",
-                LINEAR,
-                plan -> Trees.bcast(plan, Shape.FLAT, Trees.WHOLE),
-                "The root sends to all at once.");
+                        "NTSB",
+                        TREE,
+                        SEGMENT,
+                        (plan, segment) -> Trees.bcastFromZero(plan, Tree.rootedAt(plan, 0, Shape.HEAP), segment))
+                .doc("A pipelined binary tree from rank 0.");
         table.add(
-                "flattree_pipeline",
-                LINEAR,
-                SEGMENT,
-                Linear::bcast,
-                "The root sends all segments to one rank after another.");
-        table.add(
-                "NTSB",
-                TREE,
-                SEGMENT,
-                (plan, segment) -> Trees.bcastFromZero(plan, Tree.rootedAt(plan, 0, Shape.HEAP), segment),
-                "A pipelined binary tree from rank 0.");
-        table.add(
-                "NTSL",
-                TREE,
-                SEGMENT,
-                (plan, segment) -> Trees.bcastFromZero(plan, Tree.rootedAt(plan, 0, Shape.CHAIN), segment),
-                "A pipelined chain from rank 0.");
+                        "NTSL",
+                        TREE,
+                        SEGMENT,
+                        (plan, segment) -> Trees.bcastFromZero(plan, Tree.rootedAt(plan, 0, Shape.CHAIN), segment))
+                .doc("A pipelined chain from rank 0.");
         table.aliases("NTSL_Isend");
-        table.add(
-                "ompi_pipeline",
-                TREE,
-                BySize::pipelinedBcast,
-                "A pipelined chain from the root, with segments of 16 to 128 KiB.");
-        table.add(
-                "ompi_split_bintree",
-                TREE,
-                BySize::splitBcast,
-                "Each half flows down one side of a binary tree, then the sides swap. SMP_linear below 2 KiB.");
-        table.add(
-                "scatter_LR_allgather",
-                RING,
-                plan -> Trees.scatterThenAllgather(plan, Ring::allgather),
-                "A binomial scatter, then a ring allgather.");
+        table.add("ompi_pipeline", TREE, BySize::pipelinedBcast)
+                .doc("A pipelined chain from the root, with segments of 16 to 128 KiB.");
+        table.add("ompi_split_bintree", TREE, BySize::splitBcast)
+                .doc("Each half flows down one side of a binary tree, then the sides swap. SMP_linear below 2 KiB.");
+        table.add("scatter_LR_allgather", RING, plan -> Trees.scatterThenAllgather(plan, Ring::allgather))
+                .doc("A binomial scatter, then a ring allgather.");
         table.aliases("scatter_ring_allgather");
+        table.add("scatter_rdb_allgather", BUTTERFLY, plan -> Trees.scatterThenAllgather(plan, Doubling::allgather))
+                .doc("A binomial scatter, then an allgather by recursive doubling.");
         table.add(
-                "scatter_rdb_allgather",
-                BUTTERFLY,
-                plan -> Trees.scatterThenAllgather(plan, Doubling::allgather),
-                "A binomial scatter, then an allgather by recursive doubling.");
+                        "SMP_binary",
+                        TWO_LEVEL,
+                        SEGMENT,
+                        (plan, segment) -> Trees.bcastFromZero(plan, Tree.twoLevel(plan, Shape.HEAP), segment))
+                .doc("Pipelined binary trees from rank 0, over the leaders and in each node.");
         table.add(
-                "SMP_binary",
-                TWO_LEVEL,
-                SEGMENT,
-                (plan, segment) -> Trees.bcastFromZero(plan, Tree.twoLevel(plan, Shape.HEAP), segment),
-                "Pipelined binary trees from rank 0, over the leaders and in each node.");
-        table.add(
-                "SMP_binomial",
-                TWO_LEVEL,
-                plan -> Trees.bcastFromZero(plan, Tree.twoLevel(plan, Shape.BINOMIAL), Trees.WHOLE),
-                "Binomial trees from rank 0, over the leaders and in each node.");
-        table.add(
-                "SMP_linear",
-                TWO_LEVEL,
-                SEGMENT,
-                TwoLevel::bcastByChains,
-                "Pipelined chains from rank 0, over the leaders and in each node. binomial_tree on one node.");
+                        "SMP_binomial",
+                        TWO_LEVEL,
+                        plan -> Trees.bcastFromZero(plan, Tree.twoLevel(plan, Shape.BINOMIAL), Trees.WHOLE))
+                .doc("Binomial trees from rank 0, over the leaders and in each node.");
+        table.add("SMP_linear", TWO_LEVEL, SEGMENT, TwoLevel::bcastByChains)
+                .doc("Pipelined chains from rank 0, over the leaders and in each node. binomial_tree on one node.");
         table.add(
                         "arrival_pattern_aware",
                         ARRIVAL,
                         SEGMENT,
-                        (plan, segment) -> Arrival.chainBcast(plan, false, segment),
-                        "Rank 0 feeds a chain of the ranks that have turned up, or else the lowest rank left.")
-                .needs("ranks<=1024");
+                        (plan, segment) -> Arrival.chainBcast(plan, false, segment))
+                .needs("ranks<=1024")
+                .doc("Rank 0 feeds a chain of the ranks that have turned up, or else the lowest rank left.");
         table.add(
                         "arrival_pattern_aware_wait",
                         ARRIVAL,
                         SEGMENT,
-                        (plan, segment) -> Arrival.chainBcast(plan, true, segment),
-                        "Rank 0 feeds a chain of the ranks that have turned up, and waits if there are none.")
-                .needs("ranks<=128");
-        table.add(
-                        "arrival_scatter",
-                        ARRIVAL,
-                        Arrival::scatterBcast,
-                        "Rank 0 scatters over the ranks that have turned up, which finish with a ring.")
-                .needs("ranks<=128");
-        table.add(
-                "mvapich2_knomial_intra_node",
-                TREE,
-                plan -> Trees.bcast(plan, Shape.FOUR_NOMIAL, Trees.WHOLE),
-                "A 4-nomial tree over all ranks.");
-        table.add(
-                "mvapich2_inter_node",
-                TWO_LEVEL,
-                plan -> TwoLevel.bcast(plan, TwoLevel::likeMpich),
-                "A hop to the root's leader, then mpich among the leaders and in each node.");
-        table.add(
-                "mvapich2_intra_node",
-                SELECTOR,
-                BySize::mvapichBcast,
-                "binomial_tree, two levels or scatter_LR_allgather, by size.");
-        table.onOneNode(
-                "release_gather", Boards::bcast, "The root publishes the data in shared memory, and all read it.");
-        Table.onEachNode(table.add(
-                "node_aware",
-                TWO_LEVEL,
-                Parameter.segment(1 << 20),
-                NodeAware::bcast,
-                "A pipelined binomial tree over the leaders, shared memory in each node."));
+                        (plan, segment) -> Arrival.chainBcast(plan, true, segment))
+                .needs("ranks<=128")
+                .doc("Rank 0 feeds a chain of the ranks that have turned up, and waits if there are none.");
+        table.add("arrival_scatter", ARRIVAL, Arrival::scatterBcast)
+                .needs("ranks<=128")
+                .doc("Rank 0 scatters over the ranks that have turned up, which finish with a ring.");
+        table.add("mvapich2_knomial_intra_node", TREE, plan -> Trees.bcast(plan, Shape.FOUR_NOMIAL, Trees.WHOLE))
+                .doc("A 4-nomial tree over all ranks.");
+        table.add("mvapich2_inter_node", TWO_LEVEL, plan -> TwoLevel.bcast(plan, TwoLevel::likeMpich))
+                .doc("A hop to the root's leader, then mpich among the leaders and in each node.");
+        table.add("mvapich2_intra_node", SELECTOR, BySize::mvapichBcast)
+                .doc("binomial_tree, two levels or scatter_LR_allgather, by size.");
+        table.onOneNode("release_gather", Boards::bcast)
+                .doc("The root publishes the data in shared memory, and all read it.");
+        table.add("node_aware", TWO_LEVEL, Parameter.segment(1 << 20), NodeAware::bcast)
+                .onEachNode()
+                .doc("A pipelined binomial tree over the leaders, shared memory in each node.");
     }
 }

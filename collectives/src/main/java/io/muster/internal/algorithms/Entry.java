@@ -1,5 +1,6 @@
 package io.muster.internal.algorithms;
 
+import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Planner;
 import io.muster.internal.plan.Recipe;
 import io.muster.spi.Collective;
@@ -14,31 +15,29 @@ import org.jspecify.annotations.Nullable;
 
 /** One name in the catalogue. It does not change once its collective's list is built. */
 public final class Entry {
-    private static final String NOT_LEFT_FOLD = "!left_fold";
+    static final String NOT_LEFT_FOLD = "!left_fold";
 
     private final Collective collective;
     private final String name;
     private final Family family;
-    private final String description;
     private final @Nullable Parameter parameter;
     private final Consumer<Planner> body;
     private final @Nullable ObjIntConsumer<Planner> tunedBody;
     private final List<String> restrictions = new ArrayList<>();
     private final Map<String, Recipe> recipes = new ConcurrentHashMap<>();
+    private String description = "";
     private @Nullable String aliasOf;
 
-    private Entry(
+    Entry(
             Collective collective,
             String name,
             Family family,
-            String description,
             Consumer<Planner> body,
             @Nullable Parameter parameter,
             @Nullable ObjIntConsumer<Planner> tunedBody) {
         this.collective = collective;
         this.name = name;
         this.family = family;
-        this.description = description;
         this.body = body;
         this.parameter = parameter;
         this.tunedBody = tunedBody;
@@ -52,20 +51,9 @@ public final class Entry {
             String description,
             List<String> restrictions,
             Consumer<Planner> body) {
-        Entry entry = new Entry(collective, name, family, description, body, null, null);
+        Entry entry = new Entry(collective, name, family, body, null, null).doc(description);
         entry.restrictions.addAll(restrictions);
         return entry;
-    }
-
-    static Entry tunable(
-            Collective collective,
-            String name,
-            Family family,
-            String description,
-            Parameter parameter,
-            ObjIntConsumer<Planner> body) {
-        Consumer<Planner> byDefault = plan -> body.accept(plan, parameter.defaultValue());
-        return new Entry(collective, name, family, description, byDefault, parameter, body);
     }
 
     public Collective collective() {
@@ -137,7 +125,7 @@ public final class Entry {
     }
 
     Entry alias(String otherName) {
-        Entry alias = new Entry(collective, otherName, family, description, body, parameter, tunedBody);
+        Entry alias = new Entry(collective, otherName, family, body, parameter, tunedBody).doc(description);
         alias.restrictions.addAll(restrictions);
         alias.aliasOf = name;
         return alias;
@@ -148,9 +136,20 @@ public final class Entry {
         return this;
     }
 
-    /** Where there is an op, its operands may be grouped in any way, until {@link #foldsLeft} says otherwise. */
-    Entry regroups() {
-        return collective.reduces() ? needs(NOT_LEFT_FOLD) : this;
+    Entry doc(String text) {
+        description = text;
+        return this;
+    }
+
+    /** Adds the restrictions of an algorithm that is all board steps. Its folds are left folds. */
+    Entry onOneNode() {
+        return needs("one_node").onEachNode().foldsLeft();
+    }
+
+    /** Adds the restrictions of an algorithm that has board steps. */
+    Entry onEachNode() {
+        needs("shared_memory");
+        return collective.reduces() ? needs("record_bytes<=" + BoardStep.LARGEST_RECORD) : this;
     }
 
     /** Declares that the result is exactly ((0 op 1) op 2) and so on. */

@@ -1,6 +1,5 @@
 package io.muster.internal.algorithms;
 
-import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Planner;
 import io.muster.spi.Collective;
 import java.util.ArrayList;
@@ -17,36 +16,27 @@ final class Table {
         this.collective = collective;
     }
 
-    Entry add(String name, Family family, Consumer<Planner> body, String description) {
-        return add(Entry.of(collective, name, family, description, List.of(), body));
+    Entry add(String name, Family family, Consumer<Planner> body) {
+        return add(new Entry(collective, name, family, body, null, null));
     }
 
-    Entry add(String name, Family family, Parameter parameter, ObjIntConsumer<Planner> body, String description) {
-        return add(Entry.tunable(collective, name, family, description, parameter, body));
+    Entry add(String name, Family family, Parameter parameter, ObjIntConsumer<Planner> body) {
+        Consumer<Planner> byDefault = plan -> body.accept(plan, parameter.defaultValue());
+        return add(new Entry(collective, name, family, byDefault, parameter, body));
     }
 
     private Entry add(Entry entry) {
         entries.add(entry);
-        return entry.regroups();
+        // An op's operands may be grouped in any way, until foldsLeft says otherwise.
+        return collective.reduces() ? entry.needs(Entry.NOT_LEFT_FOLD) : entry;
     }
 
-    Entry onOneNode(String name, Consumer<Planner> body, String description) {
-        return onOneNode(add(name, Family.SHARED_MEMORY, body, description));
+    Entry onOneNode(String name, Consumer<Planner> body) {
+        return add(name, Family.SHARED_MEMORY, body).onOneNode();
     }
 
-    /** Adds the restrictions of an algorithm that is all board steps. Its folds are left folds. */
-    static Entry onOneNode(Entry entry) {
-        return onEachNode(entry.needs("one_node")).foldsLeft();
-    }
-
-    Entry nodeAware(Consumer<Planner> body, String description) {
-        return onEachNode(add("node_aware", Family.TWO_LEVEL, body, description));
-    }
-
-    /** Adds the restrictions of an algorithm that has board steps. */
-    static Entry onEachNode(Entry entry) {
-        entry.needs("shared_memory");
-        return entry.collective().reduces() ? entry.needs("record_bytes<=" + BoardStep.LARGEST_RECORD) : entry;
+    Entry nodeAware(Consumer<Planner> body) {
+        return add("node_aware", Family.TWO_LEVEL, body).onEachNode();
     }
 
     /** Gives the name added last some other spellings. */
