@@ -21,10 +21,11 @@ final class Parcels extends Area {
     private final long[] lengths;
     private long paddedBytes;
 
-    Parcels(Planner plan) {
+    /** The padding is what fills up short blocks; see {@link #reset}. */
+    Parcels(Planner plan, Area padding) {
         super(plan.input());
         fresh = plan.input().blocks(plan.rank(), plan.size());
-        padding = plan.scratch(1, block -> paddedBytes);
+        this.padding = padding;
         landings = new Area[plan.size()];
         starts = new long[plan.size()];
         lengths = new long[plan.size()];

@@ -37,10 +37,10 @@ final class UnevenBruck {
     private final Notes sent;
     private final Notes received;
 
-    private UnevenBruck(Planner plan, int radix) {
+    private UnevenBruck(Planner plan, int radix, Area padding) {
         this.plan = plan;
         places = Digit.byPlace(plan.size(), radix);
-        parcels = new Parcels(plan);
+        parcels = new Parcels(plan, padding);
         int mostAtOnce = places.stream()
                 .mapToInt(place -> place.stream().mapToInt(Digit::count).sum())
                 .max()
@@ -51,7 +51,7 @@ final class UnevenBruck {
 
     /** The lengths go first, as a message of their own: 2 log P messages at radix 2 (Fan and others, 2022). */
     static void twoPhase(Planner plan, int radix) {
-        UnevenBruck bruck = new UnevenBruck(plan, radix);
+        UnevenBruck bruck = new UnevenBruck(plan, radix, plan.nothing());
         plan.compute(() -> bruck.parcels.reset(0, NONE_DIRECT));
         for (List<Digit> place : bruck.places) {
             List<Leg> legs = legs(place);
@@ -73,8 +73,8 @@ final class UnevenBruck {
 
     /** All blocks are padded to the largest, which the ranks first agree on in log P more messages. */
     static void padded(Planner plan) {
-        UnevenBruck bruck = new UnevenBruck(plan, 2);
         Notes largest = largestBlock(plan);
+        UnevenBruck bruck = new UnevenBruck(plan, 2, plan.scratch(1, block -> largest.get(0)));
         plan.compute(() -> bruck.parcels.reset(largest.get(0), NONE_DIRECT));
         bruck.shipWithHeaders(() -> largest.get(0));
         plan.compute(bruck.parcels::unpad);
@@ -86,7 +86,7 @@ final class UnevenBruck {
      * lengths need go ahead. Large blocks go straight to their receivers afterwards.
      */
     static void hybrid(Planner plan) {
-        UnevenBruck bruck = new UnevenBruck(plan, 2);
+        UnevenBruck bruck = new UnevenBruck(plan, 2, plan.nothing());
         int size = plan.size();
         long budget = Math.max(0, HYBRID_MESSAGE_BYTES / ((size + 1) / 2) - Long.BYTES);
         IntPredicate goesDirect = offset -> {

@@ -194,7 +194,7 @@ class PatternsTest {
 
     private static void run(String name, Call call, Observer observer) {
         Subject subject = subject(call.collective(), name);
-        new World(call.topology(), subject.chooser(), observer).run(subject.recipe(call), call, 0);
+        World.of(call.topology(), subject.chooser(), observer).run(subject.recipe(call), call, 0);
     }
 
     private static List<Post> sends(String name, Call call) {

@@ -34,7 +34,7 @@ public final class Explanation {
         Decision decision = selection.decide(facts);
         Traffic traffic = new Traffic(call.ranks());
         Trace trace = new Trace(rank, mostSteps, selection, traffic);
-        new World(call.topology(), trace, trace).run(decision.recipe(), call, 0);
+        World.of(call.topology(), trace, trace).run(decision.recipe(), call, 0);
 
         List<String> lines = new ArrayList<>();
         lines.add("call:    " + call.collective() + ", " + call);

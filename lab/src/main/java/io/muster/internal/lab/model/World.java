@@ -7,9 +7,9 @@ import io.muster.internal.plan.Facts;
 import io.muster.internal.plan.Plan;
 import io.muster.internal.plan.Recipe;
 import io.muster.internal.plan.Topology;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** All ranks of a communicator, stepped on one thread. A send ends only once its receive has started. */
@@ -27,7 +27,7 @@ public final class World {
     private final Topology topology;
     private final Chooser chooser;
     private final Observer observer;
-    private final List<Rank> ranks;
+    private final List<Rank> ranks = new ArrayList<>();
     private final IoVec pieces = new IoVec();
 
     /** For each {@link #pair}: the last of the sends, or of the receives, that wait for a match. */
@@ -40,16 +40,21 @@ public final class World {
     private int running;
     private int probes;
 
-    /** The chooser picks the algorithms of stages. */
-    public World(Topology topology, Chooser chooser, Observer observer) {
+    private World(Topology topology, Chooser chooser, Observer observer) {
         this.topology = topology;
         this.chooser = chooser;
         this.observer = observer;
-        ranks = IntStream.range(0, topology.ranks())
-                .mapToObj(rank -> new Rank(this, rank))
-                .toList();
         waiting = new @Nullable Post[Math.multiplyExact(topology.ranks(), topology.ranks())];
         meetings = new @Nullable Meeting[topology.nodes()];
+    }
+
+    /** The chooser picks the algorithms of stages. */
+    public static World of(Topology topology, Chooser chooser, Observer observer) {
+        World world = new World(topology, chooser, observer);
+        for (int rank = 0; rank < topology.ranks(); rank++) {
+            world.ranks.add(new Rank(world, rank));
+        }
+        return world;
     }
 
     /**

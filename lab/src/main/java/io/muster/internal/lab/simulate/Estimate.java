@@ -21,7 +21,7 @@ public record Estimate(String ran, double nanos, long messages, long bytes) {
         Recipe recipe = subject.recipe(call);
         Traffic traffic = new Traffic(call.ranks());
         Clocks clocks = new Clocks(call.topology(), costs, traffic);
-        new World(call.topology(), subject.chooser(), clocks).run(recipe, call, 0);
+        World.of(call.topology(), subject.chooser(), clocks).run(recipe, call, 0);
         return new Estimate(recipe.name(), clocks.latest(), most(call, traffic::messages), most(call, traffic::bytes));
     }
 

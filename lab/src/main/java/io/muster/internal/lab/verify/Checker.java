@@ -20,10 +20,11 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Follows labels through the calls of one {@link World}, and objects to the first thing that is wrong. */
 final class Checker implements Observer {
-    private final World world;
+    private final Chooser chooser;
     private final Rank[] ranks;
     private final Guard[] guards;
     private final Term.Input[] inputs;
@@ -37,10 +38,12 @@ final class Checker implements Observer {
     private final boolean barrier;
     private Call call;
     private Folds folds;
+    private @Nullable World world;
 
     /** A checker for calls that differ from this one in their sizes at most. */
     Checker(Call call, Chooser chooser) {
         this.call = call;
+        this.chooser = chooser;
         folds = new Folds(call);
         barrier = call.collective() == Collective.BARRIER;
         ranks = new Rank[call.ranks()];
@@ -51,13 +54,15 @@ final class Checker implements Observer {
             inputs[rank] = new Term.Input(rank);
             constants.add(new ArrayList<>());
         }
-        world = new World(call.topology(), chooser, this);
     }
 
     /** Throws a {@link Fault} unless the recipe carries out the call. */
     void check(Recipe recipe, Call next, int seed) {
         call = next;
         folds = new Folds(next);
+        if (world == null) {
+            world = World.of(call.topology(), chooser, this);
+        }
         world.run(recipe, next, seed);
         for (int rank = 0; barrier && rank < ranks.length; rank++) {
             int missing = heardOf[rank].nextClearBit(0);
