@@ -74,8 +74,8 @@ abstract sealed class Bootstrap implements AutoCloseable permits DirectoryBootst
             String job, Secret secret, List<Contact> contacts, StatusFile status, Doorbells doorbells)
             throws IOException {
         Credentials self = new Credentials(job, secret, request.rank());
-        Mesh.Terms terms = new Mesh.Terms(self, TcpLink.FORMAT, settings.get(Settings.LINK_TIMEOUT));
-        Network network = new TcpNetwork(terms, Objects.requireNonNull(listener), contacts, status, doorbells);
+        Mesh.Config config = new Mesh.Config(self, TcpLink.FORMAT, settings.get(Settings.LINK_TIMEOUT));
+        Network network = new TcpNetwork(config, Objects.requireNonNull(listener), contacts, status, doorbells);
         listener = null;
         return network;
     }

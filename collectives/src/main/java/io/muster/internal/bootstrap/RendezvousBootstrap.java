@@ -61,7 +61,7 @@ final class RendezvousBootstrap extends Bootstrap {
 
     @Override
     StatusFile enter() throws IOException {
-        rendezvous = Rendezvous.meet(new Rendezvous.Terms(
+        rendezvous = Rendezvous.open(new Rendezvous.Config(
                 new Credentials(request.name(), secret, request.rank()),
                 request.size(),
                 address,

@@ -37,7 +37,7 @@ final class TcpNetwork implements Network {
     private final BitSet watched;
     private final Map<Integer, CompletableFuture<byte[]>> lateSnapshots = new HashMap<>();
 
-    TcpNetwork(Mesh.Terms terms, Listener listener, List<Contact> contacts, StatusFile status, Doorbells doorbells)
+    TcpNetwork(Mesh.Config config, Listener listener, List<Contact> contacts, StatusFile status, Doorbells doorbells)
             throws IOException {
         this.status = status;
         ownContact = contacts.get(status.rank());
@@ -45,7 +45,7 @@ final class TcpNetwork implements Network {
         ranksElsewhere = IntStream.range(0, status.size())
                 .filter(rank -> status.state(rank) == Presence.ABSENT)
                 .toArray();
-        mesh = Mesh.start(terms, listener, contacts, new Events(status, doorbells));
+        mesh = Mesh.start(config, listener, contacts, new Events(status, doorbells));
     }
 
     @Override
@@ -110,12 +110,12 @@ final class TcpNetwork implements Network {
     @Override
     public void announce(String cause) {
         if (ranksElsewhere.length > 0) mesh.announce(cause.getBytes(StandardCharsets.UTF_8));
-        mesh.sleeper().wakeUp();
+        mesh.selector().wakeUp();
     }
 
     @Override
     public void sleep(long nanos) {
-        mesh.sleeper().sleep(TimeUnit.NANOSECONDS.toMillis(nanos));
+        mesh.selector().sleep(TimeUnit.NANOSECONDS.toMillis(nanos));
     }
 
     /**

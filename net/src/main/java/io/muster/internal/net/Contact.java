@@ -27,7 +27,7 @@ public record Contact(List<InetSocketAddress> addresses) {
     public String atPortOf(Contact other) {
         int port = other.addresses.get(0).getPort();
         return addresses.stream()
-                .map(address -> Addresses.format(new InetSocketAddress(address.getAddress(), port)))
+                .map(address -> SocketAddresses.format(new InetSocketAddress(address.getAddress(), port)))
                 .map(candidate -> candidate.replaceFirst("%.*]", "]"))
                 .collect(Collectors.joining(","));
     }

@@ -13,32 +13,32 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DataConnection {
     private final FrameFormat format;
-    private final Sleeper sleeper;
-    private final Runnable whenWanted;
+    private final DataSelector selector;
+    private final Runnable whenRequested;
     private final Consumer<String> whenBroken;
     private boolean requested;
 
-    /** Written by the service thread, which never sets {@link #open} after {@link #over}. */
+    /** Written by the service thread, which never sets {@link #open} after {@link #finished}. */
     private volatile @Nullable Open open;
 
-    private volatile boolean over;
+    private volatile boolean finished;
 
     /** Nobody will read what is sent from now on. */
-    private volatile boolean deaf;
+    private volatile boolean outputClosed;
 
     /** The writer's monitor is contended only when the mesh closes. */
-    private record Open(SocketChannel channel, Inflow inflow, FrameReader reader, FrameWriter writer) {}
+    private record Open(SocketChannel channel, SocketInput input, FrameReader reader, FrameWriter writer) {}
 
-    DataConnection(FrameFormat format, Sleeper sleeper, Runnable whenWanted, Consumer<String> whenBroken) {
+    DataConnection(FrameFormat format, DataSelector selector, Runnable whenRequested, Consumer<String> whenBroken) {
         this.format = format;
-        this.sleeper = sleeper;
-        this.whenWanted = whenWanted;
+        this.selector = selector;
+        this.whenRequested = whenRequested;
         this.whenBroken = whenBroken;
     }
 
     /** Has the connection made in the background, if it is not there. */
     public void connect() {
-        if (!requested) whenWanted.run();
+        if (!requested) whenRequested.run();
         requested = true;
     }
 
@@ -47,7 +47,7 @@ public final class DataConnection {
      * that has gone are dropped: its {@link PeerState} tells of that.
      */
     public boolean trySend(long[] header, IoVec data, long from, int length) {
-        if (deaf) return true;
+        if (outputClosed) return true;
         Open now = open;
         if (now == null) {
             connect();
@@ -65,7 +65,7 @@ public final class DataConnection {
     /** Returns true once all that was sent is with the kernel. Until then, the peer may be waiting for it. */
     public boolean flush() {
         Open now = open;
-        if (now == null || deaf) return true;
+        if (now == null || outputClosed) return true;
         synchronized (now.writer) {
             try {
                 return now.writer.flush();
@@ -76,8 +76,8 @@ public final class DataConnection {
     }
 
     private boolean failWriting(IOException e) {
-        deaf = true;
-        whenBroken.accept("failed: " + new Wire.Ending(e));
+        outputClosed = true;
+        whenBroken.accept("failed: " + new SocketConnection.CloseReason(e));
         return true;
     }
 
@@ -101,9 +101,9 @@ public final class DataConnection {
 
     /** Whether reading has met the end, so that nothing more can arrive. */
     public boolean drained() {
-        boolean wasOver = over;
+        boolean wasFinished = finished;
         Open now = open;
-        return now == null ? wasOver : now.reader.drained();
+        return now == null ? wasFinished : now.reader.drained();
     }
 
     public boolean isConnected() {
@@ -114,23 +114,23 @@ public final class DataConnection {
     int interest() {
         Open now = open;
         if (now == null) return 0;
-        int writing = !deaf && now.writer.hasBacklog() ? SelectionKey.OP_WRITE : 0;
+        int writing = !outputClosed && now.writer.hasBacklog() ? SelectionKey.OP_WRITE : 0;
         return writing | (now.reader.drained() ? 0 : SelectionKey.OP_READ);
     }
 
     // The rest is for the service thread.
 
     void attach(SocketChannel channel) throws IOException {
-        Inflow inflow = new Inflow(channel, whenBroken);
-        FrameReader reader = new FrameReader(inflow, format);
-        sleeper.register(channel, this);
-        open = new Open(channel, inflow, reader, new FrameWriter(channel, format));
-        sleeper.wakeUp();
+        SocketInput input = new SocketInput(channel, whenBroken);
+        FrameReader reader = new FrameReader(input, format);
+        selector.register(channel, this);
+        open = new Open(channel, input, reader, new FrameWriter(channel, format));
+        selector.wakeUp();
     }
 
     /** Sends the end of the stream, dropping any backlog. */
     void stopSending() {
-        deaf = true;
+        outputClosed = true;
         Open now = open;
         if (now == null) return;
         try {
@@ -140,19 +140,19 @@ public final class DataConnection {
         }
     }
 
-    /** See {@link Inflow#rescue}. */
-    boolean rescue() {
+    /** See {@link SocketInput#bufferInput}. */
+    boolean bufferInput() {
         Open now = open;
-        return now == null || now.inflow.rescue();
+        return now == null || now.input.bufferInput();
     }
 
-    /** Nothing more will arrive; what has been rescued can still be read. */
+    /** Nothing more will arrive; what has been buffered can still be read. */
     void finish() {
         stopSending();
-        over = true;
+        finished = true;
         Open now = open;
         if (now != null) Reactor.closeQuietly(now.channel);
-        sleeper.wakeUp();
+        selector.wakeUp();
     }
 
     void release() {
@@ -160,7 +160,7 @@ public final class DataConnection {
         Open now = open;
         if (now == null) return;
         open = null;
-        now.inflow.release();
+        now.input.release();
         now.reader.release();
         synchronized (now.writer) {
             now.writer.release();

@@ -9,7 +9,7 @@ import java.nio.channels.GatheringByteChannel;
 
 /**
  * Writes each frame with one system call. Every byte of a frame has its place in the staging buffer, but large
- * off-heap pieces leave a hole there and go out from where they lie. Only what the kernel did not take fills its hole.
+ * off-heap segments leave a hole there and go out from where they lie. Only what the kernel did not take fills its hole.
  */
 final class FrameWriter {
     private static final int MOST_RANGES = 16;
@@ -55,7 +55,7 @@ final class FrameWriter {
             long offset = from + at - FrameFormat.PREFIX_BYTES;
             Object base = data.base(data.seek(offset));
             int step = (int) Math.min(data.restOf(offset), total - at);
-            // Room is needed for the staged range before this piece, the piece, and a staged range after it.
+            // Room is needed for the staged range before this segment, the segment, and a staged range after it.
             if (base == null && step >= FrameFormat.DIRECT_BYTES && count + 3 <= MOST_RANGES) {
                 if (stagedFrom < at) Memory.point(ranges[count++], start + stagedFrom, at - stagedFrom);
                 Memory.point(ranges[count++], data.addressOf(offset), step);

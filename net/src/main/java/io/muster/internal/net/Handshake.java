@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  * The four messages with which every connection begins.
  *
  * <pre>
- * caller    hello      magic:4 version:4 | purpose:1 from:4 to:4 job:16 nonce:16
- * listener  challenge  magic:4 version:4 | verdict:1 nonce:16
+ * caller    hello      magic:4 version:4 | type:1 from:4 to:4 job:16 nonce:16
+ * listener  challenge  magic:4 version:4 | status:1 nonce:16
  * caller    proof      HMAC("caller", job, hello, challenge)
- * listener  answer     verdict:1 HMAC("listener", job, hello, challenge)
+ * listener  answer     status:1 HMAC("listener", job, hello, challenge)
  * </pre>
  *
- * The part before the bar, the preamble, is the same in every version. The caller proves itself first, so a stranger
- * who calls gets nothing to test guesses of the secret against.
+ * The part before the bar, the preamble, is the same in every version. The caller proves itself first, so an unknown
+ * client gets nothing to test guesses of the secret against.
  */
 final class Handshake {
     /** Covers the handshake, the messages and the frames. */
@@ -43,13 +43,13 @@ final class Handshake {
         this.hello = hello;
     }
 
-    static Handshake calling(Credentials self, Purpose purpose, int peer) {
-        ByteBuffer hello = ByteBuffer.allocate(HELLO_BYTES).put((byte) purpose.ordinal());
+    static Handshake forClient(Credentials self, ConnectionType connectionType, int peer) {
+        ByteBuffer hello = ByteBuffer.allocate(HELLO_BYTES).put((byte) connectionType.ordinal());
         hello.putInt(self.rank()).putInt(peer).put(jobTag(self)).put(Secret.randomBytes(NONCE_BYTES));
         return new Handshake(self, hello.array());
     }
 
-    static Handshake called(Credentials self, byte[] hello) {
+    static Handshake forServer(Credentials self, byte[] hello) {
         return new Handshake(self, hello);
     }
 
@@ -63,28 +63,28 @@ final class Handshake {
         return "speaks wire version " + version + ", not " + VERSION + "; run the same release of Muster everywhere";
     }
 
-    static byte[] refusal(Verdict verdict) {
-        return withPreamble(Arrays.copyOf(new byte[] {(byte) verdict.ordinal()}, CHALLENGE_BYTES));
+    static byte[] refusal(HandshakeStatus status) {
+        return withPreamble(Arrays.copyOf(new byte[] {(byte) status.ordinal()}, CHALLENGE_BYTES));
     }
 
     @Nullable
-    Purpose purpose() {
-        Purpose[] all = Purpose.values();
+    ConnectionType connectionType() {
+        ConnectionType[] all = ConnectionType.values();
         return hello[0] >= 0 && hello[0] < all.length ? all[hello[0]] : null;
     }
 
-    int caller() {
+    int clientRank() {
         return ByteBuffer.wrap(hello).getInt(1);
     }
 
     /** Whether the hello was meant for this rank of this job. */
-    Verdict checkAddressee() {
+    HandshakeStatus checkAddressee() {
         ByteBuffer fields = ByteBuffer.wrap(hello).position(1 + Integer.BYTES);
         int addressee = fields.getInt();
         if (!fields.limit(fields.position() + JOB_BYTES).equals(ByteBuffer.wrap(jobTag(self)))) {
-            return Verdict.OTHER_JOB;
+            return HandshakeStatus.OTHER_JOB;
         }
-        return addressee == self.rank() ? Verdict.WELCOME : Verdict.OTHER_RANK;
+        return addressee == self.rank() ? HandshakeStatus.ACCEPTED : HandshakeStatus.OTHER_RANK;
     }
 
     byte[] hello() {
@@ -93,13 +93,13 @@ final class Handshake {
 
     byte[] newChallenge() {
         challenge = Secret.randomBytes(CHALLENGE_BYTES);
-        challenge[0] = (byte) Verdict.WELCOME.ordinal();
+        challenge[0] = (byte) HandshakeStatus.ACCEPTED.ordinal();
         return withPreamble(challenge);
     }
 
-    Verdict takeChallenge(byte[] received) {
+    HandshakeStatus takeChallenge(byte[] received) {
         challenge = received;
-        return Verdict.decode(received[0]);
+        return HandshakeStatus.decode(received[0]);
     }
 
     byte[] proof() {
@@ -110,15 +110,15 @@ final class Handshake {
         return MessageDigest.isEqual(proof(), received);
     }
 
-    byte[] answer(Verdict verdict) {
-        ByteBuffer answer = ByteBuffer.allocate(ANSWER_BYTES).put((byte) verdict.ordinal());
-        if (verdict != Verdict.WRONG_SECRET) answer.put(signature("listener"));
+    byte[] answer(HandshakeStatus status) {
+        ByteBuffer answer = ByteBuffer.allocate(ANSWER_BYTES).put((byte) status.ordinal());
+        if (status != HandshakeStatus.WRONG_SECRET) answer.put(signature("listener"));
         return answer.array();
     }
 
-    Verdict takeAnswer(byte[] received) {
+    HandshakeStatus takeAnswer(byte[] received) {
         boolean genuine = MessageDigest.isEqual(signature("listener"), Arrays.copyOfRange(received, 1, ANSWER_BYTES));
-        return genuine ? Verdict.decode(received[0]) : Verdict.WRONG_SECRET;
+        return genuine ? HandshakeStatus.decode(received[0]) : HandshakeStatus.WRONG_SECRET;
     }
 
     private byte[] signature(String role) {
@@ -130,7 +130,7 @@ final class Handshake {
         return message.putInt(MAGIC).putInt(VERSION).put(body).array();
     }
 
-    /** Only sorts out callers with the wrong address; the signatures cover the whole name. */
+    /** Only sorts out clients with the wrong address; the signatures cover the whole name. */
     private static byte[] jobTag(Credentials self) {
         UUID digest = UUID.nameUUIDFromBytes(utf8(self.job()));
         ByteBuffer tag = ByteBuffer.allocate(JOB_BYTES).putLong(digest.getMostSignificantBits());

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** An open port. Callers wait in the kernel's queue until a {@link Mesh} takes it over. */
+/** An open port. Clients wait in the kernel's queue until a {@link Mesh} takes it over. */
 public final class Listener implements AutoCloseable {
     private static final int BACKLOG = 4096;
     private static final int MOST_ADDRESSES = 16;
@@ -43,7 +43,7 @@ public final class Listener implements AutoCloseable {
 
     /** A free port on all addresses of this host, of which the given one is advertised first. */
     static Listener onAllAddresses(Optional<InetAddress> likeliest) throws IOException {
-        List<InetAddress> hosts = Stream.concat(likeliest.stream(), Addresses.ofThisHost().stream())
+        List<InetAddress> hosts = Stream.concat(likeliest.stream(), SocketAddresses.ofThisHost().stream())
                 .filter(host -> !host.isLoopbackAddress())
                 .distinct()
                 .limit(MOST_ADDRESSES)

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's TCP connections to the others of a join, each made when first needed. A service thread does all that is
- * off the data path, so peers are let in, watched and answered even while the rank is busy elsewhere.
+ * off the data path, so peers are accepted, watched and answered even while the rank is busy elsewhere.
  *
  * <p>Any thread may call any method.
  */
@@ -23,25 +23,25 @@ public final class Mesh implements AutoCloseable {
 
     private static final long LEAVE_STEP_MILLIS = 2;
 
-    final Terms terms;
+    final Config config;
     final Reactor reactor = new Reactor();
 
     private final List<Contact> contacts;
     private final Observer observer;
-    private final Sleeper sleeper;
+    private final DataSelector selector;
 
     /** Set once, by {@link #start}. */
     private volatile @Nullable Thread service;
 
-    /** The ranks that this one has had dealings with, as a list and by rank. */
-    private final Queue<Peer> peers = new ConcurrentLinkedQueue<>();
+    /** The ranks that this one has had contact with, as a list and by rank. */
+    private final Queue<MeshPeer> peers = new ConcurrentLinkedQueue<>();
 
-    private final AtomicReferenceArray<@Nullable Peer> byRank;
+    private final AtomicReferenceArray<@Nullable MeshPeer> byRank;
     private volatile byte[] notice = new byte[0];
     private volatile boolean closing;
 
     /** @param linkTimeout after how long a silent network counts as cut, in whole seconds from 2 */
-    public record Terms(Credentials self, FrameFormat format, Duration linkTimeout) {}
+    public record Config(Credentials self, FrameFormat format, Duration linkTimeout) {}
 
     /** Called on the service thread, which it must not hold up. */
     public interface Observer {
@@ -58,13 +58,13 @@ public final class Mesh implements AutoCloseable {
         default void peerEnded(int rank, PeerState state) {}
     }
 
-    private Mesh(Terms terms, List<Contact> contactsByRank, Observer observer) throws IOException {
-        this.terms = terms;
+    private Mesh(Config config, List<Contact> contactsByRank, Observer observer) throws IOException {
+        this.config = config;
         this.observer = observer;
         contacts = List.copyOf(contactsByRank);
         byRank = new AtomicReferenceArray<>(contacts.size());
         try {
-            sleeper = new Sleeper();
+            selector = new DataSelector();
         } catch (IOException e) {
             reactor.close();
             throw e;
@@ -72,16 +72,16 @@ public final class Mesh implements AutoCloseable {
     }
 
     /** Takes over the listener, whose contact the others have learned by other means, and starts the thread. */
-    public static Mesh start(Terms terms, Listener listener, List<Contact> contactsByRank, Observer observer)
+    public static Mesh start(Config config, Listener listener, List<Contact> contactsByRank, Observer observer)
             throws IOException {
-        Mesh mesh = new Mesh(terms, contactsByRank, observer);
+        Mesh mesh = new Mesh(config, contactsByRank, observer);
         try {
-            new Doorkeeper(mesh.reactor, terms.self(), terms.linkTimeout()).listen(listener, mesh.new Admission());
+            new Acceptor(mesh.reactor, config.self(), config.linkTimeout()).listen(listener, mesh.new Admission());
         } catch (IOException e) {
             mesh.release("could not listen");
             throw e;
         }
-        Thread thread = new Thread(mesh::serve, "muster-net-" + terms.self().rank());
+        Thread thread = new Thread(mesh::serve, "muster-net-" + config.self().rank());
         thread.setDaemon(true);
         mesh.service = thread;
         thread.start();
@@ -93,14 +93,14 @@ public final class Mesh implements AutoCloseable {
         return peer(rank).data;
     }
 
-    /** Costs nothing for a rank that this one has had no dealings with. */
+    /** Costs nothing for a rank that this one has had no contact with. */
     public boolean isConnected(int rank) {
-        Peer peer = byRank.get(rank);
+        MeshPeer peer = byRank.get(rank);
         return peer != null && peer.data.isConnected();
     }
 
-    public Sleeper sleeper() {
-        return sleeper;
+    public DataSelector selector() {
+        return selector;
     }
 
     /** Keeps {@link #state} up to date from now on, as it is for every peer with which frames have passed. */
@@ -115,7 +115,7 @@ public final class Mesh implements AutoCloseable {
     /** What the peer's {@link Observer#ownStatus} says: cancelled if the peer ends first, late if it is stopped. */
     public CompletableFuture<byte[]> askStatus(int rank) {
         CompletableFuture<byte[]> answer = new CompletableFuture<>();
-        Peer peer = peer(rank);
+        MeshPeer peer = peer(rank);
         reactor.post(() -> peer.askStatus(answer));
         if (closing) answer.cancel(false);
         return answer;
@@ -127,7 +127,7 @@ public final class Mesh implements AutoCloseable {
             if (notice.length > 0) return;
             notice = failure;
             for (int rank = 0; rank < contacts.size(); rank++) {
-                if (rank != terms.self().rank()) peer(rank).tell();
+                if (rank != config.self().rank()) peer(rank).sendNotice();
             }
         });
     }
@@ -138,12 +138,12 @@ public final class Mesh implements AutoCloseable {
     }
 
     /** Passes a notice on to connected peers, in case its author dies or cannot reach them. */
-    void learn(byte[] failure) {
+    void receiveNotice(byte[] failure) {
         if (notice.length > 0) return;
         notice = failure;
-        peers.stream().filter(Peer::isConnected).forEach(Peer::tell);
+        peers.stream().filter(MeshPeer::isConnected).forEach(MeshPeer::sendNotice);
         observer.noticeArrived(failure);
-        sleeper.wakeUp();
+        selector.wakeUp();
     }
 
     byte[] ownStatus() {
@@ -152,23 +152,23 @@ public final class Mesh implements AutoCloseable {
 
     void peerEnded(int rank, PeerState state) {
         if (!closing) observer.peerEnded(rank, state);
-        sleeper.wakeUp();
+        selector.wakeUp();
     }
 
-    private Peer peer(int rank) {
-        Peer known = byRank.get(rank);
+    private MeshPeer peer(int rank) {
+        MeshPeer known = byRank.get(rank);
         return known != null ? known : addPeer(rank);
     }
 
-    private synchronized Peer addPeer(int rank) {
-        Peer peer = byRank.get(rank);
+    private synchronized MeshPeer addPeer(int rank) {
+        MeshPeer peer = byRank.get(rank);
         if (peer == null) {
             DataConnection data = new DataConnection(
-                    terms.format(),
-                    sleeper,
-                    () -> reactor.post(() -> peer(rank).wantData()),
+                    config.format(),
+                    selector,
+                    () -> reactor.post(() -> peer(rank).requestData()),
                     how -> reactor.post(() -> peer(rank).dataBroke(how)));
-            peer = new Peer(this, rank, contacts.get(rank), data);
+            peer = new MeshPeer(this, rank, contacts.get(rank), data);
             peers.add(peer);
             byRank.set(rank, peer);
         }
@@ -227,23 +227,23 @@ public final class Mesh implements AutoCloseable {
 
     private void release(String reason) {
         peers.forEach(peer -> peer.release(new PeerState(PeerState.Kind.UNREACHABLE, reason)));
-        sleeper.close();
+        selector.close();
         reactor.close();
     }
 
-    private final class Admission implements Doorkeeper.Host {
+    private final class Admission implements Acceptor.Policy {
         @Override
-        public Verdict judge(Purpose purpose, int rank) {
+        public HandshakeStatus check(ConnectionType connectionType, int rank) {
             boolean isPeer =
-                    rank >= 0 && rank < contacts.size() && rank != terms.self().rank();
-            if (!isPeer || purpose == Purpose.RENDEZVOUS) return Verdict.OTHER_JOB;
-            Peer peer = peer(rank);
-            return peer.state.isLive() ? peer.line(purpose).judgeCall() : Verdict.SHUNNED;
+                    rank >= 0 && rank < contacts.size() && rank != config.self().rank();
+            if (!isPeer || connectionType == ConnectionType.RENDEZVOUS) return HandshakeStatus.OTHER_JOB;
+            MeshPeer peer = peer(rank);
+            return peer.state.isLive() ? peer.slot(connectionType).checkIncoming() : HandshakeStatus.PEER_LOST;
         }
 
         @Override
-        public void admit(Purpose purpose, int rank, Wire wire) {
-            peer(rank).adopt(purpose, wire);
+        public void admit(ConnectionType connectionType, int rank, SocketConnection socket) {
+            peer(rank).adopt(connectionType, socket);
         }
     }
 }

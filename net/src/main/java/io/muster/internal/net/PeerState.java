@@ -10,13 +10,13 @@ public record PeerState(Kind kind, String reason) {
     static final PeerState CLOSED = new PeerState(Kind.CLOSED, "has closed");
 
     public enum Kind {
-        /** Nothing speaks against it. A stopped process is live, and so is a peer that nobody watches. */
+        /** No failure is known. A stopped process is live, and so is a peer that nobody watches. */
         LIVE,
         /** It said goodbye. */
         CLOSED,
         /** Its connection ended without a goodbye. */
         DEAD,
-        /** It could not be called, perhaps because it had left before, or the network to it failed. */
+        /** It could not be connected to, perhaps because it had left before, or the network to it failed. */
         UNREACHABLE
     }
 

@@ -12,35 +12,35 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * The meeting at which a group forms: rank 0 listens, the others call it, and then all exchange what they need to know
+ * Forms a group: rank 0 listens, the others connect to it, and then all exchange what they need to know
  * in rounds. One deadline covers it all. It runs on the calling thread.
  */
-public abstract sealed class Rendezvous implements AutoCloseable permits RendezvousHost, RendezvousGuest {
-    /** Guest to host, first: the size of the group. */
-    static final byte ENTER = 1;
-    /** Guest to host: its part of a round. */
+public abstract sealed class Rendezvous implements AutoCloseable permits RendezvousServer, RendezvousClient {
+    /** Client to server, first: the size of the group. */
+    static final byte JOIN = 1;
+    /** Client to server: its part of a round. */
     static final byte PART = 2;
-    /** Host to guest: all parts of a round. */
+    /** Server to client: all parts of a round. */
     static final byte ALL_PARTS = 3;
-    /** Guest to host: the guest's deadline has come, so say who is missing. */
-    static final byte OUT_OF_TIME = 4;
+    /** Client to server: the client's deadline has come, so say who is missing. */
+    static final byte TIMED_OUT = 4;
     /** Either way: a {@link RendezvousException}. */
     static final byte FAILED = 5;
 
     private static final long CANCEL_CHECK_MILLIS = 50;
 
     final Reactor reactor = new Reactor();
-    final Terms terms;
+    final Config config;
     final long deadline;
 
     /**
-     * What a member brings to the meeting.
+     * One member's settings for the rendezvous.
      *
      * @param timeout how long it may take in all
      * @param linkTimeout after how long a silent network counts as cut
      * @param cancelled polled during waits; it ends them as an interrupt does
      */
-    public record Terms(
+    public record Config(
             Credentials self,
             int size,
             RendezvousAddress address,
@@ -48,35 +48,35 @@ public abstract sealed class Rendezvous implements AutoCloseable permits Rendezv
             Duration linkTimeout,
             BooleanSupplier cancelled) {}
 
-    Rendezvous(Terms terms) throws IOException {
-        this.terms = terms;
-        deadline = System.nanoTime() + terms.timeout().toNanos();
+    Rendezvous(Config config) throws IOException {
+        this.config = config;
+        deadline = System.nanoTime() + config.timeout().toNanos();
     }
 
     /** Returns once all members have come. */
-    public static Rendezvous meet(Terms terms) throws IOException {
-        Rendezvous meeting = terms.self().rank() == 0 ? new RendezvousHost(terms) : new RendezvousGuest(terms);
+    public static Rendezvous open(Config config) throws IOException {
+        Rendezvous rendezvous = config.self().rank() == 0 ? new RendezvousServer(config) : new RendezvousClient(config);
         try {
-            meeting.assemble();
-            return meeting;
+            rendezvous.awaitMembers();
+            return rendezvous;
         } catch (IOException | RuntimeException e) {
-            meeting.close();
+            rendezvous.close();
             throw e;
         }
     }
 
-    abstract void assemble() throws IOException;
+    abstract void awaitMembers() throws IOException;
 
     /** One round: gives a few bytes, and gets everyone's in rank order. */
     public abstract List<byte[]> allGather(byte[] part) throws RendezvousException;
 
     /** Tells the others why this member will not take part in the next round. */
     public final void abandon(String reason) {
-        int rank = terms.self().rank();
-        tellOthers(new RendezvousException(Kind.MEMBER_FAILED, rank, "rank " + rank + " could not join: " + reason));
+        int rank = config.self().rank();
+        reportFailure(new RendezvousException(Kind.MEMBER_FAILED, rank, "rank " + rank + " could not join: " + reason));
     }
 
-    abstract void tellOthers(RendezvousException failure);
+    abstract void reportFailure(RendezvousException failure);
 
     /** Opens a port for this member's mesh: on loopback alone, if that is where the members have met. */
     public final Listener openListener() throws IOException {
@@ -96,10 +96,10 @@ public abstract sealed class Rendezvous implements AutoCloseable permits Rendezv
     /** Serves the sockets until the condition holds, or else returns false at the given time. */
     final boolean await(BooleanSupplier condition, long until) throws RendezvousException {
         while (!condition.getAsBoolean()) {
-            if (Thread.currentThread().isInterrupted() || terms.cancelled().getAsBoolean()) {
+            if (Thread.currentThread().isInterrupted() || config.cancelled().getAsBoolean()) {
                 abandon("it was interrupted or cancelled");
                 throw new RendezvousException(
-                        Kind.INTERRUPTED, terms.self().rank(), "the join was interrupted or cancelled");
+                        Kind.INTERRUPTED, config.self().rank(), "the join was interrupted or cancelled");
             }
             long nanos = until - System.nanoTime();
             reactor.poll(Math.min(CANCEL_CHECK_MILLIS, TimeUnit.NANOSECONDS.toMillis(nanos) + 1));
@@ -119,7 +119,7 @@ public abstract sealed class Rendezvous implements AutoCloseable permits Rendezv
     }
 
     final String withinTimeout() {
-        long millis = terms.timeout().toMillis();
+        long millis = config.timeout().toMillis();
         return "within " + (millis % 1000 == 0 ? millis / 1000 + " s" : millis + " ms");
     }
 

@@ -64,7 +64,7 @@ public final class RendezvousAddress {
                     addresses.add(new InetSocketAddress(address, candidate.getPort()));
                 }
             } catch (UnknownHostException e) {
-                unknownNames.add(Addresses.format(candidate) + " (unknown host)");
+                unknownNames.add(SocketAddresses.format(candidate) + " (unknown host)");
             }
         }
         boolean loopback =
@@ -74,6 +74,6 @@ public final class RendezvousAddress {
 
     @Override
     public String toString() {
-        return candidates.stream().map(Addresses::format).collect(Collectors.joining(","));
+        return candidates.stream().map(SocketAddresses::format).collect(Collectors.joining(","));
     }
 }

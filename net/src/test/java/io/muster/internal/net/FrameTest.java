@@ -114,15 +114,15 @@ class FrameTest {
             byte[] payload = new byte[random.nextBoolean() ? EDGES[random.nextInt(EDGES.length)] : random.nextInt(300)];
             random.nextBytes(payload);
             offHeap.put(0, payload);
-            IoVec pieces = new IoVec();
-            pieces.add(new byte[3], Job.BYTES, 3);
+            IoVec iovec = new IoVec();
+            iovec.add(new byte[3], Job.BYTES, 3);
             for (int at = 0, step; at < payload.length; at += step) {
                 step = Math.min(payload.length - at, 1 + random.nextInt(30_000));
-                if (random.nextInt(4) == 0) pieces.add(payload, Job.BYTES + at, step);
-                else pieces.add(null, Memory.addressOf(offHeap) + at, step);
+                if (random.nextInt(4) == 0) iovec.add(payload, Job.BYTES + at, step);
+                else iovec.add(null, Memory.addressOf(offHeap) + at, step);
             }
             long[] words = {frame, -1, Long.MIN_VALUE, 7};
-            while (!writer.trySend(words, pieces, 3, payload.length)) {
+            while (!writer.trySend(words, iovec, 3, payload.length)) {
                 assertThat(writer.hasBacklog()).isTrue();
             }
             Memory.zero(null, Memory.addressOf(offHeap), payload.length); // The memory is the sender's again.

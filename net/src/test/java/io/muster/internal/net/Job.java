@@ -39,8 +39,8 @@ final class Job implements AutoCloseable {
         }
     }
 
-    static Mesh.Terms terms(String name, int rank) {
-        return new Mesh.Terms(new Credentials(name, SECRET, rank), FORMAT, Duration.ofSeconds(2));
+    static Mesh.Config config(String name, int rank) {
+        return new Mesh.Config(new Credentials(name, SECRET, rank), FORMAT, Duration.ofSeconds(2));
     }
 
     static Job started(int size) throws IOException {
@@ -54,7 +54,7 @@ final class Job implements AutoCloseable {
     }
 
     void start(int rank) throws IOException {
-        meshes.put(rank, Mesh.start(terms(name, rank), listeners.get(rank), contacts, new Mesh.Observer() {
+        meshes.put(rank, Mesh.start(config(name, rank), listeners.get(rank), contacts, new Mesh.Observer() {
             @Override
             public byte[] ownStatus() {
                 return ("status of " + rank).getBytes(StandardCharsets.UTF_8);
@@ -82,9 +82,9 @@ final class Job implements AutoCloseable {
     }
 
     static boolean trySend(DataConnection link, long tag, byte[] payload) {
-        IoVec pieces = new IoVec();
-        pieces.add(payload, BYTES, payload.length);
-        return link.trySend(new long[] {tag, 0, 0, ~tag}, pieces, 0, payload.length);
+        IoVec iovec = new IoVec();
+        iovec.add(payload, BYTES, payload.length);
+        return link.trySend(new long[] {tag, 0, 0, ~tag}, iovec, 0, payload.length);
     }
 
     static void send(DataConnection link, long tag, byte[] payload) {

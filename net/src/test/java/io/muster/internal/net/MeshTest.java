@@ -132,13 +132,13 @@ class MeshTest {
     }
 
     @Test
-    void aSleeperWakesForAConnectionAndForAFrame() throws Exception {
+    void theSelectorWakesForAConnectionAndForAFrame() throws Exception {
         try (Job job = Job.started(2)) {
             CompletableFuture<Void> woken = CompletableFuture.runAsync(() -> {
-                while (!job.link(1, 0).nextFrame(header)) job.mesh(1).sleeper().sleep(600_000);
+                while (!job.link(1, 0).nextFrame(header)) job.mesh(1).selector().sleep(600_000);
             });
             while (!Job.trySend(job.link(0, 1), 1, new byte[1])) {
-                job.mesh(0).sleeper().sleep(600_000);
+                job.mesh(0).selector().sleep(600_000);
             }
             woken.get(30, TimeUnit.SECONDS);
             assertThat(header[0]).isEqualTo(1);
@@ -222,7 +222,7 @@ class MeshTest {
         try (Job job = new Job("job", 2)) {
             job.start(0);
             job.mesh(0).watch(1);
-            Thread.sleep(Job.terms("job", 0).linkTimeout().toMillis() + 1000);
+            Thread.sleep(Job.config("job", 0).linkTimeout().toMillis() + 1000);
             assertThat(job.mesh(0).state(1).isLive()).isTrue();
             job.start(1);
             job.pass(0, 1);
@@ -248,9 +248,9 @@ class MeshTest {
         List<SocketChannel> idle = new ArrayList<>();
         try (Job job = Job.started(2)) {
             int before = networkDescriptors().size();
-            for (int i = 0; i < 4 * Doorkeeper.MAX_WAITING; i++) idle.add(SocketChannel.open(job.addressOf(1)));
+            for (int i = 0; i < 4 * Acceptor.MAX_PENDING; i++) idle.add(SocketChannel.open(job.addressOf(1)));
             Random random = new Random(3);
-            byte[] hello = Handshake.calling(Job.terms("job", 0).self(), Purpose.DATA, 1)
+            byte[] hello = Handshake.forClient(Job.config("job", 0).self(), ConnectionType.DATA, 1)
                     .hello();
             for (int i = 0; i < 200; i++) {
                 byte[] noise = new byte[200];
@@ -263,7 +263,7 @@ class MeshTest {
 
             job.pass(0, 1);
 
-            assertThat(networkDescriptors().size() - before - idle.size()).isLessThan(Doorkeeper.MAX_WAITING + 32);
+            assertThat(networkDescriptors().size() - before - idle.size()).isLessThan(Acceptor.MAX_PENDING + 32);
         } finally {
             idle.forEach(Reactor::closeQuietly);
         }
@@ -271,11 +271,11 @@ class MeshTest {
 
     @Test
     void aCallerWithAnotherSecretIsKeptOut() throws IOException {
-        Mesh.Terms terms = Job.terms("job", 0);
+        Mesh.Config config = Job.config("job", 0);
         Credentials impostor = new Credentials("job", Secret.of("open barley"), 0);
         try (Job job = Job.started(2);
                 Mesh outsider = Mesh.start(
-                        new Mesh.Terms(impostor, terms.format(), terms.linkTimeout()),
+                        new Mesh.Config(impostor, config.format(), config.linkTimeout()),
                         Listener.onLoopback(),
                         job.contacts,
                         () -> new byte[0])) {

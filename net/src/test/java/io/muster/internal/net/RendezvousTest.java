@@ -68,17 +68,17 @@ class RendezvousTest {
 
     @Test
     void allWhoCameLearnWhoIsMissingByTheEarliestDeadline() throws Exception {
-        Future<String> host = member(0, 4);
+        Future<String> server = member(0, 4);
         Job.eventually(this::isListening);
-        assertAllSay(List.of(host, member(credentials(2), 4, SHORT)), "TIMEOUT ranks 1, 3 of 4 did not join");
+        assertAllSay(List.of(server, member(credentials(2), 4, SHORT)), "TIMEOUT ranks 1, 3 of 4 did not join");
     }
 
     @Test
     void twoClaimsOfOneRankAreNamedToLatecomersToo() throws Exception {
         List<Future<String>> twins = List.of(member(1, 4), member(1, 4));
-        Future<String> host = member(0, 4);
+        Future<String> server = member(0, 4);
         assertAllSay(twins, "MISMATCH two members claim rank 1");
-        assertAllSay(List.of(host, member(3, 4)), "MISMATCH two members claim rank 1");
+        assertAllSay(List.of(server, member(3, 4)), "MISMATCH two members claim rank 1");
     }
 
     @Test
@@ -101,21 +101,21 @@ class RendezvousTest {
     void unequalWireVersionsAreNamedOnBothSides() throws Exception {
         byte[] preamble =
                 ByteBuffer.allocate(8).putInt(Handshake.MAGIC).putInt(99).array();
-        Future<String> host = member(credentials(0), 2, SHORT);
+        Future<String> server = member(credentials(0), 2, SHORT);
         Job.eventually(this::isListening);
         try (Socket newer = new Socket("127.0.0.1", port)) {
             newer.getOutputStream().write(preamble);
             assertThat(Handshake.versionIn(newer.getInputStream().readNBytes(8)))
                     .isEqualTo(Handshake.VERSION);
         }
-        assertAllSay(List.of(host), "speaks wire version 99, not " + Handshake.VERSION);
+        assertAllSay(List.of(server), "speaks wire version 99, not " + Handshake.VERSION);
 
         try (ServerSocket newer = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
             address = "127.0.0.1:" + newer.getLocalPort();
-            Future<String> guest = member(credentials(1), 2, SHORT);
+            Future<String> client = member(credentials(1), 2, SHORT);
             try (Socket call = newer.accept()) {
                 call.getOutputStream().write(preamble);
-                assertAllSay(List.of(guest), "speaks wire version 99, not " + Handshake.VERSION);
+                assertAllSay(List.of(client), "speaks wire version 99, not " + Handshake.VERSION);
             }
         }
     }
@@ -127,11 +127,11 @@ class RendezvousTest {
 
     @Test
     void aMemberWhoCannotGoOnTellsTheOthersWhy() throws Exception {
-        Rendezvous.Terms terms = terms(credentials(1), 3, LONG);
+        Rendezvous.Config config = config(credentials(1), 3, LONG);
         Callable<Boolean> quitter = () -> {
-            try (Rendezvous meeting = Rendezvous.meet(terms)) {
-                meeting.abandon("the disk is full");
-                return meeting.isLoopback();
+            try (Rendezvous rendezvous = Rendezvous.open(config)) {
+                rendezvous.abandon("the disk is full");
+                return rendezvous.isLoopback();
             }
         };
         Future<Boolean> loopback = threads.submit(quitter);
@@ -141,10 +141,10 @@ class RendezvousTest {
 
     @Test
     void anInterruptEndsTheWaitAndIsKept() throws Exception {
-        Future<String> host = member(0, 2);
+        Future<String> server = member(0, 2);
         Job.eventually(this::isListening);
         threads.shutdownNow();
-        assertAllSay(List.of(host), "INTERRUPTED the join was interrupted or cancelled, flag true");
+        assertAllSay(List.of(server), "INTERRUPTED the join was interrupted or cancelled, flag true");
     }
 
     @ParameterizedTest
@@ -167,8 +167,8 @@ class RendezvousTest {
         return new Credentials("job", Job.SECRET, rank);
     }
 
-    private Rendezvous.Terms terms(Credentials self, int size, Duration timeout) {
-        return new Rendezvous.Terms(self, size, RendezvousAddress.parse(address), timeout, LONG, () -> false);
+    private Rendezvous.Config config(Credentials self, int size, Duration timeout) {
+        return new Rendezvous.Config(self, size, RendezvousAddress.parse(address), timeout, LONG, () -> false);
     }
 
     private Future<String> member(int rank, int size) {
@@ -177,18 +177,18 @@ class RendezvousTest {
 
     /** Yields the results of two rounds, or the failure. */
     private Future<String> member(Credentials self, int size, Duration timeout) {
-        Rendezvous.Terms terms = terms(self, size, timeout);
+        Rendezvous.Config config = config(self, size, timeout);
         return threads.submit(() -> {
-            try (Rendezvous meeting = Rendezvous.meet(terms)) {
-                return round(meeting, self.rank()) + " " + round(meeting, 10 * self.rank());
+            try (Rendezvous rendezvous = Rendezvous.open(config)) {
+                return round(rendezvous, self.rank()) + " " + round(rendezvous, 10 * self.rank());
             } catch (RendezvousException e) {
                 return e.kind() + " " + e.getMessage() + ", flag " + Thread.interrupted();
             }
         });
     }
 
-    private static List<Byte> round(Rendezvous meeting, int value) throws RendezvousException {
-        return meeting.allGather(new byte[] {(byte) value}).stream()
+    private static List<Byte> round(Rendezvous rendezvous, int value) throws RendezvousException {
+        return rendezvous.allGather(new byte[] {(byte) value}).stream()
                 .map(part -> part[0])
                 .toList();
     }

@@ -9,14 +9,14 @@ import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
 
-/** Lets the thread that drives the data connections sleep until one of them can move. */
-public final class Sleeper {
+/** A selector that lets the thread that drives the data connections sleep until one of them can move. */
+public final class DataSelector {
     private final Selector selector = Selector.open();
 
     /** Replaced, never changed, by the service thread. */
     private volatile SelectionKey[] keys = new SelectionKey[0];
 
-    Sleeper() throws IOException {}
+    DataSelector() throws IOException {}
 
     /**
      * Returns when a connection has bytes to read or room for its backlog, when one is made or a peer's state changes,

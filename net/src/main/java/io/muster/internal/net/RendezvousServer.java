@@ -19,33 +19,33 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rendezvous as rank 0 sees it. */
-final class RendezvousHost extends Rendezvous implements Doorkeeper.Host {
+final class RendezvousServer extends Rendezvous implements Acceptor.Policy {
     private static final int MOST_REFUSALS_KEPT = 8;
     private static final int MOST_RANKS_NAMED = 32;
-    private static final long RIVAL_MILLIS = 1000;
+    private static final long DUPLICATE_PROBE_MILLIS = 1000;
 
-    private final Doorkeeper door = new Doorkeeper(reactor, terms.self(), terms.linkTimeout());
-    private final Map<Integer, Wire> guests = new HashMap<>();
+    private final Acceptor acceptor = new Acceptor(reactor, config.self(), config.linkTimeout());
+    private final Map<Integer, SocketConnection> clients = new HashMap<>();
     private final Map<Integer, byte[]> parts = new TreeMap<>();
     private final Map<Integer, RendezvousException> departures = new TreeMap<>();
     private final Set<String> refusals = new LinkedHashSet<>();
     private @Nullable RendezvousException failure;
     private boolean loopback;
-    private boolean guestOutOfTime;
+    private boolean clientTimedOut;
     private int arrivals = 1;
-    private int largestSize = terms.size();
+    private int largestSize = config.size();
 
-    RendezvousHost(Terms terms) throws IOException {
-        super(terms);
+    RendezvousServer(Config config) throws IOException {
+        super(config);
     }
 
     @Override
-    void assemble() throws IOException {
+    void awaitMembers() throws IOException {
         listen();
-        // After a failure the door stays open, so that those still to come learn the cause too.
-        await(() -> arrivals >= largestSize || guestOutOfTime, deadline);
-        door.close();
-        if (guests.size() < terms.size() - 1) fail(missing(rank -> !guests.containsKey(rank), "did not join"));
+        // After a failure the port stays open, so that those still to come learn the cause too.
+        await(() -> arrivals >= largestSize || clientTimedOut, deadline);
+        acceptor.close();
+        if (clients.size() < config.size() - 1) fail(missing(rank -> !clients.containsKey(rank), "did not join"));
         if (failure != null) throw failure;
         broadcast(List.of());
     }
@@ -53,7 +53,7 @@ final class RendezvousHost extends Rendezvous implements Doorkeeper.Host {
     /** Another job may hold the port for as long as its own rendezvous lasts. */
     private void listen() throws IOException {
         while (true) {
-            RendezvousAddress.Resolved resolved = terms.address().resolve();
+            RendezvousAddress.Resolved resolved = config.address().resolve();
             loopback = resolved.isLoopback();
             List<String> problems = new ArrayList<>(resolved.unknownNames());
             List<InetSocketAddress> places = resolved.addresses().stream()
@@ -62,37 +62,37 @@ final class RendezvousHost extends Rendezvous implements Doorkeeper.Host {
                     .toList();
             for (InetSocketAddress place : places) {
                 try {
-                    door.listen(Listener.at(place), this);
+                    acceptor.listen(Listener.at(place), this);
                 } catch (IOException e) {
-                    problems.add(Addresses.format(place) + " (" + e.getMessage() + ")");
+                    problems.add(SocketAddresses.format(place) + " (" + e.getMessage() + ")");
                 }
             }
-            if (door.isListening()) return;
+            if (acceptor.isListening()) return;
             if (isOverdue()) {
                 throw new RendezvousException(
                         Kind.TIMEOUT,
                         0,
-                        "rank 0 could not listen at " + terms.address() + " " + withinTimeout() + ". Tried "
+                        "rank 0 could not listen at " + config.address() + " " + withinTimeout() + ". Tried "
                                 + String.join(", ", problems) + ". Give an address of rank 0's host and a free port");
             }
-            try (RendezvousGuest rival = new RendezvousGuest(terms)) {
-                rival.challengeRival(RIVAL_MILLIS);
+            try (RendezvousClient duplicate = new RendezvousClient(config)) {
+                duplicate.probeForDuplicate(DUPLICATE_PROBE_MILLIS);
             }
         }
     }
 
     @Override
-    public Verdict judge(Purpose purpose, int rank) {
-        return purpose == Purpose.RENDEZVOUS ? Verdict.WELCOME : Verdict.OTHER_JOB;
+    public HandshakeStatus check(ConnectionType connectionType, int rank) {
+        return connectionType == ConnectionType.RENDEZVOUS ? HandshakeStatus.ACCEPTED : HandshakeStatus.OTHER_JOB;
     }
 
     @Override
-    public void admit(Purpose purpose, int rank, Wire wire) {
-        wire.onMessage((type, body) -> {
+    public void admit(ConnectionType connectionType, int rank, SocketConnection socket) {
+        socket.onMessage((type, body) -> {
             switch (type) {
-                case ENTER -> enter(rank, ByteBuffer.wrap(body).getInt(), wire);
+                case JOIN -> join(rank, ByteBuffer.wrap(body).getInt(), socket);
                 case PART -> parts.put(rank, body);
-                case OUT_OF_TIME -> guestOutOfTime = true;
+                case TIMED_OUT -> clientTimedOut = true;
                 default -> fail(RendezvousException.decode(body));
             }
         });
@@ -103,19 +103,19 @@ final class RendezvousHost extends Rendezvous implements Doorkeeper.Host {
         if (refusals.size() < MOST_REFUSALS_KEPT) refusals.add(description);
     }
 
-    private void enter(int rank, int size, Wire wire) {
+    private void join(int rank, int size, SocketConnection socket) {
         arrivals++;
         largestSize = Math.max(largestSize, size);
-        String place = Addresses.remoteHost(wire);
-        Wire rival = guests.get(rank);
-        if (size != terms.size()) {
+        String place = SocketAddresses.remoteHost(socket);
+        SocketConnection duplicate = clients.get(rank);
+        if (size != config.size()) {
             fail(new RendezvousException(
                     Kind.MISMATCH,
                     rank,
-                    "sizes differ: rank 0 says " + terms.size() + " but rank " + rank + " at " + place + " says " + size
-                            + ". Give all members the same size"));
-        } else if (rank == 0 || rival != null) {
-            String first = rival == null ? terms.address().toString() : Addresses.remoteHost(rival);
+                    "sizes differ: rank 0 says " + config.size() + " but rank " + rank + " at " + place + " says "
+                            + size + ". Give all members the same size"));
+        } else if (rank == 0 || duplicate != null) {
+            String first = duplicate == null ? config.address().toString() : SocketAddresses.remoteHost(duplicate);
             fail(new RendezvousException(
                     Kind.MISMATCH,
                     rank,
@@ -123,15 +123,15 @@ final class RendezvousHost extends Rendezvous implements Doorkeeper.Host {
                             + ". Give each member a rank of its own"));
         }
         if (failure != null) {
-            wire.sendMessage(FAILED, failure.encode());
+            socket.sendMessage(FAILED, failure.encode());
             return;
         }
-        guests.put(rank, wire);
-        wire.onEnd(ending -> {
-            String message = "rank " + rank + " left before the group had formed (" + ending + ")";
+        clients.put(rank, socket);
+        socket.onEnd(reason -> {
+            String message = "rank " + rank + " left before the group had formed (" + reason + ")";
             RendezvousException departure = new RendezvousException(Kind.MEMBER_FAILED, rank, message);
             // Leaving after the last round is in order, so later on it counts only if another round follows.
-            if (door.isListening()) fail(departure);
+            if (acceptor.isListening()) fail(departure);
             else departures.put(rank, departure);
         });
     }
@@ -140,10 +140,10 @@ final class RendezvousHost extends Rendezvous implements Doorkeeper.Host {
     public List<byte[]> allGather(byte[] part) throws RendezvousException {
         parts.put(0, part);
         await(
-                () -> parts.size() == terms.size() || failure != null || guestOutOfTime || !departures.isEmpty(),
+                () -> parts.size() == config.size() || failure != null || clientTimedOut || !departures.isEmpty(),
                 deadline);
         departures.values().forEach(this::fail);
-        if (parts.size() < terms.size()) fail(missing(rank -> !parts.containsKey(rank), "came but did not answer"));
+        if (parts.size() < config.size()) fail(missing(rank -> !parts.containsKey(rank), "came but did not answer"));
         if (failure != null) throw failure;
         List<byte[]> all = List.copyOf(parts.values());
         parts.clear();
@@ -153,22 +153,23 @@ final class RendezvousHost extends Rendezvous implements Doorkeeper.Host {
 
     private void broadcast(List<byte[]> all) throws RendezvousException {
         byte[] packed = pack(all);
-        guests.values().forEach(wire -> wire.sendMessage(ALL_PARTS, packed));
-        if (!await(() -> guests.values().stream().allMatch(Wire::isFlushed), deadline)) {
-            throw missing(rank -> guests.get(rank) != null && !guests.get(rank).isFlushed(), "did not listen");
+        clients.values().forEach(socket -> socket.sendMessage(ALL_PARTS, packed));
+        if (!await(() -> clients.values().stream().allMatch(SocketConnection::isFlushed), deadline)) {
+            throw missing(
+                    rank -> clients.get(rank) != null && !clients.get(rank).isFlushed(), "did not listen");
         }
     }
 
     private RendezvousException missing(IntPredicate isMissing, String what) {
-        int[] ranks = IntStream.range(1, terms.size()).filter(isMissing).toArray();
+        int[] ranks = IntStream.range(1, config.size()).filter(isMissing).toArray();
         StringBuilder message = new StringBuilder(ranks.length == 1 ? "rank " : "ranks ");
         message.append(IntStream.of(ranks)
                 .limit(MOST_RANKS_NAMED)
                 .mapToObj(Integer::toString)
                 .collect(Collectors.joining(", ")));
         if (ranks.length > MOST_RANKS_NAMED) message.append(" and " + (ranks.length - MOST_RANKS_NAMED) + " more");
-        message.append(" of " + terms.size() + " " + what + " at " + terms.address() + " ");
-        message.append(guestOutOfTime ? "by a member's deadline" : withinTimeout());
+        message.append(" of " + config.size() + " " + what + " at " + config.address() + " ");
+        message.append(clientTimedOut ? "by a member's deadline" : withinTimeout());
         if (!refusals.isEmpty()) message.append(". Refused: ").append(String.join("; ", refusals));
         if (loopback) message.append(". That is a loopback address on rank 0's host, so no other host can join");
         return new RendezvousException(Kind.TIMEOUT, ranks[0], message.toString());
@@ -177,11 +178,11 @@ final class RendezvousHost extends Rendezvous implements Doorkeeper.Host {
     private void fail(RendezvousException cause) {
         if (failure != null) return;
         failure = cause;
-        guests.values().forEach(wire -> wire.sendMessage(FAILED, cause.encode()));
+        clients.values().forEach(socket -> socket.sendMessage(FAILED, cause.encode()));
     }
 
     @Override
-    void tellOthers(RendezvousException cause) {
+    void reportFailure(RendezvousException cause) {
         fail(cause);
     }
 
@@ -192,8 +193,8 @@ final class RendezvousHost extends Rendezvous implements Doorkeeper.Host {
 
     @Override
     Optional<InetAddress> provenAddress() {
-        return guests.values().stream()
-                .map(wire -> wire.channel().socket().getLocalAddress())
+        return clients.values().stream()
+                .map(socket -> socket.channel().socket().getLocalAddress())
                 .filter(address -> !address.isLoopbackAddress())
                 .findFirst();
     }

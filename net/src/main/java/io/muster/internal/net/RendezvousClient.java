@@ -12,67 +12,68 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The rendezvous as every rank but 0 sees it. */
-final class RendezvousGuest extends Rendezvous {
+final class RendezvousClient extends Rendezvous {
     /** How long past the deadline rank 0 may take to say who is missing. */
-    private static final long LAST_WORD_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private static final long RESOLVE_AGAIN_MILLIS = 1000;
 
-    private @Nullable Wire host;
+    private @Nullable SocketConnection server;
     private @Nullable List<byte[]> parts;
     private @Nullable RendezvousException failure;
     private boolean loopback;
 
-    RendezvousGuest(Terms terms) throws IOException {
-        super(terms);
+    RendezvousClient(Config config) throws IOException {
+        super(config);
     }
 
     @Override
-    void assemble() throws RendezvousException {
-        Dial dial = newDial();
+    void awaitMembers() throws RendezvousException {
+        Connector connector = newConnector();
         while (true) {
-            RendezvousAddress.Resolved resolved = terms.address().resolve();
+            RendezvousAddress.Resolved resolved = config.address().resolve();
             loopback = resolved.isLoopback();
-            dial.add(resolved.addresses());
-            if (await(() -> host != null, soon(RESOLVE_AGAIN_MILLIS))) break;
-            if (isOverdue()) throw nobodyThere(dial, resolved);
+            connector.add(resolved.addresses());
+            if (await(() -> server != null, soon(RESOLVE_AGAIN_MILLIS))) break;
+            if (isOverdue()) throw serverNotFound(connector, resolved);
         }
         awaitParts();
     }
 
-    /** Enters as a second rank 0 if one answers in time, so that all learn of the clash. Returns if none does. */
-    void challengeRival(long millis) throws RendezvousException {
-        Dial dial = newDial();
-        dial.add(terms.address().resolve().addresses());
-        if (await(() -> host != null, soon(millis))) awaitParts();
+    /** Joins as a second rank 0 if one answers in time, so that all learn of the clash. Returns if none does. */
+    void probeForDuplicate(long millis) throws RendezvousException {
+        Connector connector = newConnector();
+        connector.add(config.address().resolve().addresses());
+        if (await(() -> server != null, soon(millis))) awaitParts();
     }
 
-    private Dial newDial() {
-        Dial.Call call = new Dial.Call(terms.self(), Purpose.RENDEZVOUS, 0, terms.linkTimeout());
-        return new Dial(reactor, call, this::enter, null);
+    private Connector newConnector() {
+        Connector.Target target =
+                new Connector.Target(config.self(), ConnectionType.RENDEZVOUS, 0, config.linkTimeout());
+        return new Connector(reactor, target, this::join, null);
     }
 
-    private RendezvousException nobodyThere(Dial dial, RendezvousAddress.Resolved resolved) {
+    private RendezvousException serverNotFound(Connector connector, RendezvousAddress.Resolved resolved) {
         List<String> tried = new ArrayList<>(resolved.unknownNames());
-        if (!dial.report().isEmpty()) tried.add(0, dial.report());
+        if (!connector.report().isEmpty()) tried.add(0, connector.report());
         return new RendezvousException(
                 Kind.TIMEOUT,
                 0,
-                "rank " + terms.self().rank() + " did not find rank 0 at " + terms.address() + " " + withinTimeout()
+                "rank " + config.self().rank() + " did not find rank 0 at " + config.address() + " " + withinTimeout()
                         + ". Tried " + String.join(", ", tried) + ". Check that rank 0 runs on that host, with the"
                         + " same group name and secret, and that no firewall blocks the port");
     }
 
-    private void enter(Wire wire) {
-        host = wire;
-        wire.onEnd(ending -> fail(new RendezvousException(
-                Kind.MEMBER_FAILED, 0, "rank 0 left before the group had formed (" + ending + ")")));
-        wire.onMessage((type, body) -> {
+    private void join(SocketConnection socket) {
+        server = socket;
+        socket.onEnd(reason -> fail(new RendezvousException(
+                Kind.MEMBER_FAILED, 0, "rank 0 left before the group had formed (" + reason + ")")));
+        socket.onMessage((type, body) -> {
             if (type == ALL_PARTS) parts = unpack(body);
             else fail(RendezvousException.decode(body));
         });
-        wire.sendMessage(
-                ENTER, ByteBuffer.allocate(Integer.BYTES).putInt(terms.size()).array());
+        socket.sendMessage(
+                JOIN, ByteBuffer.allocate(Integer.BYTES).putInt(config.size()).array());
     }
 
     private void fail(RendezvousException cause) {
@@ -87,8 +88,8 @@ final class RendezvousGuest extends Rendezvous {
 
     private List<byte[]> awaitParts() throws RendezvousException {
         if (!await(this::isAnswered, deadline)) {
-            send(OUT_OF_TIME, new byte[0]);
-            if (!await(this::isAnswered, System.nanoTime() + LAST_WORD_NANOS)) {
+            send(TIMED_OUT, new byte[0]);
+            if (!await(this::isAnswered, System.nanoTime() + GRACE_NANOS)) {
                 throw new RendezvousException(Kind.TIMEOUT, 0, "rank 0 came but did not answer " + withinTimeout());
             }
         }
@@ -103,12 +104,12 @@ final class RendezvousGuest extends Rendezvous {
     }
 
     @Override
-    void tellOthers(RendezvousException cause) {
+    void reportFailure(RendezvousException cause) {
         send(FAILED, cause.encode());
     }
 
     private void send(byte type, byte[] body) {
-        if (host != null) host.sendMessage(type, body);
+        if (server != null) server.sendMessage(type, body);
     }
 
     @Override
@@ -118,6 +119,7 @@ final class RendezvousGuest extends Rendezvous {
 
     @Override
     Optional<InetAddress> provenAddress() {
-        return Optional.ofNullable(host).map(wire -> wire.channel().socket().getLocalAddress());
+        return Optional.ofNullable(server)
+                .map(socket -> socket.channel().socket().getLocalAddress());
     }
 }

@@ -11,8 +11,8 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Finds and prints addresses, without ever asking a name server. */
-final class Addresses {
-    private Addresses() {}
+final class SocketAddresses {
+    private SocketAddresses() {}
 
     /** Those by which another host might reach this one, IPv4 first. */
     static List<InetAddress> ofThisHost() throws SocketException {
@@ -32,8 +32,8 @@ final class Addresses {
         return (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort();
     }
 
-    static String remoteHost(Wire wire) {
-        InetAddress address = wire.channel().socket().getInetAddress();
+    static String remoteHost(SocketConnection socket) {
+        InetAddress address = socket.channel().socket().getInetAddress();
         return address == null ? "an unknown address" : address.getHostAddress();
     }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A socket served by a {@link Reactor}. It reads exactly what is expected and no more, so it can be handed to the
  * data path after the handshake. No callback runs inside the call that set it.
  */
-final class Wire {
+final class SocketConnection {
     static final int MAX_MESSAGE_BYTES = 16 << 20;
 
     private static final int PROBES_PER_TIMEOUT = 10;
@@ -30,12 +30,12 @@ final class Wire {
     private ByteBuffer input = ByteBuffer.allocate(0);
     private @Nullable Consumer<byte[]> whenFilled;
     private @Nullable Runnable whenConnected;
-    private Consumer<Ending> whenEnded = ending -> {};
+    private Consumer<CloseReason> whenEnded = reason -> {};
     private @Nullable IOException writeError;
 
     /** How a connection ended: without an error if the other side closed it. */
-    record Ending(@Nullable IOException error) {
-        /** Whether the other host spoke, by closing or resetting; if not, the network failed. */
+    record CloseReason(@Nullable IOException error) {
+        /** Whether the other host closed or reset it; if not, the network failed. */
         boolean byPeer() {
             String text = toString();
             return error == null || text.contains("reset") || text.contains("Broken pipe");
@@ -48,19 +48,19 @@ final class Wire {
         }
     }
 
-    private Wire(SocketChannel channel, SelectionKey key) {
+    private SocketConnection(SocketChannel channel, SelectionKey key) {
         this.channel = channel;
         this.key = key;
     }
 
     /** Takes over the channel, and closes it on failure. */
-    static Wire register(Reactor reactor, SocketChannel channel, Duration linkTimeout) throws IOException {
+    static SocketConnection register(Reactor reactor, SocketChannel channel, Duration linkTimeout) throws IOException {
         try {
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
             keepAlive(channel, (int) linkTimeout.toSeconds());
-            Wire wire = new Wire(channel, reactor.register(channel, 0, () -> {}));
-            wire.key.attach((Runnable) wire::serve);
-            return wire;
+            SocketConnection socket = new SocketConnection(channel, reactor.register(channel, 0, () -> {}));
+            socket.key.attach((Runnable) socket::serve);
+            return socket;
         } catch (IOException e) {
             Reactor.closeQuietly(channel);
             throw e;
@@ -81,7 +81,7 @@ final class Wire {
     }
 
     void connect(InetSocketAddress address, Runnable then) throws IOException {
-        // A call to an unused local port can meet itself; this keeps its remains from blocking the real listener.
+        // A socket can connect to itself on an unused local port; this keeps it from blocking the real listener.
         channel.setOption(StandardSocketOptions.SO_REUSEADDR, true);
         whenConnected = then;
         key.interestOps(channel.connect(address) ? SelectionKey.OP_WRITE : SelectionKey.OP_CONNECT);
@@ -96,7 +96,7 @@ final class Wire {
         }
     }
 
-    void onEnd(Consumer<Ending> handler) {
+    void onEnd(Consumer<CloseReason> handler) {
         whenEnded = handler;
     }
 
@@ -174,7 +174,7 @@ final class Wire {
         }
     }
 
-    /** An error waits until reading reaches the end, for the other side's last words may explain it. */
+    /** An error waits until reading reaches the end, for the other side's last message may explain it. */
     private void write() {
         if (output.isEmpty()) return;
         try {
@@ -194,6 +194,6 @@ final class Wire {
 
     private void end(@Nullable IOException error) {
         close();
-        whenEnded.accept(new Ending(error));
+        whenEnded.accept(new CloseReason(error));
     }
 }

@@ -11,13 +11,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call to a rank that may be at any of several addresses. They are tried side by side, each a little after the one
+ * Connects to a rank that may be at any of several addresses. They are tried side by side, each a little after the one
  * before, but the proof goes to one at a time, so at most one connection is ever admitted.
  *
  * <p>An address that accepts and then says nothing is never given up, for that is how a stopped process looks. It does
  * not hold up the others.
  */
-final class Dial {
+final class Connector {
     private static final long STAGGER_MILLIS = 250;
     private static final long FIRST_PAUSE_MILLIS = 10;
     private static final long LONGEST_PAUSE_MILLIS = 250;
@@ -25,29 +25,29 @@ final class Dial {
     /** Tries that span a good 100 ms: if the peer has left, the news of why gets here first. */
     private static final int TRIES_WHEN_REFUSED = 5;
 
-    /** A busy listener hangs up on callers that it has no room for. */
-    private static final int TRIES_WHEN_HUNG_UP_ON = 20;
+    /** A busy listener closes connections that it has no room for. */
+    private static final int TRIES_WHEN_CLOSED = 20;
 
     private final Reactor reactor;
-    private final Call call;
-    private final Consumer<Wire> whenConnected;
+    private final Target target;
+    private final Consumer<SocketConnection> whenConnected;
     private final @Nullable Runnable whenFailed;
     private final List<Attempt> attempts = new ArrayList<>();
 
-    record Call(Credentials self, Purpose purpose, int peer, Duration linkTimeout) {}
+    record Target(Credentials self, ConnectionType connectionType, int peer, Duration linkTimeout) {}
 
     private enum Stage {
         PAUSED,
-        GREETING,
+        CONNECTING,
         CHALLENGED,
         PROVING,
-        OVER
+        ENDED
     }
 
-    /** Without a handler for failure, every address is tried again and again until the dial is cancelled. */
-    Dial(Reactor reactor, Call call, Consumer<Wire> whenConnected, @Nullable Runnable whenFailed) {
+    /** Without a handler for failure, every address is tried again and again until the connector is cancelled. */
+    Connector(Reactor reactor, Target target, Consumer<SocketConnection> whenConnected, @Nullable Runnable whenFailed) {
         this.reactor = reactor;
-        this.call = call;
+        this.target = target;
         this.whenConnected = whenConnected;
         this.whenFailed = whenFailed;
     }
@@ -75,7 +75,7 @@ final class Dial {
     /** Each address with what came of it. */
     String report() {
         return attempts.stream()
-                .map(attempt -> Addresses.format(attempt.address) + " (" + attempt.outcome + ")")
+                .map(attempt -> SocketAddresses.format(attempt.address) + " (" + attempt.outcome + ")")
                 .collect(Collectors.joining(", "));
     }
 
@@ -91,11 +91,11 @@ final class Dial {
         private final InetSocketAddress address;
         private Stage stage = Stage.PAUSED;
         private Reactor.@Nullable Timer timer;
-        private @Nullable Wire current;
+        private @Nullable SocketConnection current;
         private Runnable sendProof = () -> {};
         private int tries;
         private String outcome = "no answer";
-        private boolean heardFromMuster;
+        private boolean refusedByMuster;
 
         Attempt(InetSocketAddress address) {
             this.address = address;
@@ -108,87 +108,89 @@ final class Dial {
 
         private void connect() {
             tries++;
-            stage = Stage.GREETING;
-            long seconds = call.linkTimeout().toSeconds();
-            timer = reactor.after(call.linkTimeout().toMillis(), () -> fail("no answer in " + seconds + " s", 1));
+            stage = Stage.CONNECTING;
+            long seconds = target.linkTimeout().toSeconds();
+            timer = reactor.after(target.linkTimeout().toMillis(), () -> fail("no answer in " + seconds + " s", 1));
             try {
-                Wire wire = Wire.register(reactor, SocketChannel.open(), call.linkTimeout());
-                current = wire;
-                wire.onEnd(ending -> fail(ending.toString(), TRIES_WHEN_REFUSED));
-                wire.connect(address, () -> greet(wire));
+                SocketConnection socket =
+                        SocketConnection.register(reactor, SocketChannel.open(), target.linkTimeout());
+                current = socket;
+                socket.onEnd(reason -> fail(reason.toString(), TRIES_WHEN_REFUSED));
+                socket.connect(address, () -> sendHello(socket));
             } catch (IOException | IllegalArgumentException e) { // The latter for IPv6 in a JVM without it.
                 fail(e.getMessage() == null ? e.toString() : e.getMessage(), 1);
             }
         }
 
-        private void greet(Wire wire) {
+        private void sendHello(SocketConnection socket) {
             if (timer != null) timer.cancel();
-            if (!heardFromMuster) outcome = "accepts connections but says nothing";
-            Handshake handshake = Handshake.calling(call.self(), call.purpose(), call.peer());
-            wire.onEnd(ending -> fail(ending.toString(), ending.byPeer() ? TRIES_WHEN_HUNG_UP_ON : 1));
-            wire.send(handshake.hello());
-            wire.expect(Handshake.PREAMBLE_BYTES, preamble -> {
+            if (!refusedByMuster) outcome = "accepts connections but says nothing";
+            Handshake handshake = Handshake.forClient(target.self(), target.connectionType(), target.peer());
+            socket.onEnd(reason -> fail(reason.toString(), reason.byPeer() ? TRIES_WHEN_CLOSED : 1));
+            socket.send(handshake.hello());
+            socket.expect(Handshake.PREAMBLE_BYTES, preamble -> {
                 int version = Handshake.versionIn(preamble);
                 if (version < 0) {
                     fail("is not Muster", 1);
                 } else if (version != Handshake.VERSION) {
                     refused(Handshake.describeVersion(version));
                 } else {
-                    wire.expect(Handshake.CHALLENGE_BYTES, challenge -> awaitTurn(wire, handshake, challenge));
+                    socket.expect(
+                            Handshake.CHALLENGE_BYTES, challenge -> handleChallenge(socket, handshake, challenge));
                 }
             });
         }
 
-        private void awaitTurn(Wire wire, Handshake handshake, byte[] challenge) {
-            Verdict verdict = handshake.takeChallenge(challenge);
-            if (verdict != Verdict.WELCOME) {
-                refused(verdict.meaning);
+        private void handleChallenge(SocketConnection socket, Handshake handshake, byte[] challenge) {
+            HandshakeStatus status = handshake.takeChallenge(challenge);
+            if (status != HandshakeStatus.ACCEPTED) {
+                refused(status.meaning);
                 return;
             }
             stage = Stage.CHALLENGED;
             sendProof = () -> {
                 stage = Stage.PROVING;
-                wire.send(handshake.proof());
-                wire.expect(Handshake.ANSWER_BYTES, answer -> conclude(wire, handshake.takeAnswer(answer)));
+                socket.send(handshake.proof());
+                socket.expect(Handshake.ANSWER_BYTES, answer -> handleAnswer(socket, handshake.takeAnswer(answer)));
             };
             proveToNext();
         }
 
-        private void conclude(Wire wire, Verdict verdict) {
-            if (verdict == Verdict.WELCOME) {
+        private void handleAnswer(SocketConnection socket, HandshakeStatus status) {
+            if (status == HandshakeStatus.ACCEPTED) {
                 current = null;
                 cancel();
-                wire.acknowledgeNow();
-                whenConnected.accept(wire);
-            } else if (verdict == Verdict.CROSSED) {
-                // The peer's own call will replace this dial, unless the peer dies first.
-                fail(verdict.meaning, Integer.MAX_VALUE);
+                socket.acknowledgeNow();
+                whenConnected.accept(socket);
+            } else if (status == HandshakeStatus.SIMULTANEOUS_OPEN) {
+                // The peer's own connection will replace this connector, unless the peer dies first.
+                fail(status.meaning, Integer.MAX_VALUE);
             } else {
-                refused(verdict.meaning);
+                refused(status.meaning);
             }
         }
 
-        /** What Muster said stays on record: it tells more than a closed port after that listener has gone. */
+        /** A refusal is kept as the outcome, because it tells more than the closed port that a later try may find. */
         private void refused(String reason) {
             outcome = reason;
-            heardFromMuster = true;
+            refusedByMuster = true;
             fail(reason, 1);
         }
 
         private void fail(String reason, int allowedTries) {
             stop();
-            if (!heardFromMuster) outcome = reason;
+            if (!refusedByMuster) outcome = reason;
             if (whenFailed == null || tries < allowedTries) {
                 long pause = FIRST_PAUSE_MILLIS << Math.min(tries - 1, Byte.SIZE);
                 connectAfter(Math.min(pause, LONGEST_PAUSE_MILLIS));
-            } else if (attempts.stream().allMatch(attempt -> attempt.stage == Stage.OVER)) {
+            } else if (attempts.stream().allMatch(attempt -> attempt.stage == Stage.ENDED)) {
                 whenFailed.run();
             }
             proveToNext();
         }
 
         private void stop() {
-            stage = Stage.OVER;
+            stage = Stage.ENDED;
             if (timer != null) timer.cancel();
             if (current != null) current.close();
             current = null;

@@ -8,39 +8,39 @@ import java.util.Queue;
 import java.util.function.Consumer;
 
 /**
- * The bytes that arrive on a data connection. When the peer leaves, the service thread rescues what is still on its
+ * The bytes that arrive on a data connection. When the peer leaves, the service thread buffers what is still on its
  * way, because the peer's kernel would drop it on a reset, after a few minutes, or with its container. That is at most
  * what the two kernels' socket buffers hold.
  */
-final class Inflow implements FrameReader.Source {
+final class SocketInput implements FrameReader.Source {
     private static final int CHUNK_BYTES = 64 << 10;
 
     private final ScatteringByteChannel channel;
     private final Consumer<String> whenEnded;
-    private final Queue<ByteBuffer> rescued = new ArrayDeque<>();
+    private final Queue<ByteBuffer> buffered = new ArrayDeque<>();
     private boolean ended;
 
-    Inflow(ScatteringByteChannel channel, Consumer<String> whenEnded) {
+    SocketInput(ScatteringByteChannel channel, Consumer<String> whenEnded) {
         this.channel = channel;
         this.whenEnded = whenEnded;
     }
 
-    /** The monitor keeps the stream in order, and is contended only during a rescue. */
+    /** The monitor keeps the stream in order, and is contended only during {@link #bufferInput}. */
     @Override
     public synchronized long read(ByteBuffer[] targets, int count) {
-        ByteBuffer chunk = rescued.peek();
+        ByteBuffer chunk = buffered.peek();
         if (chunk == null) return readChannel(targets, count);
         int bytes = Math.min(chunk.remaining(), targets[0].remaining());
         targets[0].put(chunk.slice(chunk.position(), bytes));
-        if (!chunk.position(chunk.position() + bytes).hasRemaining()) rescued.remove();
+        if (!chunk.position(chunk.position() + bytes).hasRemaining()) buffered.remove();
         return bytes;
     }
 
     /** Takes what has arrived out of the kernel. Returns true at the end of the stream. */
-    synchronized boolean rescue() {
+    synchronized boolean bufferInput() {
         ByteBuffer[] chunk = {ByteBuffer.allocate(CHUNK_BYTES)};
         while (readChannel(chunk, 1) > 0) {
-            rescued.add(ByteBuffer.allocate(chunk[0].position())
+            buffered.add(ByteBuffer.allocate(chunk[0].position())
                     .put(chunk[0].flip())
                     .flip());
             chunk[0].clear();
@@ -55,20 +55,20 @@ final class Inflow implements FrameReader.Source {
             if (bytes < 0) end("was closed");
             return bytes;
         } catch (IOException e) {
-            end("failed: " + new Wire.Ending(e));
+            end("failed: " + new SocketConnection.CloseReason(e));
             return -1;
         }
     }
 
     @Override
     public synchronized void corrupt(String description) {
-        rescued.clear();
+        buffered.clear();
         end("is corrupt: " + description);
     }
 
     synchronized void release() {
         ended = true;
-        rescued.clear();
+        buffered.clear();
     }
 
     private void end(String how) {

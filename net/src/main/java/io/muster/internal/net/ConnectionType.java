@@ -1,7 +1,7 @@
 package io.muster.internal.net;
 
 /** What a connection is for. A pair of ranks has at most one of each. */
-enum Purpose {
+enum ConnectionType {
     /** Between rank 0 and a member, while the group forms. */
     RENDEZVOUS,
     /**
@@ -10,7 +10,7 @@ enum Purpose {
      */
     WATCH,
     /** Status queries and failure notices. */
-    TALK,
+    CONTROL,
     /** Frames. */
     DATA
 }
