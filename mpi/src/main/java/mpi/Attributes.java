@@ -91,8 +91,8 @@ final class Attributes {
         }
     }
 
-    private static Fault badKey(int key) {
-        return new Fault(
+    private static PendingError badKey(int key) {
+        return new PendingError(
                 key == MPI.KEYVAL_INVALID ? MPI.ERR_KEYVAL : MPI.ERR_OTHER,
                 "the key " + key + " is predefined, freed or unknown. Use one from createKeyval.");
     }

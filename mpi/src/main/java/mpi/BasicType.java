@@ -3,7 +3,7 @@ package mpi;
 import io.muster.Type;
 
 /** The predefined datatypes, of which all others are built. */
-enum Basic {
+enum BasicType {
     BYTE(Type.BYTE, Type.BYTE),
     BOOLEAN(Type.BOOLEAN, Type.BYTE),
     CHAR(Type.CHAR, Type.CHAR),
@@ -32,14 +32,14 @@ enum Basic {
     /** Whether an int index follows the value. */
     final boolean isPair;
 
-    Basic(Type base, Type reducedAs) {
+    BasicType(Type base, Type reducedAs) {
         this.base = base;
         this.reducedAs = reducedAs;
         value = base;
         isPair = false;
     }
 
-    Basic(Type value) {
+    BasicType(Type value) {
         base = Type.BYTE;
         reducedAs = Type.BYTE;
         this.value = value;

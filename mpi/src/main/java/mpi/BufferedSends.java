@@ -36,7 +36,7 @@ final class BufferedSends {
     void send(Communicator engine, Items items, int destination, int tag) {
         int room = attached == null ? 0 : attached.length;
         if (items.bytes() > Math.max(room, ALWAYS_ALLOWED)) {
-            throw new Fault(
+            throw new PendingError(
                     MPI.ERR_BUFFER,
                     "a buffered send of " + items.bytes() + " bytes does not fit the " + room
                             + " that are attached. Give MPI.attachBuffer more.");

@@ -83,7 +83,7 @@ public class Comm extends CommReductions implements Freeable, Cloneable {
     public final void free() throws MPIException {
         Context freed = context();
         if (this == MPI.COMM_WORLD || this == MPI.COMM_SELF) {
-            throw freed.raise(new Fault(MPI.ERR_COMM, "a predefined communicator cannot be freed."));
+            throw freed.raise(new PendingError(MPI.ERR_COMM, "a predefined communicator cannot be freed."));
         }
         freed.engine.close();
         context = null;
@@ -112,7 +112,7 @@ public class Comm extends CommReductions implements Freeable, Cloneable {
 
     /** Ends the job if errors are fatal, and otherwise returns. */
     public void callErrhandler(int errorCode) throws MPIException {
-        context().raise(new Fault(errorCode, "the program called the error handler."));
+        context().raise(new PendingError(errorCode, "the program called the error handler."));
     }
 
     /** Names this communicator, on this rank. */
@@ -149,7 +149,7 @@ public class Comm extends CommReductions implements Freeable, Cloneable {
     public final void setAttr(int keyval, @Nullable Object value) throws MPIException {
         try {
             context().attributes.set(keyval, value);
-        } catch (Fault e) {
+        } catch (PendingError e) {
             throw context().raise(e);
         }
     }
@@ -158,7 +158,7 @@ public class Comm extends CommReductions implements Freeable, Cloneable {
     public final @Nullable Object getAttr(int keyval) throws MPIException {
         try {
             return context().attributes.get(keyval);
-        } catch (Fault e) {
+        } catch (PendingError e) {
             throw context().raise(e);
         }
     }
@@ -167,7 +167,7 @@ public class Comm extends CommReductions implements Freeable, Cloneable {
     public final void deleteAttr(int keyval) throws MPIException {
         try {
             context().attributes.delete(keyval);
-        } catch (Fault e) {
+        } catch (PendingError e) {
             throw context().raise(e);
         }
     }

@@ -1,7 +1,7 @@
 package mpi;
 
-import static mpi.Movements.Pattern.ALL_GATHER;
-import static mpi.Movements.Pattern.ALL_TO_ALL;
+import static mpi.DataCollectives.Pattern.ALL_GATHER;
+import static mpi.DataCollectives.Pattern.ALL_TO_ALL;
 
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,8 @@ abstract class CommExchanges extends CommRooted {
             int recvCount,
             Datatype recvType)
             throws MPIException {
-        Movements.even(context(), ALL_GATHER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, 0, true);
+        DataCollectives.even(
+                context(), ALL_GATHER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, 0, true);
     }
 
     /** Starts {@link #allGather(Object, int, Datatype, Object, int, Datatype)}. */
@@ -29,18 +30,18 @@ abstract class CommExchanges extends CommRooted {
             int recvCount,
             Datatype recvType)
             throws MPIException {
-        return Movements.even(
+        return DataCollectives.even(
                 context(), ALL_GATHER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, 0, false);
     }
 
     /** An allGather in place: each rank's own items lie in their block already. */
     public void allGather(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        Movements.even(context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, count, type, 0, true);
+        DataCollectives.even(context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, count, type, 0, true);
     }
 
     /** Starts {@link #allGather(Object, int, Datatype)}. */
     public Request iAllGather(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return Movements.even(context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, count, type, 0, false);
+        return DataCollectives.even(context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, count, type, 0, false);
     }
 
     /** Puts each rank's items at its displacement in every rank's buffer. */
@@ -53,7 +54,7 @@ abstract class CommExchanges extends CommRooted {
             int[] recvDispls,
             Datatype recvType)
             throws MPIException {
-        Movements.gatherv(
+        DataCollectives.gatherv(
                 context(),
                 ALL_GATHER,
                 sendBuf,
@@ -77,7 +78,7 @@ abstract class CommExchanges extends CommRooted {
             int[] recvDispls,
             Datatype recvType)
             throws MPIException {
-        return Movements.gatherv(
+        return DataCollectives.gatherv(
                 context(),
                 ALL_GATHER,
                 sendBuf,
@@ -93,12 +94,12 @@ abstract class CommExchanges extends CommRooted {
 
     /** An allGatherv in place: each rank's own items lie at their displacement already. */
     public void allGatherv(@Nullable Object buf, int[] counts, int[] displs, Datatype type) throws MPIException {
-        Movements.gatherv(context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, 0, true);
+        DataCollectives.gatherv(context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, 0, true);
     }
 
     /** Starts {@link #allGatherv(Object, int[], int[], Datatype)}. */
     public Request iAllGatherv(@Nullable Buffer buf, int[] counts, int[] displs, Datatype type) throws MPIException {
-        return Movements.gatherv(
+        return DataCollectives.gatherv(
                 context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, 0, false);
     }
 
@@ -111,7 +112,8 @@ abstract class CommExchanges extends CommRooted {
             int recvCount,
             Datatype recvType)
             throws MPIException {
-        Movements.even(context(), ALL_TO_ALL, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, 0, true);
+        DataCollectives.even(
+                context(), ALL_TO_ALL, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, 0, true);
     }
 
     /** Starts {@link #allToAll(Object, int, Datatype, Object, int, Datatype)}. */
@@ -123,7 +125,7 @@ abstract class CommExchanges extends CommRooted {
             int recvCount,
             Datatype recvType)
             throws MPIException {
-        return Movements.even(
+        return DataCollectives.even(
                 context(), ALL_TO_ALL, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, 0, false);
     }
 
@@ -138,7 +140,7 @@ abstract class CommExchanges extends CommRooted {
             int[] recvDispls,
             Datatype recvType)
             throws MPIException {
-        Movements.allToAllv(
+        DataCollectives.allToAllv(
                 context(), sendBuf, sendCounts, sendDispls, sendType, recvBuf, recvCounts, recvDispls, recvType, true);
     }
 
@@ -153,7 +155,7 @@ abstract class CommExchanges extends CommRooted {
             int[] recvDispls,
             Datatype recvType)
             throws MPIException {
-        return Movements.allToAllv(
+        return DataCollectives.allToAllv(
                 context(), sendBuf, sendCounts, sendDispls, sendType, recvBuf, recvCounts, recvDispls, recvType, false);
     }
 
@@ -168,7 +170,7 @@ abstract class CommExchanges extends CommRooted {
             int[] recvDispls,
             Datatype[] recvTypes)
             throws MPIException {
-        Movements.allToAllw(
+        DataCollectives.allToAllw(
                 context(),
                 sendBuf,
                 sendCounts,
@@ -192,7 +194,7 @@ abstract class CommExchanges extends CommRooted {
             int[] recvDispls,
             Datatype[] recvTypes)
             throws MPIException {
-        return Movements.allToAllw(
+        return DataCollectives.allToAllw(
                 context(),
                 sendBuf,
                 sendCounts,

@@ -164,7 +164,7 @@ abstract class CommMessages {
     /** The bytes that {@link #pack} needs for so many items. */
     public int packSize(int inCount, Datatype type) throws MPIException {
         try {
-            return Math.toIntExact(Fault.checkCount(inCount) * type.map().size);
+            return Math.toIntExact(PendingError.checkCount(inCount) * type.map().size);
         } catch (RuntimeException e) {
             throw context().raise(e);
         }
@@ -182,7 +182,7 @@ abstract class CommMessages {
 
     private static Span packedPart(byte[] array, int position, Items items) {
         if (position + items.bytes() > array.length) {
-            throw new Fault(
+            throw new PendingError(
                     MPI.ERR_TRUNCATE,
                     items.bytes() + " bytes from position " + position + " do not fit an array of " + array.length
                             + ".");

@@ -1,7 +1,7 @@
 package mpi;
 
-import static mpi.Movements.Pattern.GATHER;
-import static mpi.Movements.Pattern.SCATTER;
+import static mpi.DataCollectives.Pattern.GATHER;
+import static mpi.DataCollectives.Pattern.SCATTER;
 
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -12,22 +12,22 @@ abstract class CommRooted extends CommMessages {
 
     /** Returns once every rank has called it. */
     public void barrier() throws MPIException {
-        Movements.barrier(context(), true);
+        DataCollectives.barrier(context(), true);
     }
 
     /** Starts {@link #barrier()}. */
     public Request iBarrier() throws MPIException {
-        return Movements.barrier(context(), false);
+        return DataCollectives.barrier(context(), false);
     }
 
     /** Copies the root's items to every other rank. */
     public void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        Movements.bcast(context(), buf, count, type, root, true);
+        DataCollectives.bcast(context(), buf, count, type, root, true);
     }
 
     /** Starts {@link #bcast(Object, int, Datatype, int)}. */
     public Request iBcast(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return Movements.bcast(context(), buf, count, type, root, false);
+        return DataCollectives.bcast(context(), buf, count, type, root, false);
     }
 
     /** Puts the ranks' items one after another at the root, whose count is per rank. */
@@ -40,7 +40,7 @@ abstract class CommRooted extends CommMessages {
             Datatype recvType,
             int root)
             throws MPIException {
-        Movements.even(context(), GATHER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, root, true);
+        DataCollectives.even(context(), GATHER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, root, true);
     }
 
     /** Starts {@link #gather(Object, int, Datatype, Object, int, Datatype, int)}. */
@@ -53,18 +53,19 @@ abstract class CommRooted extends CommMessages {
             Datatype recvType,
             int root)
             throws MPIException {
-        return Movements.even(
+        return DataCollectives.even(
                 context(), GATHER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, root, false);
     }
 
     /** A gather in place: the root's own items lie in their block already, and the other ranks send. */
     public void gather(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        Movements.even(context(), GATHER, inPlaceAt(root, buf), count, type, buf, count, type, root, true);
+        DataCollectives.even(context(), GATHER, inPlaceAt(root, buf), count, type, buf, count, type, root, true);
     }
 
     /** Starts {@link #gather(Object, int, Datatype, int)}. */
     public Request iGather(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return Movements.even(context(), GATHER, inPlaceAt(root, buf), count, type, buf, count, type, root, false);
+        return DataCollectives.even(
+                context(), GATHER, inPlaceAt(root, buf), count, type, buf, count, type, root, false);
     }
 
     /** Puts each rank's items at its displacement in the root's buffer. */
@@ -78,7 +79,7 @@ abstract class CommRooted extends CommMessages {
             Datatype recvType,
             int root)
             throws MPIException {
-        Movements.gatherv(
+        DataCollectives.gatherv(
                 context(), GATHER, sendBuf, sendCount, sendType, recvBuf, recvCounts, recvDispls, recvType, root, true);
     }
 
@@ -93,7 +94,7 @@ abstract class CommRooted extends CommMessages {
             Datatype recvType,
             int root)
             throws MPIException {
-        return Movements.gatherv(
+        return DataCollectives.gatherv(
                 context(),
                 GATHER,
                 sendBuf,
@@ -109,23 +110,24 @@ abstract class CommRooted extends CommMessages {
 
     /** A gatherv in place, for the root. */
     public void gatherv(@Nullable Object buf, int[] counts, int[] displs, Datatype type, int root) throws MPIException {
-        Movements.gatherv(context(), GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, root, true);
+        DataCollectives.gatherv(context(), GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, root, true);
     }
 
     /** Starts {@link #gatherv(Object, int[], int[], Datatype, int)}. */
     public Request iGatherv(@Nullable Buffer buf, int[] counts, int[] displs, Datatype type, int root)
             throws MPIException {
-        return Movements.gatherv(context(), GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, root, false);
+        return DataCollectives.gatherv(
+                context(), GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, root, false);
     }
 
     /** A gatherv, for a rank other than the root. */
     public void gatherv(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        Movements.gatherv(context(), GATHER, buf, count, type, null, NONE, NONE, type, root, true);
+        DataCollectives.gatherv(context(), GATHER, buf, count, type, null, NONE, NONE, type, root, true);
     }
 
     /** Starts {@link #gatherv(Object, int, Datatype, int)}. */
     public Request iGatherv(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return Movements.gatherv(context(), GATHER, buf, count, type, null, NONE, NONE, type, root, false);
+        return DataCollectives.gatherv(context(), GATHER, buf, count, type, null, NONE, NONE, type, root, false);
     }
 
     /** Gives each rank its block of the root's items, whose count is per rank. */
@@ -138,7 +140,8 @@ abstract class CommRooted extends CommMessages {
             Datatype recvType,
             int root)
             throws MPIException {
-        Movements.even(context(), SCATTER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, root, true);
+        DataCollectives.even(
+                context(), SCATTER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, root, true);
     }
 
     /** Starts {@link #scatter(Object, int, Datatype, Object, int, Datatype, int)}. */
@@ -151,18 +154,19 @@ abstract class CommRooted extends CommMessages {
             Datatype recvType,
             int root)
             throws MPIException {
-        return Movements.even(
+        return DataCollectives.even(
                 context(), SCATTER, sendBuf, sendCount, sendType, recvBuf, recvCount, recvType, root, false);
     }
 
     /** A scatter in place: the root's own items stay in their block, and the other ranks receive. */
     public void scatter(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        Movements.even(context(), SCATTER, buf, count, type, inPlaceAt(root, buf), count, type, root, true);
+        DataCollectives.even(context(), SCATTER, buf, count, type, inPlaceAt(root, buf), count, type, root, true);
     }
 
     /** Starts {@link #scatter(Object, int, Datatype, int)}. */
     public Request iScatter(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return Movements.even(context(), SCATTER, buf, count, type, inPlaceAt(root, buf), count, type, root, false);
+        return DataCollectives.even(
+                context(), SCATTER, buf, count, type, inPlaceAt(root, buf), count, type, root, false);
     }
 
     /** Gives each rank the items at its displacement in the root's buffer. */
@@ -176,7 +180,7 @@ abstract class CommRooted extends CommMessages {
             Datatype recvType,
             int root)
             throws MPIException {
-        Movements.scatterv(
+        DataCollectives.scatterv(
                 context(), sendBuf, sendCounts, sendDispls, sendType, recvBuf, recvCount, recvType, root, true);
     }
 
@@ -191,30 +195,30 @@ abstract class CommRooted extends CommMessages {
             Datatype recvType,
             int root)
             throws MPIException {
-        return Movements.scatterv(
+        return DataCollectives.scatterv(
                 context(), sendBuf, sendCounts, sendDispls, sendType, recvBuf, recvCount, recvType, root, false);
     }
 
     /** A scatterv in place, for the root. */
     public void scatterv(@Nullable Object buf, int[] counts, int[] displs, Datatype type, int root)
             throws MPIException {
-        Movements.scatterv(context(), buf, counts, displs, type, Operands.IN_PLACE, 0, type, root, true);
+        DataCollectives.scatterv(context(), buf, counts, displs, type, Operands.IN_PLACE, 0, type, root, true);
     }
 
     /** Starts {@link #scatterv(Object, int[], int[], Datatype, int)}. */
     public Request iScatterv(@Nullable Buffer buf, int[] counts, int[] displs, Datatype type, int root)
             throws MPIException {
-        return Movements.scatterv(context(), buf, counts, displs, type, Operands.IN_PLACE, 0, type, root, false);
+        return DataCollectives.scatterv(context(), buf, counts, displs, type, Operands.IN_PLACE, 0, type, root, false);
     }
 
     /** A scatterv, for a rank other than the root. */
     public void scatterv(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        Movements.scatterv(context(), null, NONE, NONE, type, buf, count, type, root, true);
+        DataCollectives.scatterv(context(), null, NONE, NONE, type, buf, count, type, root, true);
     }
 
     /** Starts {@link #scatterv(Object, int, Datatype, int)}. */
     public Request iScatterv(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return Movements.scatterv(context(), null, NONE, NONE, type, buf, count, type, root, false);
+        return DataCollectives.scatterv(context(), null, NONE, NONE, type, buf, count, type, root, false);
     }
 
     private @Nullable Object inPlaceAt(int root, @Nullable Object buffer) throws MPIException {

@@ -42,32 +42,33 @@ final class Context {
         return root == rank;
     }
 
-    Fault badRank(int errorClass, String role, int bad) {
-        return new Fault(errorClass, "the " + role + " is " + bad + ", but the ranks are 0 to " + (size - 1) + ".");
+    PendingError badRank(int errorClass, String role, int bad) {
+        return new PendingError(
+                errorClass, "the " + role + " is " + bad + ", but the ranks are 0 to " + (size - 1) + ".");
     }
 
     /** Finishes a blocking collective, which has no request to return. */
     Request ended() {
-        Runnable ending = operands.takeEnding();
-        if (ending != null) {
-            ending.run();
+        Runnable completion = operands.takeCompletion();
+        if (completion != null) {
+            completion.run();
         }
         return MPI.REQUEST_NULL;
     }
 
     /** Wraps a collective that has started. */
     Request started(io.muster.Request call) {
-        Runnable ending = operands.takeEnding();
-        return new Request(this, new Transfer(call, ending != null, () -> {
-            if (ending != null) {
-                ending.run();
+        Runnable completion = operands.takeCompletion();
+        return new Request(this, new Transfer(call, completion != null, () -> {
+            if (completion != null) {
+                completion.run();
             }
             return new Status();
         }));
     }
 
     MPIException raise(RuntimeException problem) {
-        operands.takeEnding();
+        operands.takeCompletion();
         return handler.handle(problem);
     }
 }

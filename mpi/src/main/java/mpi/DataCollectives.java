@@ -8,8 +8,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The collectives that do not reduce. They move bytes, so that all datatypes with equal contents match. */
-final class Movements {
-    private Movements() {}
+final class DataCollectives {
+    private DataCollectives() {}
 
     /** Who sends blocks to whom. */
     enum Pattern {
@@ -231,7 +231,7 @@ final class Movements {
 
     private static Span ownBlock(Context on, Blocks all, int root) {
         if (on.rank != root) {
-            throw new Fault(
+            throw new PendingError(
                     MPI.ERR_ARG, "only the root works in place. Rank " + on.rank + " must give a single count.");
         }
         return all.block(root);

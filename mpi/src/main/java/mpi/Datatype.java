@@ -26,7 +26,7 @@ public final class Datatype implements Freeable, Cloneable {
         predefined = true;
     }
 
-    Datatype(Basic basic, String name) {
+    Datatype(BasicType basic, String name) {
         this.name = name;
         base = basic.base;
         predefined = true;
@@ -167,7 +167,7 @@ public final class Datatype implements Freeable, Cloneable {
     public void setAttr(int keyval, @Nullable Object value) throws MPIException {
         try {
             attributes.set(keyval, value);
-        } catch (Fault e) {
+        } catch (PendingError e) {
             throw Environment.raise(e);
         }
     }
@@ -176,7 +176,7 @@ public final class Datatype implements Freeable, Cloneable {
     public @Nullable Object getAttr(int keyval) throws MPIException {
         try {
             return attributes.get(keyval);
-        } catch (Fault e) {
+        } catch (PendingError e) {
             throw Environment.raise(e);
         }
     }
@@ -185,7 +185,7 @@ public final class Datatype implements Freeable, Cloneable {
     public void deleteAttr(int keyval) throws MPIException {
         try {
             attributes.delete(keyval);
-        } catch (Fault e) {
+        } catch (PendingError e) {
             throw Environment.raise(e);
         }
     }
@@ -206,8 +206,8 @@ public final class Datatype implements Freeable, Cloneable {
         return map;
     }
 
-    private Fault unusable() {
-        return new Fault(
+    private PendingError unusable() {
+        return new PendingError(
                 MPI.ERR_TYPE,
                 isNull() ? "the datatype is null or has been freed." : "the datatype needs commit() before use.");
     }
@@ -251,8 +251,8 @@ public final class Datatype implements Freeable, Cloneable {
 
     private static int checkCount(int count) throws MPIException {
         try {
-            return (int) Fault.checkCount(count);
-        } catch (Fault e) {
+            return (int) PendingError.checkCount(count);
+        } catch (PendingError e) {
             throw Environment.raise(e);
         }
     }

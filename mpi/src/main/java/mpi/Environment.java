@@ -83,7 +83,7 @@ final class Environment {
     }
 
     static MPIException raise(int errorClass, String message) throws MPIException {
-        return raise(new Fault(errorClass, message));
+        return raise(new PendingError(errorClass, message));
     }
 
     /** Fails the group first, so that the launcher knows this rank as the cause, and ends the process. */

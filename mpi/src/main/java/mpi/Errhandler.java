@@ -35,7 +35,7 @@ public final class Errhandler {
     }
 
     private static int classOf(RuntimeException problem) {
-        if (problem instanceof Fault fault) return fault.errorClass;
+        if (problem instanceof PendingError error) return error.errorClass;
         if (problem instanceof MismatchException) return MPI.ERR_NOT_SAME;
         if (problem instanceof IndexOutOfBoundsException) return MPI.ERR_BUFFER;
         if (problem instanceof IllegalArgumentException || problem instanceof NullPointerException) return MPI.ERR_ARG;

@@ -44,7 +44,7 @@ public class Intracomm extends Comm {
         Context on = context();
         try {
             if (colour < 0 && colour != MPI.UNDEFINED) {
-                throw new Fault(MPI.ERR_ARG, "the colour is " + colour + ". Give 0 or more, or MPI.UNDEFINED.");
+                throw new PendingError(MPI.ERR_ARG, "the colour is " + colour + ". Give 0 or more, or MPI.UNDEFINED.");
             }
             int[] choices = new int[2 * on.size];
             on.engine.allgather(Span.of(new int[] {colour, key}), Span.of(choices));
@@ -66,8 +66,8 @@ public class Intracomm extends Comm {
     public final Intracomm splitType(int splitType, int key, Info info) throws MPIException {
         Context on = context();
         if (splitType != TYPE_SHARED && splitType != MPI.UNDEFINED) {
-            throw on.raise(
-                    new Fault(MPI.ERR_ARG, "the type is " + splitType + ". Give Comm.TYPE_SHARED or MPI.UNDEFINED."));
+            throw on.raise(new PendingError(
+                    MPI.ERR_ARG, "the type is " + splitType + ". Give Comm.TYPE_SHARED or MPI.UNDEFINED."));
         }
         return split(splitType == TYPE_SHARED ? on.engine.nodeOf(on.rank) : MPI.UNDEFINED, key);
     }
@@ -76,14 +76,14 @@ public class Intracomm extends Comm {
     public final Intracomm create(Group group) throws MPIException {
         Context on = context();
         if (group.isNull()) {
-            throw on.raise(new Fault(MPI.ERR_GROUP, "the group has been freed."));
+            throw on.raise(new PendingError(MPI.ERR_GROUP, "the group has been freed."));
         }
         int[] ranks = Arrays.stream(group.members())
                 .map(member -> Group.rankIn(on.members, member))
                 .toArray();
         try {
             if (Arrays.stream(ranks).anyMatch(rank -> rank == MPI.UNDEFINED)) {
-                throw new Fault(MPI.ERR_GROUP, "the group has a member that the communicator lacks.");
+                throw new PendingError(MPI.ERR_GROUP, "the group has a member that the communicator lacks.");
             }
             return new Intracomm(group.getRank() == MPI.UNDEFINED ? null : on.subset(ranks));
         } catch (RuntimeException e) {
@@ -94,7 +94,7 @@ public class Intracomm extends Comm {
     /** As {@link #create}, but only the group's members need to call it. */
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
         if (tag < 0) {
-            throw context().raise(new Fault(MPI.ERR_TAG, "the tag is " + tag + ", but tags are 0 or more."));
+            throw context().raise(new PendingError(MPI.ERR_TAG, "the tag is " + tag + ", but tags are 0 or more."));
         }
         return create(group);
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Items(Storage storage, long origin, long count, TypeMap map) {
     Items {
-        Fault.checkCount(count);
+        PendingError.checkCount(count);
     }
 
     static Items of(@Nullable Object buffer, long count, TypeMap map) {

@@ -16,7 +16,7 @@ final class Kernels {
 
     private Kernels() {}
 
-    static boolean isDefined(io.muster.Op op, Basic basic) {
+    static boolean isDefined(io.muster.Op op, BasicType basic) {
         boolean locates = op == io.muster.Op.MINLOC || op == io.muster.Op.MAXLOC;
         if (locates || basic.isPair) return locates && basic.isPair;
         if (op == io.muster.Op.SUM || op == io.muster.Op.PROD) return true;
@@ -24,7 +24,7 @@ final class Kernels {
         return basic.value != Type.FLOAT && basic.value != Type.DOUBLE;
     }
 
-    static io.muster.Op of(io.muster.Op op, Basic basic) {
+    static io.muster.Op of(io.muster.Op op, BasicType basic) {
         if (basic.isPair) {
             return (op == io.muster.Op.MINLOC ? LEAST : GREATEST)[basic.value.ordinal()];
         }

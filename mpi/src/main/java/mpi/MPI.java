@@ -110,22 +110,22 @@ public final class MPI {
 
     // Datatypes.
     public static final Datatype DATATYPE_NULL = new Datatype();
-    public static final Datatype BYTE = new Datatype(Basic.BYTE, "MPI_INT8_T");
-    public static final Datatype CHAR = new Datatype(Basic.CHAR, "MPI_UINT16_T");
-    public static final Datatype SHORT = new Datatype(Basic.SHORT, "MPI_INT16_T");
-    public static final Datatype BOOLEAN = new Datatype(Basic.BOOLEAN, "MPI_UINT8_T");
-    public static final Datatype INT = new Datatype(Basic.INT, "MPI_INT32_T");
-    public static final Datatype LONG = new Datatype(Basic.LONG, "MPI_INT64_T");
-    public static final Datatype FLOAT = new Datatype(Basic.FLOAT, "MPI_FLOAT");
-    public static final Datatype DOUBLE = new Datatype(Basic.DOUBLE, "MPI_DOUBLE");
-    public static final Datatype PACKED = new Datatype(Basic.BYTE, "MPI_PACKED");
-    public static final Datatype FLOAT_COMPLEX = new Datatype(Basic.FLOAT_COMPLEX, "MPI_C_FLOAT_COMPLEX");
-    public static final Datatype DOUBLE_COMPLEX = new Datatype(Basic.DOUBLE_COMPLEX, "MPI_C_DOUBLE_COMPLEX");
-    public static final Datatype INT2 = new Datatype(Basic.INT2, "MPI_2INT");
-    public static final Datatype SHORT_INT = new Datatype(Basic.SHORT_INT, "MPI_SHORT_INT");
-    public static final Datatype LONG_INT = new Datatype(Basic.LONG_INT, "MPI_LONG_INT");
-    public static final Datatype FLOAT_INT = new Datatype(Basic.FLOAT_INT, "MPI_FLOAT_INT");
-    public static final Datatype DOUBLE_INT = new Datatype(Basic.DOUBLE_INT, "MPI_DOUBLE_INT");
+    public static final Datatype BYTE = new Datatype(BasicType.BYTE, "MPI_INT8_T");
+    public static final Datatype CHAR = new Datatype(BasicType.CHAR, "MPI_UINT16_T");
+    public static final Datatype SHORT = new Datatype(BasicType.SHORT, "MPI_INT16_T");
+    public static final Datatype BOOLEAN = new Datatype(BasicType.BOOLEAN, "MPI_UINT8_T");
+    public static final Datatype INT = new Datatype(BasicType.INT, "MPI_INT32_T");
+    public static final Datatype LONG = new Datatype(BasicType.LONG, "MPI_INT64_T");
+    public static final Datatype FLOAT = new Datatype(BasicType.FLOAT, "MPI_FLOAT");
+    public static final Datatype DOUBLE = new Datatype(BasicType.DOUBLE, "MPI_DOUBLE");
+    public static final Datatype PACKED = new Datatype(BasicType.BYTE, "MPI_PACKED");
+    public static final Datatype FLOAT_COMPLEX = new Datatype(BasicType.FLOAT_COMPLEX, "MPI_C_FLOAT_COMPLEX");
+    public static final Datatype DOUBLE_COMPLEX = new Datatype(BasicType.DOUBLE_COMPLEX, "MPI_C_DOUBLE_COMPLEX");
+    public static final Datatype INT2 = new Datatype(BasicType.INT2, "MPI_2INT");
+    public static final Datatype SHORT_INT = new Datatype(BasicType.SHORT_INT, "MPI_SHORT_INT");
+    public static final Datatype LONG_INT = new Datatype(BasicType.LONG_INT, "MPI_LONG_INT");
+    public static final Datatype FLOAT_INT = new Datatype(BasicType.FLOAT_INT, "MPI_FLOAT_INT");
+    public static final Datatype DOUBLE_INT = new Datatype(BasicType.DOUBLE_INT, "MPI_DOUBLE_INT");
 
     // Access to the pair types.
     public static final Int2 int2 = new Int2();

@@ -19,7 +19,7 @@ public final class MPIException extends Exception {
     }
 
     MPIException(int errorClass, RuntimeException problem) {
-        super(problem.getMessage(), problem instanceof Fault ? null : problem);
+        super(problem.getMessage(), problem instanceof PendingError ? null : problem);
         this.errorClass = errorClass;
     }
 

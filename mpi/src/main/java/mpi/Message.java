@@ -77,7 +77,7 @@ public final class Message {
             return new Transfer(receive, true, () -> {
                 items.unpack(room);
                 if (room.bytes() > items.bytes()) {
-                    throw new Fault(
+                    throw new PendingError(
                             MPI.ERR_TRUNCATE,
                             "a message of " + room.bytes() + " bytes was truncated to " + items.bytes() + ".");
                 }

@@ -151,8 +151,8 @@ final class Messages {
         }
     }
 
-    static Fault truncation(MismatchException mismatch) {
-        return new Fault(MPI.ERR_TRUNCATE, "the message was truncated: " + mismatch.getMessage());
+    static PendingError truncation(MismatchException mismatch) {
+        return new PendingError(MPI.ERR_TRUNCATE, "the message was truncated: " + mismatch.getMessage());
     }
 
     private static Span data(@Nullable Object buffer, int count, TypeMap map) {
@@ -190,9 +190,9 @@ final class Messages {
     }
 
     private static TypeMap checkSend(Context on, int count, Datatype type, int dest, int tag) {
-        Fault.checkCount(count);
+        PendingError.checkCount(count);
         if (tag < 0) {
-            throw new Fault(MPI.ERR_TAG, "the tag is " + tag + ", but tags are 0 or more.");
+            throw new PendingError(MPI.ERR_TAG, "the tag is " + tag + ", but tags are 0 or more.");
         }
         if (dest != MPI.PROC_NULL && (dest < 0 || dest >= on.size)) {
             throw on.badRank(MPI.ERR_RANK, "peer", dest);

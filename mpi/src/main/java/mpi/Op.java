@@ -54,14 +54,14 @@ public final class Op implements Freeable {
     /** The type of the spans that this op combines for a datatype; refuses one on which it is not defined. */
     Type elementOf(TypeMap map) {
         if (isNull()) {
-            throw new Fault(MPI.ERR_OP, "the op has been freed.");
+            throw new PendingError(MPI.ERR_OP, "the op has been freed.");
         }
         if (builtIn == null) {
             return Type.BYTE;
         }
-        Basic basic = map.basic;
+        BasicType basic = map.basic;
         if (basic == null || !Kernels.isDefined(builtIn, basic)) {
-            throw new Fault(
+            throw new PendingError(
                     MPI.ERR_OP,
                     "MPI." + builtIn + " is not defined on " + (basic == null ? "a mixed type" : basic)
                             + ". Use a UserFunction.");

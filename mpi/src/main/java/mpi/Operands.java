@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the buffers of one collective at a time into spans. Dense items are used where they lie. Others go through a
- * packed copy, and what remains to be unpacked is collected until {@link #takeEnding}.
+ * packed copy, and what remains to be unpacked is collected until {@link #takeCompletion}.
  */
 final class Operands {
     /** In place of the send buffer or, in a scatter, the receive buffer. */
     static final Object IN_PLACE = new Object();
 
     private final int ranks;
-    private @Nullable Runnable ending;
+    private @Nullable Runnable completion;
 
     /** Weak, so that it keeps no buffer from the garbage collector. */
     private WeakReference<@Nullable BufferPair> lastPair = new WeakReference<>(null);
@@ -29,14 +29,14 @@ final class Operands {
     /** Copied if it may overlap the buffer that the call writes. */
     static Span input(@Nullable Object buffer, long count, TypeMap map, Type as, @Nullable Object written) {
         return map.dense && !Storage.mayOverlap(buffer, written)
-                ? Storage.of(buffer).front(Fault.checkCount(count) * map.size, as)
+                ? Storage.of(buffer).front(PendingError.checkCount(count) * map.size, as)
                 : Items.of(buffer, count, map).packed().as(as);
     }
 
     /** With {@code keeps}, the span starts with the buffer's present contents, as a call in place needs. */
     Span output(@Nullable Object buffer, long count, TypeMap map, Type as, boolean keeps) {
         return map.dense
-                ? Storage.of(buffer).front(Fault.checkCount(count) * map.size, as)
+                ? Storage.of(buffer).front(PendingError.checkCount(count) * map.size, as)
                 : staged(Items.of(buffer, count, map), keeps).as(as);
     }
 
@@ -87,17 +87,17 @@ final class Operands {
     }
 
     @Nullable
-    Runnable takeEnding() {
-        Runnable taken = ending;
+    Runnable takeCompletion() {
+        Runnable taken = completion;
         if (taken != null) {
-            ending = null;
+            completion = null;
         }
         return taken;
     }
 
     void checkOnePerRank(int counts, int others) {
         if (counts < ranks || others < ranks) {
-            throw new Fault(
+            throw new PendingError(
                     MPI.ERR_ARG,
                     "an array has " + Math.min(counts, others) + " entries for " + ranks
                             + " ranks. Give one per rank.");
@@ -105,8 +105,8 @@ final class Operands {
     }
 
     private void atEnd(Runnable step) {
-        Runnable later = ending;
-        ending = later == null
+        Runnable later = completion;
+        completion = later == null
                 ? step
                 : () -> {
                     step.run();

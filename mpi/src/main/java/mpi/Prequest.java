@@ -14,7 +14,8 @@ public final class Prequest extends Request {
     /** Starts the call, on what the buffer holds now. The request must not be active. */
     public void start() throws MPIException {
         if (isNull() || (transfer != null && !test())) {
-            throw raise(new Fault(MPI.ERR_REQUEST, "the request has been freed, or is active and must be waited for."));
+            throw raise(new PendingError(
+                    MPI.ERR_REQUEST, "the request has been freed, or is active and must be waited for."));
         }
         try {
             transfer = starter.get();

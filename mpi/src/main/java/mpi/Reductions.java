@@ -39,7 +39,8 @@ final class Reductions {
             boolean unwritten = fold == Fold.EX_SCAN && on.rank == 0;
             Span output;
             if (unwritten && !inPlace) {
-                output = Storage.scratch(Fault.checkCount(count) * map.size).as(element);
+                output = Storage.scratch(PendingError.checkCount(count) * map.size)
+                        .as(element);
             } else {
                 output = receives ? on.operands.output(recv, count, map, element, inPlace) : Span.EMPTY;
             }
@@ -81,7 +82,7 @@ final class Reductions {
                 on.operands.checkOnePerRank(counts.length, on.size);
             }
             long[] items = new long[on.size];
-            Arrays.setAll(items, rank -> Fault.checkCount(counts == null ? count : counts[rank]));
+            Arrays.setAll(items, rank -> PendingError.checkCount(counts == null ? count : counts[rank]));
             Span input = Operands.input(send, Arrays.stream(items).sum(), map, element, recv);
             Span output = on.operands.output(recv, items[on.rank], map, element, false);
             Blocks blocks = Blocks.of(
@@ -122,7 +123,7 @@ final class Reductions {
             }
             on.ended();
         } catch (RuntimeException e) {
-            on.operands.takeEnding();
+            on.operands.takeCompletion();
             throw Environment.raise(e);
         }
     }

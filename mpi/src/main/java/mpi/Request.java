@@ -30,7 +30,8 @@ public class Request implements Freeable {
     @Override
     public void free() throws MPIException {
         if (transfer != null && transfer.unpacks && !test()) {
-            throw raise(new Fault(MPI.ERR_REQUEST, "the request has yet to unpack its datatype. Wait for it instead."));
+            throw raise(new PendingError(
+                    MPI.ERR_REQUEST, "the request has yet to unpack its datatype. Wait for it instead."));
         }
         context = null;
         transfer = null;

@@ -87,7 +87,7 @@ final class Storage {
             blocks = Blocks.of(bytes, counts, offsets);
         }
         for (int rank = 0; rank < ranks; rank++) {
-            long count = Fault.checkCount(itemCounts[rank]);
+            long count = PendingError.checkCount(itemCounts[rank]);
             counts[rank] = count * itemBytes;
             offsets[rank] = count == 0 ? 0 : displacements[rank] * itemBytes;
         }
@@ -96,7 +96,7 @@ final class Storage {
 
     void checkHolds(long from, long to) {
         if (from < 0 || to > bytes.bytes()) {
-            throw new Fault(
+            throw new PendingError(
                     MPI.ERR_BUFFER,
                     "the call needs bytes " + from + " to " + to + " of a buffer that has " + bytes.bytes()
                             + ". Check the count and the datatype.");
@@ -145,7 +145,7 @@ final class Storage {
         if (buffer instanceof float[] array) return Span.of(array);
         if (buffer instanceof double[] array) return Span.of(array);
         if (buffer instanceof boolean[] array) return Span.of(array);
-        throw new Fault(
+        throw new PendingError(
                 MPI.ERR_BUFFER,
                 "a " + buffer.getClass().getSimpleName() + " is no buffer. Pass a primitive array or an NIO buffer.");
     }

@@ -11,15 +11,15 @@ final class Transfer {
     /** Whether the data reaches the program's buffer only when the end is seen. */
     final boolean unpacks;
 
-    private final Supplier<Status> ending;
+    private final Supplier<Status> completion;
     private io.muster.@Nullable Request call;
     private @Nullable Status status;
-    private @Nullable Fault fault;
+    private @Nullable PendingError error;
 
-    Transfer(io.muster.@Nullable Request call, boolean unpacks, Supplier<Status> ending) {
+    Transfer(io.muster.@Nullable Request call, boolean unpacks, Supplier<Status> completion) {
         this.call = call;
         this.unpacks = unpacks;
-        this.ending = ending;
+        this.completion = completion;
     }
 
     /** One that has nothing to wait for. */
@@ -65,11 +65,11 @@ final class Transfer {
 
     /** Of a transfer that has ended. */
     Status status() {
-        if (fault != null) {
-            throw fault;
+        if (error != null) {
+            throw error;
         }
         if (status == null) {
-            status = ending.get();
+            status = completion.get();
         }
         return status;
     }
@@ -85,7 +85,7 @@ final class Transfer {
         if (!hasEnded()) {
             return false;
         }
-        fault = Messages.truncation(mismatch);
+        error = Messages.truncation(mismatch);
         return true;
     }
 }

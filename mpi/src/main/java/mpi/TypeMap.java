@@ -21,7 +21,7 @@ final class TypeMap {
     final boolean dense;
 
     /** The one predefined type that it is built of, if there is just one. */
-    final @Nullable Basic basic;
+    final @Nullable BasicType basic;
 
     private final int alignment;
 
@@ -29,7 +29,7 @@ final class TypeMap {
     private final boolean resized;
 
     private TypeMap(
-            List<Run> runs, long lowerBound, long extent, int alignment, boolean resized, @Nullable Basic basic) {
+            List<Run> runs, long lowerBound, long extent, int alignment, boolean resized, @Nullable BasicType basic) {
         this.runs = List.copyOf(runs);
         this.lowerBound = lowerBound;
         this.extent = extent;
@@ -49,7 +49,7 @@ final class TypeMap {
     }
 
     /** Pairs are laid out as a C compiler would. */
-    static TypeMap of(Basic basic) {
+    static TypeMap of(BasicType basic) {
         int width = basic.value.bytes();
         if (basic.isPair) {
             int half = Math.max(width, Integer.BYTES);
@@ -120,7 +120,7 @@ final class TypeMap {
     /** Puts a map together from blocks of others. */
     static final class Builder {
         private final List<Run> runs = new ArrayList<>();
-        private final Set<@Nullable Basic> basics = new HashSet<>();
+        private final Set<@Nullable BasicType> basics = new HashSet<>();
         private long lower = Long.MAX_VALUE;
         private long upper = Long.MIN_VALUE;
         private int alignment = 1;
@@ -149,7 +149,7 @@ final class TypeMap {
                 return new TypeMap(runs, 0, 0, 1, false, null);
             }
             long padding = resized ? 0 : Math.floorMod(lower - upper, alignment);
-            Basic only = basics.size() == 1 ? basics.iterator().next() : null;
+            BasicType only = basics.size() == 1 ? basics.iterator().next() : null;
             return new TypeMap(runs, lower, upper - lower + padding, alignment, resized, only);
         }
 

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shuffle implements AutoCloseable {
     private static final long BYTE_ARRAY_START = Memory.arrayStart(byte[].class);
-    private static final int NOBODY = -1;
+    private static final int NO_RANK = -1;
 
     private enum State {
         WRITING,
@@ -39,21 +39,21 @@ public final class Shuffle implements AutoCloseable {
     }
 
     private final int size;
-    private final Budget budget;
-    private final Traffic traffic;
-    private final Outflow outflow;
-    private final Spill spill;
+    private final ShuffleBudget budget;
+    private final ShuffleExchange exchange;
+    private final ChunkWriter writer;
+    private final LongRecordBuffer longRecord;
 
     private State state = State.WRITING;
-    private int begunFor = NOBODY;
+    private int begunFor = NO_RANK;
     private long begunBytes;
 
-    private Shuffle(Communicator ranks, Budget budget, RecordHandler handler) {
+    private Shuffle(Communicator ranks, ShuffleBudget budget, RecordHandler handler) {
         this.budget = budget;
         size = ranks.size();
-        traffic = new Traffic(ranks, budget, handler);
-        outflow = traffic.outflow;
-        spill = new Spill(budget.bytes() / size);
+        exchange = new ShuffleExchange(ranks, budget, handler);
+        writer = exchange.writer;
+        longRecord = new LongRecordBuffer(budget.bytes() / size);
     }
 
     /**
@@ -63,7 +63,7 @@ public final class Shuffle implements AutoCloseable {
      */
     public static Shuffle open(Communicator ranks, long budgetBytes, RecordHandler handler) {
         Objects.requireNonNull(handler, "handler");
-        Budget budget = Budget.of(budgetBytes, ranks.size(), ranks.nodes());
+        ShuffleBudget budget = ShuffleBudget.of(budgetBytes, ranks.size(), ranks.nodes());
         long[] extremes = {budgetBytes, -budgetBytes};
         ranks.allreduce(Span.of(extremes), Span.of(extremes), Op.MAX);
         if (extremes[0] != -extremes[1]) {
@@ -80,24 +80,24 @@ public final class Shuffle implements AutoCloseable {
         begunFor = destination;
         begunBytes = mostBytes;
         return packed
-                ? traffic.pool.forWriting(outflow.recordOffset(destination), mostBytes)
-                : spill.of(mostBytes).forWriting(0, mostBytes);
+                ? exchange.pool.forWriting(writer.recordOffset(destination), mostBytes)
+                : longRecord.of(mostBytes).forWriting(0, mostBytes);
     }
 
     /** Ends the record that was begun, at its write position. */
     public void commit() {
         int destination = begunFor;
-        if (destination == NOBODY) {
+        if (destination == NO_RANK) {
             throw new IllegalStateException("no record has been begun.");
         }
-        begunFor = NOBODY;
+        begunFor = NO_RANK;
         if (begunBytes <= budget.longestPacked()) {
-            long length = traffic.pool.writePosition() - outflow.recordOffset(destination);
-            outflow.addRecord(destination, (int) Objects.checkIndex(length, begunBytes + 1));
+            long length = exchange.pool.writePosition() - writer.recordOffset(destination);
+            writer.addRecord(destination, (int) Objects.checkIndex(length, begunBytes + 1));
         } else {
-            Window written = spill.of(begunBytes);
+            RecordBuffer written = longRecord.of(begunBytes);
             write(destination, null, written.address(), written.writePosition());
-            spill.recycle();
+            longRecord.recycle();
         }
     }
 
@@ -126,14 +126,14 @@ public final class Shuffle implements AutoCloseable {
     /** Whether such a record can be begun without waiting. One that is longer than a chunk may still wait part way. */
     public boolean hasRoom(int destination, long mostBytes) {
         checkWrite(destination, mostBytes);
-        return outflow.fits(destination, mostBytes) || outflow.tryOpen(destination);
+        return writer.fits(destination, mostBytes) || writer.tryOpen(destination);
     }
 
     /** Sends what has been written so far. Otherwise records leave when their chunk is full, or when writes end. */
     public void flush() {
         checkWrite(0, 0);
         for (int destination = 0; destination < size; destination++) {
-            outflow.flush(destination);
+            writer.flush(destination);
         }
     }
 
@@ -142,27 +142,27 @@ public final class Shuffle implements AutoCloseable {
         checkIdle();
         if (state == State.WRITING) {
             state = State.READING;
-            traffic.endWrites();
+            exchange.endWrites();
         }
     }
 
     /** Hands over at most one chunk of records, without waiting; false if nothing has happened. */
     public boolean poll() {
         checkIdle();
-        return !traffic.isFinished() && traffic.handleNext(false);
+        return !exchange.isFinished() && exchange.handleNext(false);
     }
 
     /** As {@link #poll}, but waits until records come, room is freed or a rank ends its writes. */
     public void await() {
         checkIdle();
-        if (!traffic.isFinished()) {
-            traffic.handleNext(true);
+        if (!exchange.isFinished()) {
+            exchange.handleNext(true);
         }
     }
 
     /** Whether the stream has ended: all ranks have ended their writes, and this one has handed over every record. */
     public boolean isFinished() {
-        return traffic.isFinished();
+        return exchange.isFinished();
     }
 
     /** Ends this rank's writes, and hands over records until the stream has ended. */
@@ -183,15 +183,15 @@ public final class Shuffle implements AutoCloseable {
             return;
         }
         state = State.CLOSED;
-        begunFor = NOBODY;
-        spill.close();
+        begunFor = NO_RANK;
+        longRecord.close();
         if (isFinished()) {
-            traffic.close();
+            exchange.close();
             return;
         }
-        traffic.abort("it closed a shuffle before the stream had ended");
+        exchange.abort("it closed a shuffle before the stream had ended");
         try {
-            traffic.close();
+            exchange.close();
         } catch (MusterException expected) {
             // The group has just been failed, and the caller has the reason already.
         }
@@ -200,19 +200,19 @@ public final class Shuffle implements AutoCloseable {
     private void write(int destination, @Nullable Object base, long address, long length) {
         checkWrite(destination, length);
         if (makeRoom(destination, length)) {
-            Memory.copy(base, address, null, traffic.pool.address() + outflow.recordOffset(destination), length);
-            outflow.addRecord(destination, (int) length);
+            Memory.copy(base, address, null, exchange.pool.address() + writer.recordOffset(destination), length);
+            writer.addRecord(destination, (int) length);
             return;
         }
         for (long sent = 0; sent < length; ) {
             openChunk(destination);
-            sent += outflow.sendPart(destination, base, address + sent, length - sent, length);
+            sent += writer.sendPart(destination, base, address + sent, length - sent, length);
         }
     }
 
     /** Gets the destination an open chunk with room for a record; false if no chunk could hold it. */
     private boolean makeRoom(int destination, long length) {
-        if (outflow.fits(destination, length)) {
+        if (writer.fits(destination, length)) {
             return true;
         }
         boolean packed = length <= budget.longestPacked();
@@ -224,13 +224,13 @@ public final class Shuffle implements AutoCloseable {
 
     /** Reads first: that frees the other ranks' chunks while they are warm, and brings this rank's back. */
     private void openChunk(int destination) {
-        outflow.flush(destination);
+        writer.flush(destination);
         boolean more = true;
         for (int turn = 0; more && turn < 2 * size; turn++) {
-            more = traffic.handleNext(false);
+            more = exchange.handleNext(false);
         }
-        while (!outflow.tryOpen(destination)) {
-            traffic.handleNext(true);
+        while (!writer.tryOpen(destination)) {
+            exchange.handleNext(true);
         }
     }
 
@@ -249,10 +249,10 @@ public final class Shuffle implements AutoCloseable {
         if (state == State.CLOSED) {
             throw new IllegalStateException("the shuffle is closed.");
         }
-        if (begunFor != NOBODY) {
+        if (begunFor != NO_RANK) {
             throw new IllegalStateException("a record for rank " + begunFor + " has been begun. Commit it first.");
         }
-        if (traffic.isDelivering()) {
+        if (exchange.isDelivering()) {
             throw new IllegalStateException("the handler is running or has thrown. A handler must not use its shuffle,"
                     + " and once it has thrown the shuffle can only be closed.");
         }

@@ -17,18 +17,18 @@ final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
     private static final long SMALLEST_BUDGET = 4 << 20;
     private static final long BUDGET_PER_TASK = 256 << 10;
 
-    /** Records written between two looks at what has arrived. */
-    private static final int WRITES_PER_TURN = 1024;
+    /** Records written between two polls for received records. */
+    private static final int WRITES_PER_POLL = 1024;
 
     private final Iterator<Tuple2<K, V>> input;
     private final Partitioner partitioner;
     private final Codec<K> keys;
     private final Codec<V> values;
     private final Shuffle shuffle;
-    private final Deque<Tuple2<K, V>> arrived;
+    private final Deque<Tuple2<K, V>> received;
 
     /** A record that found no room. */
-    private @Nullable Tuple2<K, V> held;
+    private @Nullable Tuple2<K, V> pending;
 
     private boolean writing = true;
     private boolean ended;
@@ -40,7 +40,7 @@ final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
         this.keys = keys;
         this.values = values;
         Deque<Tuple2<K, V>> queue = new ArrayDeque<>();
-        arrived = queue;
+        received = queue;
         shuffle = Shuffle.open(
                 world,
                 Math.max(SMALLEST_BUDGET, BUDGET_PER_TASK * world.size()),
@@ -49,10 +49,10 @@ final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
 
     @Override
     public boolean hasNext() {
-        while (arrived.isEmpty() && !ended) {
-            takeTurn();
+        while (received.isEmpty() && !ended) {
+            progress();
         }
-        return !arrived.isEmpty();
+        return !received.isEmpty();
     }
 
     @Override
@@ -60,20 +60,20 @@ final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
         if (!hasNext()) {
             throw new NoSuchElementException();
         }
-        return arrived.remove();
+        return received.remove();
     }
 
     /** Ends the shuffle now, and keeps or drops the records that are still to come. */
     void runToEnd(boolean keeps) {
         while (!ended) {
-            takeTurn();
+            progress();
             if (!keeps) {
-                arrived.clear();
+                received.clear();
             }
         }
     }
 
-    private void takeTurn() {
+    private void progress() {
         if (!shuffle.poll() && !(writing && writeSome())) {
             shuffle.await();
         }
@@ -85,15 +85,15 @@ final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
 
     /** False if it must wait for room. */
     private boolean writeSome() {
-        for (int written = 0; written < WRITES_PER_TURN; written++) {
-            if (held == null && !input.hasNext()) {
+        for (int written = 0; written < WRITES_PER_POLL; written++) {
+            if (pending == null && !input.hasNext()) {
                 writing = false;
                 shuffle.endWrites();
                 return true;
             }
-            Tuple2<K, V> record = held != null ? held : input.next();
-            held = tryWrite(record._1(), record._2()) ? null : record;
-            if (held != null) {
+            Tuple2<K, V> record = pending != null ? pending : input.next();
+            pending = tryWrite(record._1(), record._2()) ? null : record;
+            if (pending != null) {
                 return false;
             }
         }

@@ -93,14 +93,15 @@ final class TaskGroup implements TaskCompletionListener {
         boolean oneHost = executors.stream().map(TaskGroup::hostOf).distinct().count() == 1;
         if (!oneHost || Boolean.parseBoolean(task.getLocalProperty(RENDEZVOUS))) {
             // Spark's allGather takes a second, so tasks on one host do without.
-            String[] invitation =
-                    task.allGather(task.partitionId() == 0 ? invite(hostOf(executors.get(0))) : "")[0].split(" ");
-            group.rendezvous(invitation[0]).secret(HexFormat.of().parseHex(invitation[1]));
+            String[] addressAndSecret =
+                    task.allGather(task.partitionId() == 0 ? newAddressAndSecret(hostOf(executors.get(0))) : "")[0]
+                            .split(" ");
+            group.rendezvous(addressAndSecret[0]).secret(HexFormat.of().parseHex(addressAndSecret[1]));
         }
         return group.join();
     }
 
-    private static String invite(String host) {
+    private static String newAddressAndSecret(String host) {
         byte[] secret = new byte[SECRET_BYTES];
         RANDOM.nextBytes(secret);
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(host))) {

@@ -8,13 +8,13 @@ import org.agrona.collections.IntArrayQueue;
 import org.jspecify.annotations.Nullable;
 
 /** The writing half: a pool of chunks in shared memory, one of which may be open for each destination. */
-final class Outflow {
+final class ChunkWriter {
     private static final int NONE = -1;
 
-    private final Window pool;
-    private final Budget budget;
-    private final Courier courier;
-    private final boolean[] near;
+    private final RecordBuffer pool;
+    private final ShuffleBudget budget;
+    private final ShuffleSender sender;
+    private final boolean[] local;
 
     /** A stack, so that the chunks in use stay few and warm. */
     private final IntArrayList free = new IntArrayList();
@@ -27,18 +27,18 @@ final class Outflow {
 
     private final long[] end;
 
-    Outflow(Communicator ranks, Window pool, Budget budget, Courier courier) {
+    ChunkWriter(Communicator ranks, RecordBuffer pool, ShuffleBudget budget, ShuffleSender sender) {
         this.pool = pool;
         this.budget = budget;
-        this.courier = courier;
+        this.sender = sender;
         int size = ranks.size();
-        near = new boolean[size];
+        local = new boolean[size];
         lent = new IntArrayQueue[size];
         open = new int[size];
         next = new long[size];
         end = new long[size];
         for (int destination = 0; destination < size; destination++) {
-            near[destination] = ranks.nodeOf(destination) == ranks.nodeOf(ranks.rank());
+            local[destination] = ranks.nodeOf(destination) == ranks.nodeOf(ranks.rank());
             lent[destination] = new IntArrayQueue();
             open[destination] = NONE;
         }
@@ -59,14 +59,14 @@ final class Outflow {
             return true;
         }
         if (free.isEmpty()
-                || lent[destination].size() >= (near[destination] ? budget.nearWindow() : budget.remoteWindow())) {
+                || lent[destination].size() >= (local[destination] ? budget.localCredits() : budget.remoteCredits())) {
             return false;
         }
         open[destination] = free.popInt();
         long start = startOf(open[destination]);
-        next[destination] = start + Protocol.HEADER_BYTES;
+        next[destination] = start + ShuffleProtocol.HEADER_BYTES;
         end[destination] = start + budget.chunkBytes();
-        Memory.putLong(pool.address() + start + Protocol.LONG_RECORD, 0);
+        Memory.putLong(pool.address() + start + ShuffleProtocol.LONG_RECORD, 0);
         return true;
     }
 
@@ -83,7 +83,7 @@ final class Outflow {
     /** Fills a newly opened chunk with part of a long record and sends it; returns the bytes taken. */
     long sendPart(int destination, @Nullable Object base, long address, long remaining, long wholeLength) {
         long bytes = Math.min(remaining, end[destination] - next[destination]);
-        Memory.putLong(pool.address() + startOf(open[destination]) + Protocol.LONG_RECORD, wholeLength);
+        Memory.putLong(pool.address() + startOf(open[destination]) + ShuffleProtocol.LONG_RECORD, wholeLength);
         Memory.copy(base, address, null, pool.address() + next[destination], bytes);
         next[destination] += bytes;
         flush(destination);
@@ -94,17 +94,17 @@ final class Outflow {
     void flush(int destination) {
         int chunk = open[destination];
         long used = next[destination] - startOf(chunk);
-        if (chunk == NONE || used == Protocol.HEADER_BYTES) {
+        if (chunk == NONE || used == ShuffleProtocol.HEADER_BYTES) {
             return;
         }
-        Memory.putLong(pool.address() + startOf(chunk) + Protocol.USED, used);
+        Memory.putLong(pool.address() + startOf(chunk) + ShuffleProtocol.USED, used);
         open[destination] = NONE;
         end[destination] = next[destination];
         lent[destination].addInt(chunk);
-        if (near[destination]) {
-            courier.send(destination, Protocol.LEND + chunk, Span.EMPTY);
+        if (local[destination]) {
+            sender.send(destination, ShuffleProtocol.LEND + chunk, Span.EMPTY);
         } else {
-            courier.send(destination, Protocol.COPY, pool.span().slice(startOf(chunk), used));
+            sender.send(destination, ShuffleProtocol.COPY, pool.span().slice(startOf(chunk), used));
         }
     }
 

@@ -7,11 +7,11 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** Sends a shuffle's messages without ever blocking, since two ranks that both blocked on a send would never read. */
-final class Courier {
+final class ShuffleSender {
     private final Communicator ranks;
     private final Deque<Request> inFlight = new ArrayDeque<>();
 
-    Courier(Communicator ranks) {
+    ShuffleSender(Communicator ranks) {
         this.ranks = ranks;
     }
 

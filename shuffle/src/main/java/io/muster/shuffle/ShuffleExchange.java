@@ -14,28 +14,28 @@ import java.util.BitSet;
 import java.util.stream.IntStream;
 
 /** A shuffle's memory and messages. For as long as it lasts, the ranks of a node hold a view of one another's pools. */
-final class Traffic {
-    final Window pool;
-    final Outflow outflow;
+final class ShuffleExchange {
+    final RecordBuffer pool;
+    final ChunkWriter writer;
 
     private final Communicator ranks;
     private final Communicator node;
-    private final Budget budget;
-    private final Courier courier;
-    private final Inflow inflow;
+    private final ShuffleBudget budget;
+    private final ShuffleSender sender;
+    private final ChunkReader reader;
     private final View pools;
 
     /** By rank: where its chunks are read. */
-    private final Window[] windows;
+    private final RecordBuffer[] buffers;
 
-    private final Window arrival;
+    private final RecordBuffer receiveBuffer;
     private final Request receive;
     private final BitSet writing = new BitSet();
     private boolean delivering;
 
-    Traffic(Communicator parent, Budget budget, RecordHandler handler) {
+    ShuffleExchange(Communicator parent, ShuffleBudget budget, RecordHandler handler) {
         this.budget = budget;
-        pool = new Window(allocatePool(parent, budget));
+        pool = new RecordBuffer(allocatePool(parent, budget));
         ranks = parent.dup();
         node = ranks.splitByNode();
         int size = ranks.size();
@@ -44,22 +44,23 @@ final class Traffic {
         Arrays.fill(wholePool, pool.span().count());
         pools = node.alltoallvView(Blocks.of(pool.span(), wholePool, new long[node.size()]));
 
-        arrival = Window.allocate(budget.chunkBytes());
-        windows = new Window[size];
+        receiveBuffer = RecordBuffer.allocate(budget.chunkBytes());
+        buffers = new RecordBuffer[size];
         for (int rank = 0, member = 0; rank < size; rank++) {
-            windows[rank] =
-                    ranks.nodeOf(rank) == ranks.nodeOf(ranks.rank()) ? new Window(pools.from(member++)) : arrival;
+            buffers[rank] = ranks.nodeOf(rank) == ranks.nodeOf(ranks.rank())
+                    ? new RecordBuffer(pools.from(member++))
+                    : receiveBuffer;
         }
-        courier = new Courier(ranks);
-        outflow = new Outflow(ranks, pool, budget, courier);
-        inflow = new Inflow(size, budget.bytes() / size, handler);
-        receive = ranks.persistent().receive(arrival.span(), Communicator.ANY_SOURCE, Communicator.ANY_TAG);
+        sender = new ShuffleSender(ranks);
+        writer = new ChunkWriter(ranks, pool, budget, sender);
+        reader = new ChunkReader(size, budget.bytes() / size, handler);
+        receive = ranks.persistent().receive(receiveBuffer.span(), Communicator.ANY_SOURCE, Communicator.ANY_TAG);
         receive.start();
         writing.set(0, size);
     }
 
     /** All ranks get their pool, or all throw and the communicator goes on. */
-    private static Span allocatePool(Communicator ranks, Budget budget) {
+    private static Span allocatePool(Communicator ranks, ShuffleBudget budget) {
         Span pool = Span.EMPTY;
         MusterException refusal = null;
         try {
@@ -84,14 +85,14 @@ final class Traffic {
 
     void endWrites() {
         for (int destination = 0; destination < ranks.size(); destination++) {
-            outflow.flush(destination);
-            courier.send(destination, Protocol.END, Span.EMPTY);
+            writer.flush(destination);
+            sender.send(destination, ShuffleProtocol.END, Span.EMPTY);
         }
     }
 
     /** Whether every rank has ended its writes, and every chunk has been read. */
     boolean isFinished() {
-        return writing.isEmpty() && IntStream.range(0, ranks.size()).noneMatch(outflow::hasLent);
+        return writing.isEmpty() && IntStream.range(0, ranks.size()).noneMatch(writer::hasLent);
     }
 
     /** Handles one message; false if none had come and {@code waits} is not set. */
@@ -102,13 +103,13 @@ final class Traffic {
         Status message = receive.await().status();
         int source = message.source();
         switch (message.tag()) {
-            case Protocol.RETURN -> outflow.takeBack(source);
-            case Protocol.END -> writing.clear(source);
-            case Protocol.COPY -> deliver(source, 0);
-            default -> deliver(source, (long) (message.tag() - Protocol.LEND) * budget.chunkBytes());
+            case ShuffleProtocol.RETURN -> writer.takeBack(source);
+            case ShuffleProtocol.END -> writing.clear(source);
+            case ShuffleProtocol.COPY -> deliver(source, 0);
+            default -> deliver(source, (long) (message.tag() - ShuffleProtocol.LEND) * budget.chunkBytes());
         }
         if (isFinished()) {
-            courier.awaitAll();
+            sender.awaitAll();
         } else {
             receive.start();
         }
@@ -124,9 +125,9 @@ final class Traffic {
         try (ranks;
                 node;
                 pool;
-                arrival;
-                inflow) {
-            Arrays.stream(windows).filter(window -> window != arrival).forEach(Window::close);
+                receiveBuffer;
+                reader) {
+            Arrays.stream(buffers).filter(buffer -> buffer != receiveBuffer).forEach(RecordBuffer::close);
             pools.close();
         }
     }
@@ -134,8 +135,8 @@ final class Traffic {
     private void deliver(int source, long chunk) {
         // It stays set if the handler throws: the rest of that chunk is lost, so the shuffle must not go on.
         delivering = true;
-        inflow.deliver(source, windows[source], chunk);
+        reader.deliver(source, buffers[source], chunk);
         delivering = false;
-        courier.send(source, Protocol.RETURN, Span.EMPTY);
+        sender.send(source, ShuffleProtocol.RETURN, Span.EMPTY);
     }
 }

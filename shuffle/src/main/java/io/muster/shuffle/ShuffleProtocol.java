@@ -6,7 +6,7 @@ package io.muster.shuffle;
  * <p>A chunk is a header, and then either records, each behind its length, or part of one long record. A chunk stays
  * its writer's until the reader returns it; each reader returns them in order.
  */
-final class Protocol {
+final class ShuffleProtocol {
     /** The payload is a chunk, for a rank on another node. */
     static final int COPY = 0;
 
@@ -29,5 +29,5 @@ final class Protocol {
 
     static final int HEADER_BYTES = 16;
 
-    private Protocol() {}
+    private ShuffleProtocol() {}
 }

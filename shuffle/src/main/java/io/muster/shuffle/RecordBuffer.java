@@ -7,12 +7,12 @@ import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.bytes.BytesStore;
 
 /** A span off the heap, seen through Chronicle Bytes one record at a time. */
-final class Window implements AutoCloseable {
+final class RecordBuffer implements AutoCloseable {
     private final Span span;
     private final long address;
     private final Bytes<?> bytes;
 
-    Window(Span span) {
+    RecordBuffer(Span span) {
         this.span = span;
         address = Memory.addressOf(span.slice(0, 1).asByteBuffer());
         bytes = BytesStore.wrap(address, span.bytes()).bytesForWrite();
@@ -20,8 +20,8 @@ final class Window implements AutoCloseable {
         bytes.singleThreadedCheckDisabled(true);
     }
 
-    static Window allocate(long capacity) {
-        return new Window(Span.allocate(Type.BYTE, capacity));
+    static RecordBuffer allocate(long capacity) {
+        return new RecordBuffer(Span.allocate(Type.BYTE, capacity));
     }
 
     Span span() {
