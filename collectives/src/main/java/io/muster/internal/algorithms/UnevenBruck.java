@@ -91,7 +91,7 @@ final class UnevenBruck {
         long budget = Math.max(0, HYBRID_MESSAGE_BYTES / ((size + 1) / 2) - Long.BYTES);
         IntPredicate goesDirect = offset -> {
             long bytes = plan.input().length((plan.rank() + offset) % size);
-            return offset > 0 && (bytes > budget || bytes >= HYBRID_FORWARDED_BYTES && Integer.bitCount(offset) > 1);
+            return offset > 0 && (bytes > budget || (bytes >= HYBRID_FORWARDED_BYTES && Integer.bitCount(offset) > 1));
         };
         plan.compute(() -> bruck.parcels.reset(0, goesDirect));
         bruck.shipWithHeaders(() -> budget);

@@ -136,7 +136,7 @@ public final class Store {
     }
 
     private long[] notesAt(long address) {
-        return notes.get((int) (address - NOTES >> NOTES_SHIFT));
+        return notes.get((int) ((address - NOTES) >> NOTES_SHIFT));
     }
 
     private static long offsetInNotes(long address) {

@@ -84,6 +84,7 @@ public final class World {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality") // Real ranks cache their plans by the recipe's identity.
     private void enter(Recipe recipe, Call call) {
         Facts facts = call.facts();
         for (Rank rank : ranks) {

@@ -93,7 +93,7 @@ public final class Formats {
         rows.add(List.of("bytes", "cores", "contender", "median", "p99", "spread", "bus GB/s", "x floor", "x best"));
         for (Comparison comparison : comparisons) {
             for (Score score : comparison.scores()) {
-                boolean first = score == comparison.winner();
+                boolean first = score.equals(comparison.winner());
                 rows.add(List.of(
                         first ? Point.size(comparison.point().bytes()) : "",
                         first ? comparison.cores().toString() : "",

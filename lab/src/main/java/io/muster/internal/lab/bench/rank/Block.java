@@ -1,11 +1,12 @@
 package io.muster.internal.lab.bench.rank;
 
 import io.muster.Span;
+import io.muster.internal.os.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** Words that an iteration writes or checks. At a step, they hold {@code step * factor + addend}. */
 final class Block {
-    private static final int WORDS_PER_LINE = 8;
+    private static final int WORDS_PER_LINE = Memory.CACHE_LINE / Long.BYTES;
 
     /** Short blocks have loops of their own. The compiler would shape a shared loop for whichever size came first. */
     private static final int FEW = 16;

@@ -3,6 +3,7 @@ package io.muster.internal.lab.bench.rank;
 import io.muster.Communicator;
 import io.muster.Op;
 import io.muster.Span;
+import io.muster.internal.os.Memory;
 import io.muster.internal.settings.Settings;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class HopProbe {
     private static final VarHandle WORDS = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
     private static final int HOPS = 2000;
-    private static final int FLAG_SPACING = 128;
+    private static final int FLAG_SPACING = Memory.LINE_PAIR;
     private static final int NAME_BYTES = 256;
 
     /** Short calls get {@link #pass} compiled as a whole. */
