@@ -37,7 +37,7 @@ final class Arrival {
      */
     static void chainBcast(Planner plan, boolean patient, int segmentBytes) {
         Arrival arrival = new Arrival(plan);
-        Area data = Moves.startAt(plan, 0);
+        Area data = Primitives.startAt(plan, 0);
         if (plan.rank() == 0) {
             arrival.serve(
                     patient,
@@ -54,7 +54,7 @@ final class Arrival {
     /** Rank 0 scatters the data over each batch, whose members pass the pieces round a ring. */
     static void scatterBcast(Planner plan) {
         Arrival arrival = new Arrival(plan);
-        Area data = Moves.startAt(plan, 0);
+        Area data = Primitives.startAt(plan, 0);
         if (plan.rank() == 0) {
             arrival.serve(
                     true,
@@ -64,7 +64,7 @@ final class Arrival {
         }
         arrival.takeSeat();
         plan.receive(0, arrival.piece(data, arrival::position)).await();
-        Round.each(plan, 1, arrival::seats, step -> {
+        PlanLoop.each(plan, 1, arrival::seats, step -> {
             plan.send(arrival::next, arrival.piece(data, () -> arrival.position() - step.index() + 1));
             plan.receive(arrival::previous, arrival.piece(data, () -> arrival.position() - step.index()));
             plan.await();
@@ -74,7 +74,7 @@ final class Arrival {
     /** Each batch reduces along its chain into rank 0. The order of the operands depends on timing. */
     static void chainReduce(Planner plan, int segmentBytes) {
         Arrival arrival = new Arrival(plan);
-        Moves.endAt(plan, 0, sum -> {
+        Primitives.endAt(plan, 0, sum -> {
             plan.copy(plan.input(), sum);
             if (plan.rank() == 0) {
                 arrival.serve(
@@ -129,8 +129,8 @@ final class Arrival {
     }
 
     /** Repeats steps with {@link #latest} set to each member of the batch, in rank order. */
-    private void forEachMember(Consumer<Round> body) {
-        Round.each(plan, 0, batch::cardinality, position -> {
+    private void forEachMember(Consumer<PlanLoop> body) {
+        PlanLoop.each(plan, 0, batch::cardinality, position -> {
             plan.compute(() -> latest = position.index() == 0 ? first() : batch.nextSetBit(latest + 1));
             body.accept(position);
         });

@@ -12,17 +12,17 @@ final class Bruck {
     static void barrier(Planner plan) {
         Area signal = plan.nothing();
         for (int distance = 1; distance < plan.size(); distance *= 2) {
-            Moves.exchange(plan, plan.rank() + distance, signal, plan.rank() - distance, signal);
+            Primitives.sendReceive(plan, plan.rank() + distance, signal, plan.rank() - distance, signal);
         }
     }
 
     /** Each round doubles the run of blocks from r on. They land in their final places, so nothing is rotated. */
     static void allgather(Planner plan) {
         int rank = plan.rank();
-        Area blocks = Moves.seeded(plan);
+        Area blocks = Primitives.placeOwnBlock(plan);
         for (int distance = 1; distance < plan.size(); distance *= 2) {
             int count = Math.min(distance, plan.size() - distance);
-            Moves.exchange(
+            Primitives.sendReceive(
                     plan,
                     rank - distance,
                     blocks.blocks(rank, count),
@@ -40,9 +40,9 @@ final class Bruck {
         Area slots = plan.output().select(plan.size(), offset -> rank - offset);
         plan.copy(plan.input().blocks(rank, plan.size()), slots);
         Area packed = plan.scratchLike(slots);
-        for (List<Digit> place : Digit.byPlace(plan.size(), radix)) {
+        for (List<BruckDigit> place : BruckDigit.byPlace(plan.size(), radix)) {
             int used = 0;
-            for (Digit digit : place) {
+            for (BruckDigit digit : place) {
                 Area message = packed.blocks(used, digit.count());
                 used += digit.count();
                 plan.copy(digit.in(slots), message);

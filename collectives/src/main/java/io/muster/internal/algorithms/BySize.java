@@ -54,7 +54,7 @@ final class BySize {
 
     static void binomialReduce(Planner plan) {
         long bytes = plan.input().bytes();
-        boolean small = bytes < (plan.size() < 8 ? 20 * KIB : 2 * KIB) || Moves.count(plan.input()) <= 1;
+        boolean small = bytes < (plan.size() < 8 ? 20 * KIB : 2 * KIB) || Primitives.count(plan.input()) <= 1;
         boolean manyRanks = plan.size() > 0.6016 * (bytes / 1024.0) + 1.3496;
         Trees.reduce(plan, Shape.BINOMIAL, manyRanks && !small ? KIB : Trees.WHOLE);
     }

@@ -55,7 +55,7 @@ public final class Catalogue {
     public synchronized List<Entry> entries(Collective collective) {
         List<Entry> known = entries.get(collective);
         if (known == null) {
-            List<Entry> all = new ArrayList<>(Names.of(collective));
+            List<Entry> all = new ArrayList<>(BuiltInAlgorithms.of(collective));
             all.addAll(more.apply(collective));
             for (Algorithm service : services) {
                 if (service.collective() == collective) {

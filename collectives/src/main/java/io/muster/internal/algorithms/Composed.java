@@ -55,14 +55,14 @@ final class Composed {
         allreduceOfEqualChunks(plan, (own, sums) -> {
             Area pieces = plan.scratchLike(own);
             plan.stage(Collective.ALLTOALL, 0, own, pieces).followConfigured();
-            Moves.foldLeft(plan, pieces::block, sums.block(plan.rank()));
+            Primitives.foldLeft(plan, pieces::block, sums.block(plan.rank()));
         });
     }
 
     /** Pads the vector to a multiple of P with copies of its first element, so that an op never meets stray bytes. */
     private static void allreduceOfEqualChunks(Planner plan, BiConsumer<Area, Area> reduceScatter) {
         Area input = plan.input();
-        int missing = Math.floorMod(-Moves.count(input), plan.size());
+        int missing = Math.floorMod(-Primitives.count(input), plan.size());
         Area padding = plan.scratch(1, block -> (long) missing * input.unitBytes());
         plan.copy(input.range(() -> 0, input::unitBytes).blocks(0, missing), padding);
         Area sums = plan.join(plan.output(), plan.scratchLike(padding)).split(plan.size());

@@ -14,7 +14,7 @@ final class Doubling {
         int core = Integer.highestOneBit(plan.size());
         Area signal = plan.nothing();
         if (rank >= core) {
-            Moves.swap(plan, rank - core, signal, signal);
+            Primitives.swap(plan, rank - core, signal, signal);
             return;
         }
         boolean hasExtra = rank + core < plan.size();
@@ -22,7 +22,7 @@ final class Doubling {
             plan.receive(rank + core, signal).await();
         }
         for (int distance = 1; distance < core; distance *= 2) {
-            Moves.swap(plan, rank ^ distance, signal, signal);
+            Primitives.swap(plan, rank ^ distance, signal, signal);
         }
         if (hasExtra) {
             plan.send(rank + core, signal);
@@ -31,21 +31,21 @@ final class Doubling {
 
     /** Swaps and combines whole vectors: log Q messages of m bytes, the fewest steps for a short vector. */
     static void allreduce(Planner plan) {
-        Fold fold = new Fold(plan, true);
+        PowerOfTwoGroup group = new PowerOfTwoGroup(plan, true);
         Area sum = plan.output();
-        Area partial = fold.merge(sum);
-        if (fold.survives()) {
-            Planner core = fold.amongSurvivors(partial, sum);
+        Area partial = group.merge(sum);
+        if (group.survives()) {
+            Planner core = group.amongSurvivors(partial, sum);
             Area theirs = plan.scratchLike(sum);
             for (int distance = 1; distance < core.size(); distance *= 2) {
                 int partner = core.rank() ^ distance;
-                Moves.swap(core, partner, partial, theirs);
-                Moves.combine(core, partner, partial, theirs, sum);
+                Primitives.swap(core, partner, partial, theirs);
+                Primitives.combine(core, partner, partial, theirs, sum);
                 partial = sum;
             }
             plan.copy(partial, sum);
         }
-        fold.handBack(sum);
+        group.returnResult(sum);
     }
 
     /** Ranks swap the totals of their groups; a total from a lower group joins the result too. */
@@ -62,9 +62,9 @@ final class Doubling {
             if (partner >= plan.size()) {
                 continue;
             }
-            Moves.swap(plan, partner, total, theirs);
+            Primitives.swap(plan, partner, total, theirs);
             if (2 * distance < plan.size()) {
-                Moves.combine(plan, partner, total, theirs, total);
+                Primitives.combine(plan, partner, total, theirs, total);
             }
             if (partner < plan.rank() && hasResult) {
                 plan.reduce(theirs, plan.output(), plan.output());
@@ -76,7 +76,7 @@ final class Doubling {
     }
 
     static void allgather(Planner plan) {
-        allgather(plan, Moves.seeded(plan), plan.output());
+        allgather(plan, Primitives.placeOwnBlock(plan), plan.output());
     }
 
     /** Each round swaps all the blocks that a rank holds. */
@@ -101,7 +101,7 @@ final class Doubling {
                 swapGroups(plan, distance, outsideGroup(sums, rank, distance), outsideGroup(theirs, partner, distance));
                 Area live = plan.join(sums.block(rank), outsideGroup(sums, rank, 2 * distance));
                 Area arrived = plan.join(theirs.block(rank), outsideGroup(theirs, rank, 2 * distance));
-                Moves.combine(plan, partner, live, arrived, live);
+                Primitives.combine(plan, partner, live, arrived, live);
             }
         }
         plan.copy(sums.block(rank), plan.output());
@@ -114,13 +114,13 @@ final class Doubling {
     private static void swapGroups(Planner plan, int width, Area outgoing, Area incoming) {
         int rank = plan.rank();
         if ((rank ^ width) < plan.size()) {
-            Moves.swap(plan, rank ^ width, outgoing, incoming);
+            Primitives.swap(plan, rank ^ width, outgoing, incoming);
         }
         int served = plan.size() - ((rank ^ width) & -width);
         for (int distance = width / 2; distance > 0 && served < width; distance /= 2) {
             int below = rank & (distance - 1);
             if (below < served && below + distance >= served) {
-                Moves.hop(plan, rank & ~distance, rank | distance, incoming);
+                Primitives.hop(plan, rank & ~distance, rank | distance, incoming);
             }
         }
     }

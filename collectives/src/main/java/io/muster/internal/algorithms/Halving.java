@@ -29,7 +29,7 @@ final class Halving {
         }
     }
 
-    /** How a pair of a {@link Fold} merges. */
+    /** How a pair of a {@link PowerOfTwoGroup} merges. */
     enum Merge {
         INTO_ODD,
         INTO_EVEN,
@@ -38,7 +38,7 @@ final class Halving {
 
     /** Halving, then doubling. */
     static void allreduce(Planner plan, Merge merge) {
-        foldAndHalve(plan, merge, plan.output(), Halving::allgather).handBack(plan.output());
+        mergeAndHalve(plan, merge, plan.output(), Halving::allgather).returnResult(plan.output());
     }
 
     /** Recursive doubling where there are fewer elements than chunks. */
@@ -51,20 +51,21 @@ final class Halving {
 
     /** Halving, then a binomial gather. */
     static void reduce(Planner plan, Merge merge) {
-        Moves.endAt(plan, plan.root(), sum -> foldAndHalve(plan, merge, sum, Halving::gather));
+        Primitives.endAt(plan, plan.root(), sum -> mergeAndHalve(plan, merge, sum, Halving::gather));
     }
 
-    private static Fold foldAndHalve(Planner plan, Merge merge, Area sum, BiConsumer<Halving, Area> collect) {
-        Fold fold = new Fold(plan, merge == Merge.INTO_ODD);
-        Area own = merge == Merge.BY_HALVES ? fold.mergeByHalves(sum) : fold.merge(sum);
-        if (fold.survives()) {
-            Planner core = fold.amongSurvivors(own, sum);
+    private static PowerOfTwoGroup mergeAndHalve(
+            Planner plan, Merge merge, Area sum, BiConsumer<Halving, Area> collect) {
+        PowerOfTwoGroup group = new PowerOfTwoGroup(plan, merge == Merge.INTO_ODD);
+        Area own = merge == Merge.BY_HALVES ? group.mergeByHalves(sum) : group.merge(sum);
+        if (group.survives()) {
+            Planner core = group.amongSurvivors(own, sum);
             Halving halving = new Halving(core, true);
             Area sums = sum.split(core.size());
             halving.reduce(own.split(core.size()), sums);
             collect.accept(halving, sums);
         }
-        return fold;
+        return group;
     }
 
     /** Leaves chunk r of the sums complete on rank r. P must be a power of two. */
@@ -73,14 +74,14 @@ final class Halving {
     }
 
     static void reduceScatter(Planner plan) {
-        Fold fold = new Fold(plan, true);
+        PowerOfTwoGroup group = new PowerOfTwoGroup(plan, true);
         Area sums = plan.scratchLike(plan.input());
-        Area own = fold.merge(sums);
-        if (fold.survives()) {
-            reduceChunks(fold.amongSurvivors(own, sums), fold.perSurvivor(own), fold.perSurvivor(sums));
+        Area own = group.merge(sums);
+        if (group.survives()) {
+            reduceChunks(group.amongSurvivors(own, sums), group.perSurvivor(own), group.perSurvivor(sums));
             plan.copy(sums.block(plan.rank()), plan.output());
         }
-        fold.handBack(sums.block(plan.rank() ^ 1));
+        group.returnResult(sums.block(plan.rank() ^ 1));
     }
 
     /** Keeps rank order by taking the blocks in bit-reversed order (Träff, 2005). P must be a power of two. */
@@ -93,10 +94,10 @@ final class Halving {
 
     /** The distance halves as the data doubles, so the largest messages go to the nearest partner. */
     static void allgatherFarthestFirst(Planner plan) {
-        Area blocks = Moves.seeded(plan);
+        Area blocks = Primitives.placeOwnBlock(plan);
         int mirror = reversed(plan, plan.rank());
         if (mirror != plan.rank()) {
-            Moves.swap(plan, mirror, blocks.block(plan.rank()), blocks.block(mirror));
+            Primitives.swap(plan, mirror, blocks.block(plan.rank()), blocks.block(mirror));
         }
         new Halving(plan, true).allgather(blocks);
     }
@@ -105,9 +106,9 @@ final class Halving {
         Area partial = own;
         for (Level level : levels) {
             Area kept = partial.blocks(level.kept, level.width);
-            Area theirs = Moves.scratchFor(plan, 1, kept);
-            Moves.swap(plan, level.partner, partial.blocks(level.given, level.width), theirs);
-            Moves.combine(plan, level.partner, kept, theirs, sums.blocks(level.kept, level.width));
+            Area theirs = Primitives.scratchFor(plan, 1, kept);
+            Primitives.swap(plan, level.partner, partial.blocks(level.given, level.width), theirs);
+            Primitives.combine(plan, level.partner, kept, theirs, sums.blocks(level.kept, level.width));
             partial = sums;
         }
         if (levels.isEmpty()) {
@@ -118,7 +119,7 @@ final class Halving {
     private void allgather(Area chunks) {
         for (int index = levels.size() - 1; index >= 0; index--) {
             Level level = levels.get(index);
-            Moves.swap(
+            Primitives.swap(
                     plan,
                     level.partner,
                     chunks.blocks(level.kept, level.width),

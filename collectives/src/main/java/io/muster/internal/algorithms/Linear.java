@@ -37,7 +37,7 @@ final class Linear {
     private static void gather(Planner plan, IntConsumer receive) {
         if (plan.rank() == plan.root()) {
             Arrays.stream(others(plan)).forEach(receive);
-            Moves.seeded(plan);
+            Primitives.placeOwnBlock(plan);
         } else {
             plan.send(plan.root(), plan.input());
         }
@@ -59,7 +59,7 @@ final class Linear {
             plan.receive(peer, pieces.block(1));
             head.await();
         }
-        Moves.seeded(plan);
+        Primitives.placeOwnBlock(plan);
     }
 
     private static Area headAndRest(Area block) {
@@ -99,7 +99,7 @@ final class Linear {
                 plan.receive(peer, theirs.block(peer));
             }
             plan.await();
-            Moves.foldLeft(plan, peer -> peer == plan.rank() ? own : theirs.block(peer), own.in(plan.output()));
+            Primitives.foldLeft(plan, peer -> peer == plan.rank() ? own : theirs.block(peer), own.in(plan.output()));
         });
     }
 
@@ -165,8 +165,8 @@ final class Linear {
     static void exchangeSpread(Planner plan, int direction) {
         exchange(
                 plan,
-                Moves.ranks(plan.size() - 1, index -> plan.rank() + index + 1),
-                Moves.ranks(plan.size() - 1, index -> plan.rank() + direction * (index + 1)));
+                Primitives.ranks(plan.size() - 1, index -> plan.rank() + index + 1),
+                Primitives.ranks(plan.size() - 1, index -> plan.rank() + direction * (index + 1)));
     }
 
     static void exchange(Planner plan, int[] sources, int[] destinations) {
@@ -188,7 +188,7 @@ final class Linear {
     /** The same, without the own block, and with only the peers that the tests let through when their turn comes. */
     static void exchangeInBatches(Planner plan, int window, IntPredicate receivesFrom, IntPredicate sendsTo) {
         int size = plan.size();
-        Round.each(plan, 0, (size + window - 1) / window, batch -> {
+        PlanLoop.each(plan, 0, (size + window - 1) / window, batch -> {
             for (int lane = 0; lane < Math.min(window, size); lane++) {
                 int inBatch = lane;
                 IntSupplier offset = () -> batch.index() * window + inBatch;
@@ -197,8 +197,9 @@ final class Linear {
                 plan.when(() -> offset.getAsInt() > 0 && offset.getAsInt() < size, () -> {
                     plan.when(
                             () -> receivesFrom.test(from.getAsInt()),
-                            () -> plan.receive(from, Moves.block(plan.output(), from)));
-                    plan.when(() -> sendsTo.test(to.getAsInt()), () -> plan.send(to, Moves.block(plan.input(), to)));
+                            () -> plan.receive(from, Primitives.block(plan.output(), from)));
+                    plan.when(
+                            () -> sendsTo.test(to.getAsInt()), () -> plan.send(to, Primitives.block(plan.input(), to)));
                 });
             }
             plan.await();
@@ -210,15 +211,15 @@ final class Linear {
         int size = plan.size();
         copyOwnBlock(plan);
         // A step that repeats first waits for its own transfer of the round before, which makes the window slide.
-        Round.each(plan, 0, (size + window - 2) / window, round -> {
+        PlanLoop.each(plan, 0, (size + window - 2) / window, round -> {
             for (int lane = 1; lane <= Math.min(window, size - 1); lane++) {
                 int inWindow = lane;
                 IntSupplier offset = () -> round.index() * window + inWindow;
                 IntSupplier from = () -> plan.rank() + offset.getAsInt();
                 IntSupplier to = () -> plan.rank() - offset.getAsInt();
                 plan.when(() -> offset.getAsInt() < size, () -> {
-                    plan.receive(from, Moves.block(plan.output(), from));
-                    plan.send(to, Moves.block(plan.input(), to));
+                    plan.receive(from, Primitives.block(plan.output(), from));
+                    plan.send(to, Primitives.block(plan.input(), to));
                 });
             }
         });
@@ -229,6 +230,6 @@ final class Linear {
     }
 
     private static int[] others(Planner plan) {
-        return Moves.ranks(plan.size() - 1, index -> index < plan.rank() ? index : index + 1);
+        return Primitives.ranks(plan.size() - 1, index -> index < plan.rank() ? index : index + 1);
     }
 }

@@ -20,26 +20,26 @@ final class NodeAware {
         Nodes nodes = new Nodes(plan);
         Area signal = plan.nothing();
         Planner node = nodes.inside(Collective.BARRIER, signal, signal);
-        Boards.signal(node, BoardStep.ALL, 0);
+        SharedMemory.signal(node, BoardStep.ALL, 0);
         nodes.between(Collective.BARRIER, signal, signal, Bruck::barrier);
-        Boards.signal(node, 0, BoardStep.ALL);
+        SharedMemory.signal(node, 0, BoardStep.ALL);
     }
 
     /** Segments flow down a binomial tree of the leaders, each of which publishes one while it passes it on. */
     static void bcast(Planner plan, int segmentBytes) {
         Nodes nodes = Nodes.ledByRoot(plan);
         int[] fromRoot =
-                Moves.ranks(nodes.count(), index -> nodes.leaders()[(nodes.rootNode() + index) % nodes.count()]);
+                Primitives.ranks(nodes.count(), index -> nodes.leaders()[(nodes.rootNode() + index) % nodes.count()]);
         Tree tree = Tree.over(plan, fromRoot, Shape.BINOMIAL);
         plan.forEachSegment(plan.output(), segmentBytes, segment -> {
             Trees.down(plan, tree, segment);
-            Boards.bcast(nodes.inside(Collective.BCAST, segment, segment));
+            SharedMemory.bcast(nodes.inside(Collective.BCAST, segment, segment));
         });
     }
 
     static void reduce(Planner plan) {
         Nodes nodes = Nodes.ledByRoot(plan);
-        Moves.endAt(plan, plan.root(), sum -> {
+        Primitives.endAt(plan, plan.root(), sum -> {
             Area nodeSum = foldInNode(plan, nodes, sum);
             nodes.between(Collective.REDUCE, nodeSum, sum, Trees::binomialReduce);
         });
@@ -52,20 +52,20 @@ final class NodeAware {
             plan.when(() -> sum.length() < LONG_VECTOR_BYTES, () -> Doubling.allreduce(leaders));
             plan.when(() -> sum.length() >= LONG_VECTOR_BYTES, () -> Ring.allreduce(leaders));
         });
-        nodes.spread(sum, Boards::bcast);
+        nodes.bcastInside(sum, SharedMemory::bcast);
     }
 
     /** Gives the slice in which a leader then has its node's sum. */
     private static Area foldInNode(Planner plan, Nodes nodes, Area sum) {
-        if (nodes.mates().length == 1) {
+        if (nodes.localRanks().length == 1) {
             return plan.input();
         }
-        Boards.fold(nodes.inside(Collective.REDUCE, plan.input(), sum));
+        SharedMemory.fold(nodes.inside(Collective.REDUCE, plan.input(), sum));
         return sum;
     }
 
     static void allgather(Planner plan) {
-        TwoLevel.allgather(plan, Collective.GATHER, Boards::gather, Bruck::allgather, Boards::bcast);
+        TwoLevel.allgather(plan, Collective.GATHER, SharedMemory::gather, Bruck::allgather, SharedMemory::bcast);
     }
 
     /**
@@ -75,7 +75,7 @@ final class NodeAware {
     static void alltoallv(Planner plan) {
         Nodes nodes = new Nodes(plan);
         int here = nodes.here();
-        Boards.alltoall(
+        SharedMemory.alltoall(
                 nodes.inside(Collective.ALLTOALLV, nodes.of(here, plan.input()), nodes.of(here, plan.output())));
         if (nodes.count() > 1) {
             new Relay(plan, nodes).plan();
@@ -84,7 +84,7 @@ final class NodeAware {
 
     /**
      * The blocks of an alltoallv that leave a node. A rank has a row of them, one per remote rank, node by node. Its
-     * leader has a table of all its mates' rows.
+     * leader has a table of all its local ranks' rows.
      */
     private static final class Relay {
         private final Planner plan;
@@ -98,7 +98,7 @@ final class NodeAware {
             remote = IntStream.range(1, nodes.count())
                     .flatMap(step -> Arrays.stream(nodes.members(nodes.here() + step)))
                     .toArray();
-            rows = nodes.mates().length;
+            rows = nodes.localRanks().length;
         }
 
         void plan() {
@@ -118,15 +118,15 @@ final class NodeAware {
         private void collect(Notes tableOfLengths, Area table) {
             Area blocks = plan.input().select(remote);
             Notes lengths = plan.notes(remote.length);
-            Area packed = Moves.scratchFor(plan, 1, blocks);
+            Area packed = Primitives.scratchFor(plan, 1, blocks);
             plan.compute(() -> {
                 for (int column = 0; column < remote.length; column++) {
                     lengths.set(column, blocks.length(column));
                 }
             });
             plan.copy(blocks, packed);
-            Boards.gather(nodes.inside(Collective.GATHER, plan.join(lengths), byRow(tableOfLengths)));
-            Boards.gather(nodes.inside(Collective.GATHERV, packed, byRow(table)));
+            SharedMemory.gather(nodes.inside(Collective.GATHER, plan.join(lengths), byRow(tableOfLengths)));
+            SharedMemory.gather(nodes.inside(Collective.GATHERV, packed, byRow(table)));
         }
 
         /** A message holds its cells by sender, and for each sender by receiver. */
@@ -150,15 +150,15 @@ final class NodeAware {
         private void distribute(Notes tableOfLengths, Area table) {
             Notes lengths = plan.notes(remote.length);
             Area blocks = plan.scratch(remote.length, lengths::get);
-            Boards.scatter(nodes.inside(Collective.SCATTER, byRow(tableOfLengths), plan.join(lengths)));
-            Boards.scatter(nodes.inside(Collective.SCATTERV, byRow(table), plan.join(blocks)));
-            Round.each(
+            SharedMemory.scatter(nodes.inside(Collective.SCATTER, byRow(tableOfLengths), plan.join(lengths)));
+            SharedMemory.scatter(nodes.inside(Collective.SCATTERV, byRow(table), plan.join(blocks)));
+            PlanLoop.each(
                     plan,
                     0,
                     remote.length,
                     column -> plan.copy(
-                            Moves.block(blocks, column::index),
-                            Moves.block(plan.output(), () -> remote[column.index()])));
+                            Primitives.block(blocks, column::index),
+                            Primitives.block(plan.output(), () -> remote[column.index()])));
         }
 
         private Area byRow(Slice table) {

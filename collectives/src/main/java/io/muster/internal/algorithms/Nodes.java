@@ -47,7 +47,7 @@ final class Nodes {
     }
 
     /** The ranks of this rank's node, itself included. */
-    int[] mates() {
+    int[] localRanks() {
         return members(here());
     }
 
@@ -82,7 +82,7 @@ final class Nodes {
 
     /** A planner for this rank's node, rooted at its leader. */
     Planner inside(Collective collective, Slice input, Slice output) {
-        return plan.stage(collective, mates(), Arrays.binarySearch(mates(), leaders[here()]), input, output);
+        return plan.stage(collective, localRanks(), Arrays.binarySearch(localRanks(), leaders[here()]), input, output);
     }
 
     /** Runs a stage among the leaders, rooted at that of the root's node, and waits for it. */
@@ -94,7 +94,7 @@ final class Nodes {
     }
 
     /** Runs a bcast inside every node, from its leader. */
-    void spread(Slice data, Consumer<Planner> bcast) {
+    void bcastInside(Slice data, Consumer<Planner> bcast) {
         Area whole = plan.join(data);
         inside(Collective.BCAST, whole, whole, bcast);
     }

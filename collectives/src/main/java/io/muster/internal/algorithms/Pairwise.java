@@ -33,7 +33,7 @@ enum Pairwise {
             Composed.barrier(plan);
         }
         Linear.copyOwnBlock(plan);
-        Round.each(plan, 1, plan.size(), step -> {
+        PlanLoop.each(plan, 1, plan.size(), step -> {
             IntSupplier to = () -> this == XOR ? plan.rank() ^ step.index() : plan.rank() + step.index();
             IntSupplier from = () -> this == XOR ? plan.rank() ^ step.index() : plan.rank() - step.index();
             if (sync == Sync.BARRIER_EACH_STEP) {
@@ -45,15 +45,15 @@ enum Pairwise {
                     plan.await();
                 });
             }
-            plan.send(to, Moves.block(plan.input(), to));
-            plan.receive(from, Moves.block(plan.output(), from));
+            plan.send(to, Primitives.block(plan.input(), to));
+            plan.receive(from, Primitives.block(plan.output(), from));
             plan.await();
         });
     }
 
     /** The shape of one-sided puts between two fences: no rank waits between its transfers. */
     static void exchangeBetweenFences(Planner plan) {
-        int[] partners = Moves.ranks(plan.size() - 1, index -> plan.rank() ^ (index + 1));
+        int[] partners = Primitives.ranks(plan.size() - 1, index -> plan.rank() ^ (index + 1));
         Bruck.barrier(plan);
         Linear.exchange(plan, partners, partners);
         plan.await();
@@ -64,9 +64,9 @@ enum Pairwise {
     static void reduceScatter(Planner plan) {
         Area theirs = plan.scratchLike(plan.output());
         plan.copy(plan.input().block(plan.rank()), plan.output());
-        Round.each(plan, 1, plan.size(), step -> {
+        PlanLoop.each(plan, 1, plan.size(), step -> {
             IntSupplier to = () -> plan.rank() + step.index();
-            plan.send(to, Moves.block(plan.input(), to));
+            plan.send(to, Primitives.block(plan.input(), to));
             plan.receive(() -> plan.rank() - step.index(), theirs);
             plan.await();
             plan.reduce(theirs, plan.output(), plan.output());

@@ -25,28 +25,28 @@ final class Ring {
     }
 
     static void allgather(Planner plan) {
-        allgather(plan, Moves.seeded(plan), plan.output());
+        allgather(plan, Primitives.placeOwnBlock(plan), plan.output());
     }
 
     /** Step i passes on block r - i and receives block r - i - 1. */
     static void allgather(Planner plan, Area from, Area into) {
         int rank = plan.rank();
-        Round.each(
+        PlanLoop.each(
                 plan,
                 0,
                 plan.size() - 1,
-                step -> Moves.exchange(
+                step -> Primitives.sendReceive(
                         plan,
                         rank + 1,
-                        Moves.block(from, () -> rank - step.index()),
+                        Primitives.block(from, () -> rank - step.index()),
                         rank - 1,
-                        Moves.block(into, () -> rank - step.index() - 1)));
+                        Primitives.block(into, () -> rank - step.index() - 1)));
     }
 
     /** Cuts large blocks into pieces, so that one of them does not hold up the whole ring (Träff and others, 2008). */
     static void allgatherInPieces(Planner plan, int segmentBytes) {
         long limit = Math.max(segmentBytes, plan.facts().smallestBlock);
-        Area blocks = Moves.seeded(plan);
+        Area blocks = Primitives.placeOwnBlock(plan);
         List<Area> outgoing = pieces(blocks, plan.rank(), limit);
         List<Area> incoming = pieces(blocks, plan.rank() - 1, limit);
         for (int step = 0; step < Math.max(outgoing.size(), incoming.size()); step++) {
@@ -80,13 +80,13 @@ final class Ring {
             return;
         }
         int rank = plan.rank();
-        Area blocks = Moves.seeded(plan);
-        Moves.swap(plan, rank ^ 1, blocks.block(rank), blocks.block(rank ^ 1));
+        Area blocks = Primitives.placeOwnBlock(plan);
+        Primitives.swap(plan, rank ^ 1, blocks.block(rank), blocks.block(rank ^ 1));
         Area latest = blocks.blocks(rank & ~1, 2);
         for (int step = 1; step < plan.size() / 2; step++) {
             int direction = (rank + step) % 2 == 0 ? 1 : -1;
             Area next = blocks.blocks((rank & ~1) + 2 * direction * ((step + 1) / 2), 2);
-            Moves.swap(plan, rank + direction, latest, next);
+            Primitives.swap(plan, rank + direction, latest, next);
             latest = next;
         }
     }
@@ -101,11 +101,11 @@ final class Ring {
     private static void reduceScatter(Planner plan, Area own, Area sums) {
         int rank = plan.rank();
         plan.copy(own.block(rank - 1), sums.block(rank - 1));
-        Round.each(plan, 1, plan.size(), step -> {
+        PlanLoop.each(plan, 1, plan.size(), step -> {
             IntSupplier arriving = () -> rank - step.index() - 1;
-            Area theirs = plan.scratchLike(Moves.block(own, arriving));
-            Moves.exchange(plan, rank + 1, Moves.block(sums, () -> rank - step.index()), rank - 1, theirs);
-            plan.reduce(theirs, Moves.block(own, arriving), Moves.block(sums, arriving));
+            Area theirs = plan.scratchLike(Primitives.block(own, arriving));
+            Primitives.sendReceive(plan, rank + 1, Primitives.block(sums, () -> rank - step.index()), rank - 1, theirs);
+            plan.reduce(theirs, Primitives.block(own, arriving), Primitives.block(sums, arriving));
         });
     }
 
@@ -129,7 +129,7 @@ final class Ring {
 
     /** The ring takes equal chunks only, and the configured allreduce takes what is left over. */
     static void allreduceEqualChunks(Planner plan) {
-        long count = Moves.count(plan.input());
+        long count = Primitives.count(plan.input());
         if (count < plan.size()) {
             Composed.foldThenBcast(plan, Composed.FOLD_SEGMENT);
             return;

@@ -32,7 +32,7 @@ record Tree(int parent, int[] children) {
     /** A tree over the leaders, rooted at rank 0, with a tree over its node under each of them. */
     static Tree twoLevel(Planner plan, Shape shape) {
         Nodes nodes = new Nodes(plan);
-        Tree inside = over(plan, nodes.mates(), shape);
+        Tree inside = over(plan, nodes.localRanks(), shape);
         Tree between = over(plan, nodes.leaders(), shape);
         int[] children = IntStream.concat(Arrays.stream(inside.children), Arrays.stream(between.children))
                 .toArray();
@@ -74,6 +74,6 @@ record Tree(int parent, int[] children) {
     }
 
     int[] farthestFirst() {
-        return Moves.ranks(children.length, index -> children[children.length - 1 - index]);
+        return Primitives.ranks(children.length, index -> children[children.length - 1 - index]);
     }
 }

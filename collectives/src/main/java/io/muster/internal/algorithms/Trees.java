@@ -28,7 +28,7 @@ final class Trees {
         Slice partial = own;
         for (int child : tree.children()) {
             plan.receive(child, theirs).await();
-            Moves.combine(plan, child, partial, theirs, sum);
+            Primitives.combine(plan, child, partial, theirs, sum);
             partial = sum;
         }
         if (tree.isRoot()) {
@@ -60,7 +60,7 @@ final class Trees {
 
     /** The root hands the data to rank 0, where the tree is rooted whatever the call's root. */
     static void bcastFromZero(Planner plan, Tree tree, int segmentBytes) {
-        bcast(plan, tree, Moves.startAt(plan, 0), segmentBytes);
+        bcast(plan, tree, Primitives.startAt(plan, 0), segmentBytes);
     }
 
     private static void bcast(Planner plan, Tree tree, Area data, int segmentBytes) {
@@ -87,10 +87,10 @@ final class Trees {
             }
         });
         if (last % 2 == 1 && (position == 0 || position == last)) {
-            Moves.hop(plan, plan.root(), (plan.root() + last) % plan.size(), halves.block(1));
+            Primitives.hop(plan, plan.root(), (plan.root() + last) % plan.size(), halves.block(1));
         } else if (position > 0) {
             int partner = plan.rank() + (position % 2 == 1 ? 1 : -1);
-            Moves.swap(plan, partner, halves.block(position + 1), halves.block(position));
+            Primitives.swap(plan, partner, halves.block(position + 1), halves.block(position));
         }
     }
 
@@ -109,7 +109,7 @@ final class Trees {
     }
 
     static void reduce(Planner plan, Tree tree, int top, int segmentBytes) {
-        Moves.endAt(plan, top, sum -> {
+        Primitives.endAt(plan, top, sum -> {
             if (segmentBytes == WHOLE) {
                 up(plan, tree, plan.input(), sum);
             } else {
@@ -150,7 +150,7 @@ final class Trees {
         int position = Math.floorMod(plan.rank() - plan.root(), plan.size());
         scatter(plan, tree, tree.farthestFirst(), pieces.blocks(position, subtreeSize(plan, plan.rank())));
         plan.await();
-        int[] fromRoot = Moves.ranks(plan.size(), index -> (plan.root() + index) % plan.size());
+        int[] fromRoot = Primitives.ranks(plan.size(), index -> (plan.root() + index) % plan.size());
         Planner stage = plan.stage(Collective.ALLGATHERV, fromRoot, 0, pieces.block(position), pieces);
         allgather.run(stage, pieces, tree.isRoot() ? plan.scratchLike(pieces) : pieces);
     }
@@ -174,7 +174,7 @@ final class Trees {
         if (tree.isRoot()) {
             return all.blocks(plan.root(), plan.size());
         }
-        return tree.children().length == 0 ? own : Moves.scratchFor(plan, subtreeSize(plan, plan.rank()), own);
+        return tree.children().length == 0 ? own : Primitives.scratchFor(plan, subtreeSize(plan, plan.rank()), own);
     }
 
     private static Area partOf(Planner plan, Area subtree, int child) {

@@ -24,15 +24,15 @@ final class TwoLevel {
         Area signal = plan.nothing();
         nodes.inside(Collective.BARRIER, signal, signal, Bruck::barrier);
         nodes.between(Collective.BARRIER, signal, signal, Bruck::barrier);
-        nodes.spread(signal, Trees::binomialBcast);
+        nodes.bcastInside(signal, Trees::binomialBcast);
     }
 
     /** The root hands the data to its leader; then a bcast among the leaders, and one in each node. */
     static void bcast(Planner plan, Consumer<Planner> inNode) {
         Nodes nodes = new Nodes(plan);
-        Area data = Moves.startAt(plan, nodes.rootLeader());
+        Area data = Primitives.startAt(plan, nodes.rootLeader());
         nodes.between(Collective.BCAST, data, data, TwoLevel::likeMpich);
-        nodes.spread(data, inNode);
+        nodes.bcastInside(data, inNode);
     }
 
     /** A chain of leaders, each feeding a chain in its node; on one node, a binomial tree. */
@@ -46,7 +46,7 @@ final class TwoLevel {
 
     static void reduce(Planner plan) {
         Nodes nodes = new Nodes(plan);
-        Moves.endAt(plan, nodes.rootLeader(), sum -> {
+        Primitives.endAt(plan, nodes.rootLeader(), sum -> {
             nodes.inside(Collective.REDUCE, plan.input(), sum, TwoLevel::likeMpich);
             nodes.between(Collective.REDUCE, sum, sum, TwoLevel::likeMpich);
         });
@@ -57,14 +57,14 @@ final class TwoLevel {
         Nodes nodes = new Nodes(plan);
         nodes.inside(Collective.REDUCE, plan.input(), plan.output(), Trees::binomialReduce);
         nodes.between(Collective.ALLREDUCE, plan.output(), plan.output(), amongLeaders);
-        nodes.spread(plan.output(), Trees::binomialBcast);
+        nodes.bcastInside(plan.output(), Trees::binomialBcast);
     }
 
     static void allreduceLikeMvapich(Planner plan) {
         Nodes nodes = new Nodes(plan);
         nodes.inside(Collective.ALLREDUCE, plan.input(), plan.output(), TwoLevel::likeMpich);
         nodes.between(Collective.ALLREDUCE, plan.output(), plan.output(), Doubling::allreduce);
-        nodes.spread(plan.output(), Planner::followConfigured);
+        nodes.bcastInside(plan.output(), Planner::followConfigured);
     }
 
     static void allreduceByTrees(Planner plan) {
@@ -77,12 +77,12 @@ final class TwoLevel {
     /** Up the node, up the leaders, down the leaders and down the node, each one segment behind the stage before. */
     static void allreduceByTrees(Planner plan, int segmentBytes) {
         Nodes nodes = new Nodes(plan);
-        Tree inside = Tree.over(plan, nodes.mates(), Shape.BINOMIAL);
+        Tree inside = Tree.over(plan, nodes.localRanks(), Shape.BINOMIAL);
         Tree between = Tree.over(plan, nodes.leaders(), Shape.BINOMIAL);
         Area sum = plan.output();
         LongSupplier stride = () -> Math.max(1, segmentBytes / sum.unitBytes()) * (long) sum.unitBytes();
         IntSupplier segments = () -> Math.toIntExact(Math.max(0, sum.length() - 1) / stride.getAsLong() + 1);
-        Round.each(plan, 0, () -> segments.getAsInt() + STAGES - 1, round -> {
+        PlanLoop.each(plan, 0, () -> segments.getAsInt() + STAGES - 1, round -> {
             for (int stage = 0; stage < STAGES; stage++) {
                 int lag = stage;
                 LongSupplier from = () -> (round.index() - lag) * stride.getAsLong();
@@ -108,11 +108,11 @@ final class TwoLevel {
     /** A binomial gather in each node, a flat one among the leaders, and a hop from the root's leader to the root. */
     static void gather(Planner plan) {
         Nodes nodes = new Nodes(plan);
-        Area all = plan.rank() == plan.root() ? plan.output() : Moves.scratchFor(plan, plan.size(), plan.input());
-        Area bundle = Moves.scratchFor(plan, nodes.mates().length, plan.input());
+        Area all = plan.rank() == plan.root() ? plan.output() : Primitives.scratchFor(plan, plan.size(), plan.input());
+        Area bundle = Primitives.scratchFor(plan, nodes.localRanks().length, plan.input());
         nodes.inside(Collective.GATHER, plan.input(), bundle, Trees::gather);
         nodes.between(Collective.GATHERV, plan.join(bundle), nodes.bundles(all), Linear::gather);
-        Moves.hop(plan, nodes.rootLeader(), plan.root(), all);
+        Primitives.hop(plan, nodes.rootLeader(), plan.root(), all);
     }
 
     /** The reverse of {@link #gather}. A binomial tree among the leaders needs equal nodes. */
@@ -122,9 +122,9 @@ final class TwoLevel {
             Linear.scatterInTurn(plan);
             return;
         }
-        Area all = plan.rank() == plan.root() ? plan.input() : Moves.scratchFor(plan, plan.size(), plan.output());
-        Area bundle = Moves.scratchFor(plan, nodes.mates().length, plan.output());
-        Moves.hop(plan, plan.root(), nodes.rootLeader(), all);
+        Area all = plan.rank() == plan.root() ? plan.input() : Primitives.scratchFor(plan, plan.size(), plan.output());
+        Area bundle = Primitives.scratchFor(plan, nodes.localRanks().length, plan.output());
+        Primitives.hop(plan, plan.root(), nodes.rootLeader(), all);
         nodes.between(
                 Collective.SCATTERV,
                 nodes.bundles(all),
@@ -144,7 +144,7 @@ final class TwoLevel {
         Area bundles = nodes.bundles(plan.output());
         nodes.inside(first, plan.input(), nodes.of(nodes.here(), plan.output()), inNode);
         nodes.between(Collective.ALLGATHER, bundles.block(nodes.here()), bundles, amongLeaders);
-        nodes.spread(plan.output(), bcast);
+        nodes.bcastInside(plan.output(), bcast);
     }
 
     static void allgatherDirectly(Planner plan) {
@@ -168,7 +168,7 @@ final class TwoLevel {
             return;
         }
         int here = nodes.here();
-        Tree chain = Tree.over(plan, nodes.mates(), Shape.CHAIN);
+        Tree chain = Tree.over(plan, nodes.localRanks(), Shape.CHAIN);
         nodes.inside(Collective.ALLGATHER, plan.input(), nodes.of(here, plan.output()), Pairwise.SHIFT::exchange);
         for (int step = 1; step < nodes.count(); step++) {
             Area arriving = nodes.of(here - step, plan.output());
@@ -180,13 +180,13 @@ final class TwoLevel {
         }
     }
 
-    /** Ranks at the same place in their equal nodes form a ring, and give each block that passes to their mates. */
+    /** Ranks at the same place in their equal nodes form a ring, and give each block that passes to their nodes. */
     static void allgatherByParallelRings(Planner plan) {
         Nodes nodes = new Nodes(plan);
         int here = nodes.here();
-        int[] mates = nodes.mates();
-        int place = Arrays.binarySearch(mates, plan.rank());
-        Moves.seeded(plan);
+        int[] localRanks = nodes.localRanks();
+        int place = Arrays.binarySearch(localRanks, plan.rank());
+        Primitives.placeOwnBlock(plan);
         for (int step = 0; step < nodes.count(); step++) {
             Area passing = nodes.of(here - step, plan.output());
             if (step < nodes.count() - 1) {

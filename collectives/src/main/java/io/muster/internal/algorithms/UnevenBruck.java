@@ -20,7 +20,7 @@ final class UnevenBruck {
     private static final IntPredicate NONE_DIRECT = offset -> false;
 
     /** One exchange, with the place of its lengths in the headers. */
-    private record Leg(Digit digit, int first) {
+    private record Leg(BruckDigit digit, int first) {
         Slice in(Notes lengths) {
             return lengths.blocks(first, digit.count());
         }
@@ -32,17 +32,17 @@ final class UnevenBruck {
     }
 
     private final Planner plan;
-    private final List<List<Digit>> places;
-    private final Parcels parcels;
+    private final List<List<BruckDigit>> places;
+    private final ForwardedBlocks forwarded;
     private final Notes sent;
     private final Notes received;
 
     private UnevenBruck(Planner plan, int radix, Area padding) {
         this.plan = plan;
-        places = Digit.byPlace(plan.size(), radix);
-        parcels = new Parcels(plan, padding);
+        places = BruckDigit.byPlace(plan.size(), radix);
+        forwarded = new ForwardedBlocks(plan, padding);
         int mostAtOnce = places.stream()
-                .mapToInt(place -> place.stream().mapToInt(Digit::count).sum())
+                .mapToInt(place -> place.stream().mapToInt(BruckDigit::count).sum())
                 .max()
                 .orElse(0);
         sent = plan.notes(mostAtOnce);
@@ -52,8 +52,8 @@ final class UnevenBruck {
     /** The lengths go first, as a message of their own: 2 log P messages at radix 2 (Fan and others, 2022). */
     static void twoPhase(Planner plan, int radix) {
         UnevenBruck bruck = new UnevenBruck(plan, radix, plan.nothing());
-        plan.compute(() -> bruck.parcels.reset(0, NONE_DIRECT));
-        for (List<Digit> place : bruck.places) {
+        plan.compute(() -> bruck.forwarded.reset(0, NONE_DIRECT));
+        for (List<BruckDigit> place : bruck.places) {
             List<Leg> legs = legs(place);
             for (Leg leg : legs) {
                 bruck.writeHeader(leg);
@@ -75,9 +75,9 @@ final class UnevenBruck {
     static void padded(Planner plan) {
         Notes largest = largestBlock(plan);
         UnevenBruck bruck = new UnevenBruck(plan, 2, plan.scratch(1, block -> largest.get(0)));
-        plan.compute(() -> bruck.parcels.reset(largest.get(0), NONE_DIRECT));
+        plan.compute(() -> bruck.forwarded.reset(largest.get(0), NONE_DIRECT));
         bruck.shipWithHeaders(() -> largest.get(0));
-        plan.compute(bruck.parcels::unpad);
+        plan.compute(bruck.forwarded::unpad);
         bruck.deliver();
     }
 
@@ -93,19 +93,19 @@ final class UnevenBruck {
             long bytes = plan.input().length((plan.rank() + offset) % size);
             return offset > 0 && (bytes > budget || (bytes >= HYBRID_FORWARDED_BYTES && Integer.bitCount(offset) > 1));
         };
-        plan.compute(() -> bruck.parcels.reset(0, goesDirect));
+        plan.compute(() -> bruck.forwarded.reset(0, goesDirect));
         bruck.shipWithHeaders(() -> budget);
         Linear.exchangeInBatches(
                 plan,
                 HYBRID_WINDOW,
-                source -> bruck.parcels.declared(Math.floorMod(plan.rank() - source, size)) == Parcels.DIRECT,
+                source -> bruck.forwarded.declared(Math.floorMod(plan.rank() - source, size)) == ForwardedBlocks.DIRECT,
                 destination -> goesDirect.test(Math.floorMod(destination - plan.rank(), size)));
         bruck.deliver();
     }
 
     /** One message a round, for blocks that are known to be no larger than a limit. */
     private void shipWithHeaders(LongSupplier blockLimit) {
-        for (List<Digit> place : places) {
+        for (List<BruckDigit> place : places) {
             ship(legs(place), (leg, packed) -> {
                 Area landing = plan.scratch(1, block -> leg.digit.count() * blockLimit.getAsLong());
                 writeHeader(leg);
@@ -119,8 +119,8 @@ final class UnevenBruck {
     private void ship(List<Leg> legs, Shipping shipping) {
         List<Runnable> unpacking = new ArrayList<>();
         for (Leg leg : legs) {
-            Area leaving = leg.digit.in(parcels);
-            Area packed = Moves.scratchFor(plan, 1, leaving);
+            Area leaving = leg.digit.in(forwarded);
+            Area packed = Primitives.scratchFor(plan, 1, leaving);
             plan.copy(leaving, packed);
             Area landing = shipping.start(leg, packed);
             unpacking.add(() -> readHeader(leg, landing));
@@ -132,7 +132,7 @@ final class UnevenBruck {
     private void writeHeader(Leg leg) {
         plan.compute(() -> {
             for (int index = 0, count = leg.digit.count(); index < count; index++) {
-                sent.set(leg.first + index, parcels.declared(leg.digit.offset(index)));
+                sent.set(leg.first + index, forwarded.declared(leg.digit.offset(index)));
             }
         });
     }
@@ -149,40 +149,40 @@ final class UnevenBruck {
         long start = 0;
         for (int index = 0, count = leg.digit.count(); index < count; index++) {
             int offset = leg.digit.offset(index);
-            parcels.landed(offset, landing, start, received.get(leg.first + index));
-            start += parcels.length(offset);
+            forwarded.landed(offset, landing, start, received.get(leg.first + index));
+            start += forwarded.length(offset);
         }
     }
 
     /** Copies block by block, which fails the call where a sender's length is not the one expected. */
     private void deliver() {
-        Round.each(
+        PlanLoop.each(
                 plan,
                 0,
                 plan.size(),
                 offset -> plan.when(
-                        () -> parcels.declared(offset.index()) != Parcels.DIRECT,
+                        () -> forwarded.declared(offset.index()) != ForwardedBlocks.DIRECT,
                         () -> plan.copy(
-                                Moves.block(parcels, offset::index),
-                                Moves.block(plan.output(), () -> plan.rank() - offset.index()))));
+                                Primitives.block(forwarded, offset::index),
+                                Primitives.block(plan.output(), () -> plan.rank() - offset.index()))));
     }
 
     /** A maximum can be disseminated like a barrier's signal, as it does no harm to count a rank twice. */
     private static Notes largestBlock(Planner plan) {
         Notes largest = plan.notes(1);
         Notes theirs = plan.notes(1);
-        plan.compute(() -> largest.set(0, Moves.largestBlock(plan.input())));
+        plan.compute(() -> largest.set(0, Primitives.largestBlock(plan.input())));
         for (int distance = 1; distance < plan.size(); distance *= 2) {
-            Moves.exchange(plan, plan.rank() + distance, largest, plan.rank() - distance, theirs);
+            Primitives.sendReceive(plan, plan.rank() + distance, largest, plan.rank() - distance, theirs);
             plan.compute(() -> largest.set(0, Math.max(largest.get(0), theirs.get(0))));
         }
         return largest;
     }
 
-    private static List<Leg> legs(List<Digit> place) {
+    private static List<Leg> legs(List<BruckDigit> place) {
         List<Leg> legs = new ArrayList<>();
         int first = 0;
-        for (Digit digit : place) {
+        for (BruckDigit digit : place) {
             legs.add(new Leg(digit, first));
             first += digit.count();
         }

@@ -32,14 +32,14 @@ record Comparison(
 
     static Comparison of(String left, Relation relation, String right) {
         String text = left + relation.symbol + right;
-        Quantity quantity = Words.find(Quantity.values(), left, "quantity");
+        Quantity quantity = Keywords.find(Quantity.values(), left, "quantity");
         int star = right.indexOf('*');
         if (star < 0 && (right.isEmpty() || !Character.isLetter(right.charAt(0)))) {
             return new Comparison(text, quantity, relation, 0, null, Values.bytes(right));
         }
         int plus = right.indexOf('+', star);
-        Quantity other =
-                Words.find(Quantity.values(), right.substring(star + 1, plus < 0 ? right.length() : plus), "quantity");
+        Quantity other = Keywords.find(
+                Quantity.values(), right.substring(star + 1, plus < 0 ? right.length() : plus), "quantity");
         if (quantity == Quantity.CALL || other == Quantity.CALL) {
             throw new IllegalArgumentException("call can be compared only with a number");
         }

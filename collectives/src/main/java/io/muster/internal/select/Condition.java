@@ -52,7 +52,7 @@ public sealed interface Condition permits Condition.FlagIs, Condition.OpIs, Comp
             }
         }
         boolean wanted = !packed.startsWith("!");
-        return new FlagIs(Words.find(Flag.values(), wanted ? packed : packed.substring(1), "flag"), wanted);
+        return new FlagIs(Keywords.find(Flag.values(), wanted ? packed : packed.substring(1), "flag"), wanted);
     }
 
     private static Condition compare(String left, Relation relation, String right) {
@@ -62,7 +62,7 @@ public sealed interface Condition permits Condition.FlagIs, Condition.OpIs, Comp
         if (relation != Relation.EQUAL && relation != Relation.UNEQUAL) {
             throw new IllegalArgumentException("op can be compared only with = or !=");
         }
-        return new OpIs(Words.find(Operator.values(), right, "op").name(), relation == Relation.EQUAL);
+        return new OpIs(Keywords.find(Operator.values(), right, "op").name(), relation == Relation.EQUAL);
     }
 
     /** A flag, or its opposite. */

@@ -158,7 +158,7 @@ public final class RulesReader {
     }
 
     private <E> E key(E[] keys, String kind, Set<E> seen) throws IOException {
-        E key = Words.find(keys, json.currentName(), kind);
+        E key = Keywords.find(keys, json.currentName(), kind);
         if (!seen.add(key)) {
             throw new IllegalArgumentException("\"" + key + "\" appears twice. Merge the two");
         }

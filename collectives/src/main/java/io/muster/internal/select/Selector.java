@@ -24,7 +24,7 @@ public enum Selector {
     }
 
     static Selector named(String name) {
-        return Words.find(values(), name, "selector");
+        return Keywords.find(values(), name, "selector");
     }
 
     /** The selectors that are names of a collective. Only in alltoall is {@code default} not an algorithm. */

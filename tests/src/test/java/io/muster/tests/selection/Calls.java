@@ -2,8 +2,8 @@ package io.muster.tests.selection;
 
 import io.muster.internal.plan.Facts;
 import io.muster.internal.plan.Topology;
+import io.muster.internal.select.Keywords;
 import io.muster.internal.select.Selection;
-import io.muster.internal.select.Words;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.settings.Values;
 import io.muster.spi.Collective;
@@ -21,7 +21,7 @@ final class Calls {
         int ranks = Integer.parseInt(given.getOrDefault("ranks", "4"));
         int nodes = Integer.parseInt(given.getOrDefault("nodes", "1"));
         Facts facts = new Facts(Topology.cliques(ranks, nodes, !given.containsKey("interleaved")));
-        facts.collective = Words.find(Collective.values(), words[0], "collective");
+        facts.collective = Keywords.find(Collective.values(), words[0], "collective");
         facts.bytes = Values.bytes(given.getOrDefault("bytes", "8"));
         facts.unitBytes = Integer.parseInt(given.getOrDefault("unit", "1"));
         facts.largestBlock = (facts.bytes + ranks - 1) / ranks;

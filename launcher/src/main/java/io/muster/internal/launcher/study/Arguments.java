@@ -6,7 +6,7 @@ import io.muster.internal.lab.bench.ResultsJson;
 import io.muster.internal.lab.model.Fault;
 import io.muster.internal.lab.model.World;
 import io.muster.internal.launcher.text.TextFile;
-import io.muster.internal.select.Words;
+import io.muster.internal.select.Keywords;
 import io.muster.internal.settings.Values;
 import io.muster.spi.Collective;
 import java.io.PrintWriter;
@@ -31,7 +31,7 @@ final class Arguments {
     private Arguments() {}
 
     static Collective collective(String name) {
-        return Words.find(Collective.values(), name, "collective");
+        return Keywords.find(Collective.values(), name, "collective");
     }
 
     /** All of them, unless some are named. */

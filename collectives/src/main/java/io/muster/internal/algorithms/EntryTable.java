@@ -8,11 +8,11 @@ import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 
 /** Collects the built-in names of one collective. */
-final class Table {
+final class EntryTable {
     private final Collective collective;
     private final List<Entry> entries = new ArrayList<>();
 
-    Table(Collective collective) {
+    EntryTable(Collective collective) {
         this.collective = collective;
     }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The blocks that a rank holds during a Bruck alltoallv, one per offset. Each stays where it last landed, so no rank
  * needs to know the largest block beforehand.
  */
-final class Parcels extends Area {
+final class ForwardedBlocks extends Area {
     /** In place of a length: the block goes straight to its receiver, and only this mark is forwarded. */
     static final long DIRECT = -1;
 
@@ -22,7 +22,7 @@ final class Parcels extends Area {
     private long paddedBytes;
 
     /** The padding is what fills up short blocks; see {@link #reset}. */
-    Parcels(Planner plan, Area padding) {
+    ForwardedBlocks(Planner plan, Area padding) {
         super(plan.input());
         fresh = plan.input().blocks(plan.rank(), plan.size());
         this.padding = padding;
@@ -40,7 +40,7 @@ final class Parcels extends Area {
         }
     }
 
-    /** From now on a parcel is its content alone. */
+    /** From now on a block is its content alone. */
     void unpad() {
         paddedBytes = 0;
     }

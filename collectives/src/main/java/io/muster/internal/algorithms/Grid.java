@@ -8,8 +8,8 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** The ranks as a grid, with a direct exchange along each axis in turn: about 2 sqrt P or 3 cbrt P messages a rank. */
-final class Mesh {
-    private Mesh() {}
+final class Grid {
+    private Grid() {}
 
     /** The lengths of the axes of the squarest grid, rows first. Rows are at least as long as columns. */
     static int[] twoAxes(int ranks) {
@@ -31,7 +31,7 @@ final class Mesh {
 
     static void allgather(Planner plan, int[] axes) {
         int rank = plan.rank();
-        Area blocks = Moves.seeded(plan);
+        Area blocks = Primitives.placeOwnBlock(plan);
         int held = 1;
         for (int length : axes) {
             int first = rank - rank / held % length * held;
@@ -59,7 +59,7 @@ final class Mesh {
     static void alltoallByAllgather(Planner plan, int groupSize, Consumer<Planner> allgather) {
         int size = plan.size();
         int place = plan.rank() % groupSize;
-        int[] group = Moves.ranks(groupSize, index -> plan.rank() - place + index);
+        int[] group = Primitives.ranks(groupSize, index -> plan.rank() - place + index);
         Area room = plan.scratch(1, block -> plan.input().length(0) * size * groupSize);
         Area inputs = room.cut(groupSize, index -> plan.input().length(0) * size * index);
         allgather.accept(plan.stage(Collective.ALLGATHER, group, 0, plan.join(plan.input()), inputs));

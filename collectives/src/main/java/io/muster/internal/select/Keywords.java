@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.stream.Collectors;
 
 /** Looks up the words that users write. */
-public final class Words {
-    private Words() {}
+public final class Keywords {
+    private Keywords() {}
 
     /**
      * The constant with a name, in any letter case and with hyphens for underscores.

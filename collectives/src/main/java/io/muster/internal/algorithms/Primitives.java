@@ -9,19 +9,19 @@ import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
-/** The small moves that several families share. */
-final class Moves {
-    private Moves() {}
+/** The small steps that several families share. */
+final class Primitives {
+    private Primitives() {}
 
     /** Sends to one rank while receiving from another, and waits for both. */
-    static void exchange(Planner plan, int to, Slice outgoing, int from, Slice incoming) {
+    static void sendReceive(Planner plan, int to, Slice outgoing, int from, Slice incoming) {
         plan.send(to, outgoing);
         plan.receive(from, incoming);
         plan.await();
     }
 
     static void swap(Planner plan, int partner, Slice outgoing, Slice incoming) {
-        exchange(plan, partner, outgoing, partner, incoming);
+        sendReceive(plan, partner, outgoing, partner, incoming);
     }
 
     /** Reduces with the lower rank's operand on the left, which keeps rank order and gives both ranks the same bits. */
@@ -97,7 +97,7 @@ final class Moves {
     }
 
     /** Puts this rank's block in its place in an allgather's output, and gives that output. */
-    static Area seeded(Planner plan) {
+    static Area placeOwnBlock(Planner plan) {
         plan.copy(plan.input(), plan.output().block(plan.rank()));
         return plan.output();
     }

@@ -15,13 +15,13 @@ import io.muster.internal.plan.Planner;
 import java.util.function.Consumer;
 
 /** The names of the collectives that have an op. */
-final class ReductionNames {
+final class ReductionEntries {
     private static final String COMMUTATIVE = "commutative";
     private static final Parameter FOLD_SEGMENT = Parameter.segment(Composed.FOLD_SEGMENT);
 
-    private ReductionNames() {}
+    private ReductionEntries() {}
 
-    static void reduce(Table table) {
+    static void reduce(EntryTable table) {
         table.add("default", LINEAR, FOLD_SEGMENT, Linear::reduce)
                 .foldsLeft()
                 .doc("The root receives from all at once and folds in rank order.");
@@ -56,7 +56,7 @@ final class ReductionNames {
         table.add("mvapich2_two_level", TWO_LEVEL, BySize::mvapichReduce)
                 .needs(COMMUTATIVE)
                 .doc("mpich in each node, then among the leaders. A flat or 4-nomial tree on one node.");
-        table.onOneNode("release_gather", Boards::fold)
+        table.onOneNode("release_gather", SharedMemory::fold)
                 .doc("All publish their vectors in shared memory, and the root folds them.");
         sliced(table);
         table.nodeAware(NodeAware::reduce)
@@ -64,7 +64,7 @@ final class ReductionNames {
                 .doc("Shared memory in each node, a binomial tree over the leaders.");
     }
 
-    static void allreduce(Table table) {
+    static void allreduce(EntryTable table) {
         table.add("default", COMPOSED, FOLD_SEGMENT, Composed::foldThenBcast)
                 .foldsLeft()
                 .doc("Rank 0 folds in rank order, then a binomial bcast.");
@@ -114,7 +114,7 @@ final class ReductionNames {
         table.add("mvapich2_two_level", TWO_LEVEL, TwoLevel::allreduceLikeMvapich)
                 .needs(COMMUTATIVE)
                 .doc("mpich in each node, rdb among the leaders, then the configured bcast.");
-        table.onOneNode("release_gather", Boards::fold)
+        table.onOneNode("release_gather", SharedMemory::fold)
                 .doc("All publish their vectors in shared memory, and all fold them.");
         sliced(table);
         table.nodeAware(NodeAware::allreduce)
@@ -123,7 +123,7 @@ final class ReductionNames {
                         + NodeAware.LONG_VECTOR_BYTES / 1024 + " KiB on.");
     }
 
-    static void reduceScatter(Table table) {
+    static void reduceScatter(EntryTable table) {
         table.add("default", COMPOSED, FOLD_SEGMENT, Composed::foldThenScatter)
                 .foldsLeft()
                 .doc("Rank 0 folds in rank order, then a flat scatter.");
@@ -141,28 +141,28 @@ final class ReductionNames {
         table.add("mpich_noncomm", BUTTERFLY, Halving::reduceScatterInOrder)
                 .needs("pow2", "equal_blocks")
                 .doc("Recursive halving that keeps rank order.");
-        table.onOneNode("slots", Boards::reduceScatter)
-                .needs("ranks<=" + Boards.MOST_STRIPED_RANKS)
+        table.onOneNode("slots", SharedMemory::reduceScatter)
+                .needs("ranks<=" + SharedMemory.MOST_STRIPED_RANKS)
                 .doc("All publish their blocks in shared memory, and each rank folds its own.");
     }
 
-    static void scan(Table table, Consumer<Planner> chain) {
+    static void scan(EntryTable table, Consumer<Planner> chain) {
         table.add("linear", LINEAR, chain).foldsLeft().doc("The fold so far passes from each rank to the next.");
         table.aliases("default");
         table.add("recursive_doubling", BUTTERFLY, Doubling::scan)
                 .doc("Ranks swap the totals of groups that double each round.");
-        table.onOneNode("slots", Boards::scan)
+        table.onOneNode("slots", SharedMemory::scan)
                 .doc("All publish their vectors in shared memory, and each rank folds those it needs.");
     }
 
-    private static void tree(Table table, String name, Shape shape, int segmentBytes, String description) {
+    private static void tree(EntryTable table, String name, Shape shape, int segmentBytes, String description) {
         table.add(name, TREE, Parameter.segment(segmentBytes), (plan, segment) -> Trees.reduce(plan, shape, segment))
                 .needs(COMMUTATIVE)
                 .doc(description);
     }
 
-    private static void sliced(Table table) {
-        table.add("sliced", SHARED_MEMORY, Boards.SEGMENT, Boards::foldInSlices)
+    private static void sliced(EntryTable table) {
+        table.add("sliced", SHARED_MEMORY, SharedMemory.SEGMENT, SharedMemory::foldInSlices)
                 .onOneNode()
                 .doc("In shared memory, each rank folds a slice of every segment and publishes it.");
     }

@@ -10,12 +10,12 @@ import static io.muster.internal.algorithms.Family.TREE;
 import static io.muster.internal.algorithms.Family.TWO_LEVEL;
 
 /** The names of barrier and bcast. */
-final class BcastNames {
+final class BcastEntries {
     private static final Parameter SEGMENT = Parameter.segment(8 << 10);
 
-    private BcastNames() {}
+    private BcastEntries() {}
 
-    static void barrier(Table table) {
+    static void barrier(EntryTable table) {
         table.add("ompi_basic_linear", LINEAR, plan -> Trees.barrier(plan, Shape.FLAT))
                 .doc("All signal rank 0, which then releases all.");
         table.aliases("default");
@@ -31,13 +31,13 @@ final class BcastNames {
         table.add("ompi_doublering", RING, Ring::barrier).doc("A token goes round the ring twice.");
         table.add("mpich_smp", TWO_LEVEL, TwoLevel::barrier)
                 .doc("Dissemination in each node and among the leaders, then a release in each node.");
-        table.onOneNode("release_gather", Boards::gatherAndRelease)
+        table.onOneNode("release_gather", SharedMemory::gatherAndRelease)
                 .doc("All raise a flag for rank 0, which raises one for all.");
-        table.onOneNode("slots", Boards::barrier).doc("Each rank raises a flag and reads all the others.");
+        table.onOneNode("slots", SharedMemory::barrier).doc("Each rank raises a flag and reads all the others.");
         table.nodeAware(NodeAware::barrier).doc("Flags in each node, dissemination among the leaders.");
     }
 
-    static void bcast(Table table) {
+    static void bcast(EntryTable table) {
         table.add("binomial_tree", TREE, Trees::binomialBcast).doc("A binomial tree, farthest child first.");
         table.aliases("default", "binomial");
         table.add("flattree", LINEAR, plan -> Trees.bcast(plan, Shape.FLAT, Trees.WHOLE))
@@ -102,7 +102,7 @@ final class BcastNames {
                 .doc("A hop to the root's leader, then mpich among the leaders and in each node.");
         table.add("mvapich2_intra_node", SELECTOR, BySize::mvapichBcast)
                 .doc("binomial_tree, two levels or scatter_LR_allgather, by size.");
-        table.onOneNode("release_gather", Boards::bcast)
+        table.onOneNode("release_gather", SharedMemory::bcast)
                 .doc("The root publishes the data in shared memory, and all read it.");
         table.add("node_aware", TWO_LEVEL, Parameter.segment(1 << 20), NodeAware::bcast)
                 .onEachNode()

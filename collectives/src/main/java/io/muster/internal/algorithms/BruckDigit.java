@@ -8,14 +8,14 @@ import java.util.List;
  * One exchange of a Bruck alltoall. Offset i stands for the block that has to travel from a rank to the one i further
  * on. The exchange moves, by {@code value * place}, the offsets below P that have this digit in base {@code radix}.
  */
-record Digit(int ranks, int radix, int place, int value) {
+record BruckDigit(int ranks, int radix, int place, int value) {
     /** The exchanges by place, lowest first. Those of one place are independent of each other. */
-    static List<List<Digit>> byPlace(int ranks, int radix) {
-        List<List<Digit>> places = new ArrayList<>();
+    static List<List<BruckDigit>> byPlace(int ranks, int radix) {
+        List<List<BruckDigit>> places = new ArrayList<>();
         for (long place = 1; place < ranks; place *= radix) {
-            List<Digit> digits = new ArrayList<>();
+            List<BruckDigit> digits = new ArrayList<>();
             for (int value = 1; value < radix && value * place < ranks; value++) {
-                digits.add(new Digit(ranks, radix, (int) place, value));
+                digits.add(new BruckDigit(ranks, radix, (int) place, value));
             }
             places.add(digits);
         }

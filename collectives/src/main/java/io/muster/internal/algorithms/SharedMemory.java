@@ -14,14 +14,14 @@ import io.muster.spi.Slice;
  * The collectives of one node, as steps on its board. A step streams data of any size by itself, and one that is a
  * whole plan names the call's own input and output, which is the engine's fast path.
  */
-final class Boards {
+final class SharedMemory {
     static final Parameter SEGMENT =
             new Parameter("segment", BoardStep.LARGEST_PERSONAL_FOLD, 1, BoardStep.LARGEST_PERSONAL_FOLD);
 
     /** With no more ranks than this, a stripe of one record per rank fits a personal fold. */
     static final int MOST_STRIPED_RANKS = BoardStep.LARGEST_PERSONAL_FOLD / BoardStep.LARGEST_RECORD;
 
-    private Boards() {}
+    private SharedMemory() {}
 
     /** Every rank signals every other. */
     static void barrier(Planner plan) {
@@ -85,7 +85,7 @@ final class Boards {
     /** Each rank folds its own block, in stripes across all blocks that are small enough for one step. */
     static void reduceScatter(Planner plan) {
         plan.pipeline(
-                () -> Moves.largestBlock(plan.input()),
+                () -> Primitives.largestBlock(plan.input()),
                 BoardStep.LARGEST_PERSONAL_FOLD / plan.size(),
                 pipeline -> step(
                         plan,

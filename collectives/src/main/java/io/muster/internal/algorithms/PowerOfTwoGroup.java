@@ -8,17 +8,17 @@ import io.muster.spi.Slice;
  * Brings P ranks down to Q for a butterfly. The first 2(P - Q) merge in adjacent pairs, which keeps rank order, and one
  * of each pair survives.
  */
-final class Fold {
+final class PowerOfTwoGroup {
     private final Planner plan;
     private final int pairs;
     private final int[] survivors;
 
     /** The odd rank of each pair survives, or else the even one; a call's root always does. */
-    Fold(Planner plan, boolean oddSurvives) {
+    PowerOfTwoGroup(Planner plan, boolean oddSurvives) {
         this.plan = plan;
         int count = Integer.highestOneBit(plan.size());
         pairs = plan.size() - count;
-        survivors = Moves.ranks(count, index -> index < pairs ? 2 * index + (oddSurvives ? 1 : 0) : index + pairs);
+        survivors = Primitives.ranks(count, index -> index < pairs ? 2 * index + (oddSurvives ? 1 : 0) : index + pairs);
         if (plan.collective().isRooted()) {
             survivors[indexOf(plan.root())] = plan.root();
         }
@@ -54,7 +54,7 @@ final class Fold {
         if (survives()) {
             Area theirs = plan.scratchLike(plan.input());
             plan.receive(partner, theirs).await();
-            Moves.combine(plan, partner, plan.input(), theirs, sum);
+            Primitives.combine(plan, partner, plan.input(), theirs, sum);
         } else {
             plan.send(partner, plan.input()).await();
         }
@@ -70,14 +70,14 @@ final class Fold {
         Area own = plan.input().split(2);
         Area sums = sum.split(2);
         Area theirs = plan.scratchLike(own.block(plan.rank()));
-        Moves.swap(plan, partner, own.block(partner), theirs);
-        Moves.combine(plan, partner, own.block(plan.rank()), theirs, sums.block(plan.rank()));
+        Primitives.swap(plan, partner, own.block(partner), theirs);
+        Primitives.combine(plan, partner, own.block(plan.rank()), theirs, sums.block(plan.rank()));
         (survives() ? plan.receive(partner, sums.block(partner)) : plan.send(partner, sums.block(plan.rank()))).await();
         return sum;
     }
 
     /** Each survivor of a pair sends its partner's result, which becomes the partner's output. */
-    void handBack(Slice result) {
+    void returnResult(Slice result) {
         if (isPaired() && survives()) {
             plan.send(plan.rank() ^ 1, result);
         } else if (isPaired()) {

@@ -9,26 +9,26 @@ import static io.muster.internal.algorithms.Family.PAIRWISE;
 import io.muster.internal.algorithms.Pairwise.Sync;
 
 /** The names of alltoall, alltoallv and alltoallw. Alltoall's {@code default} is a selector, and listed with those. */
-final class AlltoallNames {
+final class AlltoallEntries {
     private static final String ALL_AT_ONCE = "All receives and sends at once.";
     private static final String IN_BATCHES = "Direct transfers, in batches of a window of peers.";
 
-    private AlltoallNames() {}
+    private AlltoallEntries() {}
 
-    static void alltoall(Table table) {
+    static void alltoall(EntryTable table) {
         table.add("basic_linear", LINEAR, plan -> Linear.exchangeSpread(plan, -1))
                 .doc(ALL_AT_ONCE);
         table.add("mvapich2_scatter_dest", LINEAR, Parameter.window(4), Linear::exchangeInBatches)
                 .doc(IN_BATCHES);
         table.add("bruck", BRUCK, Parameter.radix(2), Bruck::alltoall)
                 .doc("Blocks are forwarded by the digits of their distance: few messages, more bytes.");
-        table.add("2dmesh", MESH, plan -> Mesh.alltoall(plan, Mesh.twoAxes(plan.size())))
+        table.add("2dmesh", MESH, plan -> Grid.alltoall(plan, Grid.twoAxes(plan.size())))
                 .needs("mesh2d")
                 .doc("Rows of a grid share their whole inputs, then blocks go along the columns.");
-        table.add("3dmesh", MESH, plan -> Mesh.alltoall(plan, Mesh.threeAxes(plan.size())))
+        table.add("3dmesh", MESH, plan -> Grid.alltoall(plan, Grid.threeAxes(plan.size())))
                 .needs("mesh3d")
                 .doc("Square planes share their whole inputs, then blocks go across the planes.");
-        table.add("rdb", BUTTERFLY, plan -> Mesh.alltoallByAllgather(plan, plan.size(), Doubling::allgather))
+        table.add("rdb", BUTTERFLY, plan -> Grid.alltoallByAllgather(plan, plan.size(), Doubling::allgather))
                 .doc("All ranks gather all inputs by recursive doubling, and keep their own blocks.");
         table.add("pair_rma", PAIRWISE, Pairwise::exchangeBetweenFences)
                 .needs("pow2")
@@ -39,7 +39,7 @@ final class AlltoallNames {
         slots(table);
     }
 
-    static void alltoallv(Table table) {
+    static void alltoallv(EntryTable table) {
         table.add("default", LINEAR, Linear::exchange).doc(ALL_AT_ONCE);
         table.aliases("ompi_basic_linear");
         windowed(table);
@@ -58,27 +58,27 @@ final class AlltoallNames {
                 .doc("Shared memory in each node; the leaders exchange all that goes between nodes.");
     }
 
-    static void alltoallw(Table table) {
+    static void alltoallw(EntryTable table) {
         table.add("default", LINEAR, Linear::exchange).doc(ALL_AT_ONCE);
         windowed(table);
         slots(table);
     }
 
-    private static void windowed(Table table) {
+    private static void windowed(EntryTable table) {
         table.add("scattered", LINEAR, Parameter.window(4), Linear::exchangeInBatches)
                 .doc(IN_BATCHES);
         table.add("pairwise", PAIRWISE, Parameter.window(32), Linear::exchangeSliding)
                 .doc("Direct transfers, with a sliding window of peers.");
     }
 
-    private static void pairwise(Table table) {
+    private static void pairwise(EntryTable table) {
         table.add("pair", PAIRWISE, Pairwise.XOR::exchange).needs("pow2").doc("Step i swaps blocks with rank r xor i.");
         synchronised(table, "light_barrier", Sync.TOKEN, "with a signal to the next partner between steps.");
         synchronised(table, "mpi_barrier", Sync.BARRIER_EACH_STEP, "with the configured barrier before each step.");
         synchronised(table, "one_barrier", Sync.BARRIER_FIRST, "after the configured barrier.");
     }
 
-    private static void synchronised(Table table, String suffix, Sync sync, String how) {
+    private static void synchronised(EntryTable table, String suffix, Sync sync, String how) {
         table.add("pair_" + suffix, PAIRWISE, plan -> Pairwise.XOR.exchange(plan, sync))
                 .needs("pow2")
                 .doc("Step i swaps with rank r xor i, " + how);
@@ -86,8 +86,8 @@ final class AlltoallNames {
                 .doc("Step i sends to rank r + i, " + how);
     }
 
-    private static void slots(Table table) {
-        table.onOneNode("slots", Boards::alltoall)
+    private static void slots(EntryTable table) {
+        table.onOneNode("slots", SharedMemory::alltoall)
                 .doc("All publish their blocks in shared memory, and each rank reads its own.");
     }
 }

@@ -14,16 +14,16 @@ import io.muster.internal.plan.Planner;
 import io.muster.spi.Collective;
 
 /** The names of gather, scatter, allgather and their variants with counts. */
-final class GatherNames {
-    private GatherNames() {}
+final class GatherEntries {
+    private GatherEntries() {}
 
-    static void gatherv(Table table) {
+    static void gatherv(EntryTable table) {
         table.add("default", LINEAR, Linear::gather).doc("The root receives from all at once.");
-        table.onOneNode("slots", Boards::gather)
+        table.onOneNode("slots", SharedMemory::gather)
                 .doc("All publish their blocks in shared memory, and the root reads them.");
     }
 
-    static void gather(Table table) {
+    static void gather(EntryTable table) {
         gatherv(table);
         table.add("ompi_basic_linear", LINEAR, Linear::gatherInTurn)
                 .doc("The root receives from one rank after another.");
@@ -35,13 +35,13 @@ final class GatherNames {
                 .doc("A binomial tree in each node, then flat among the leaders.");
     }
 
-    static void scatterv(Table table) {
+    static void scatterv(EntryTable table) {
         table.add("default", LINEAR, Linear::scatter).doc("The root sends to all at once.");
-        table.onOneNode("slots", Boards::scatter)
+        table.onOneNode("slots", SharedMemory::scatter)
                 .doc("The root publishes the blocks in shared memory, and each rank reads its own.");
     }
 
-    static void scatter(Table table) {
+    static void scatter(EntryTable table) {
         scatterv(table);
         table.add("ompi_basic_linear", LINEAR, Linear::scatterInTurn).doc("The root sends to one rank after another.");
         table.add("ompi_binomial", TREE, Trees::scatter)
@@ -52,7 +52,7 @@ final class GatherNames {
                 .doc("As mvapich2_two_level_direct, with a binomial tree among the leaders of equal nodes.");
     }
 
-    private static void anyAllgather(Table table) {
+    private static void anyAllgather(EntryTable table) {
         table.add("default", LINEAR, Linear::exchange).doc("Each rank sends its block to all at once, in rank order.");
         table.add("pair", PAIRWISE, Pairwise.XOR::exchange)
                 .needs("pow2")
@@ -61,18 +61,18 @@ final class GatherNames {
                 .doc("Step i sends the own block straight to rank r + i; nothing is forwarded.");
         table.add("ompi_neighborexchange", RING, Ring::neighbourExchange)
                 .doc("Two blocks at a time, with alternating neighbours. ring for an odd number of ranks.");
-        table.onOneNode("slots", Boards::allgather)
+        table.onOneNode("slots", SharedMemory::allgather)
                 .doc("All publish their blocks in shared memory, and all read them.");
     }
 
-    static void allgather(Table table) {
+    static void allgather(EntryTable table) {
         anyAllgather(table);
         table.add("spreading_simple", LINEAR, plan -> Linear.exchangeSpread(plan, 1))
                 .doc("Each rank sends its block to all at once, from rank r + 1 on.");
-        table.add("2dmesh", MESH, plan -> Mesh.allgather(plan, Mesh.twoAxes(plan.size())))
+        table.add("2dmesh", MESH, plan -> Grid.allgather(plan, Grid.twoAxes(plan.size())))
                 .needs("mesh2d")
                 .doc("Along the rows of a grid, then along its columns.");
-        table.add("3dmesh", MESH, plan -> Mesh.allgather(plan, Mesh.threeAxes(plan.size())))
+        table.add("3dmesh", MESH, plan -> Grid.allgather(plan, Grid.threeAxes(plan.size())))
                 .needs("mesh3d")
                 .doc("Along the rows and columns of square planes, then across the planes.");
         table.add("bruck", BRUCK, Bruck::allgather).doc("Each round doubles the run of blocks that a rank holds.");
@@ -97,7 +97,7 @@ final class GatherNames {
         table.nodeAware(NodeAware::allgather).doc("Shared memory in each node, bruck among the leaders.");
     }
 
-    static void allgatherv(Table table) {
+    static void allgatherv(EntryTable table) {
         anyAllgather(table);
         table.add("GB", COMPOSED, plan -> Composed.gatherThenBcast(plan, Collective.GATHERV, Linear::gather))
                 .doc("A flat gather, then the configured bcast.");
