@@ -2,8 +2,8 @@ package io.muster.tests.api;
 
 import io.muster.Type;
 import io.muster.spi.Collective;
-import io.muster.tests.support.Fold;
 import io.muster.tests.support.Ranks;
+import io.muster.tests.support.ReferenceOp;
 import io.muster.tests.support.Trial;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,7 +63,7 @@ class ReferenceTest {
             for (Collective collective : Collective.values()) {
                 for (int count = 4; count <= 1 << 15; count *= 2) {
                     Trial.random(random, collective, size, count + 1)
-                            .with(Type.LONG, Fold.SUM)
+                            .with(Type.LONG, ReferenceOp.SUM)
                             .check(world);
                 }
             }
@@ -75,7 +75,7 @@ class ReferenceTest {
     void everyOpOnEveryType(int size) {
         Ranks.of(size).run(world -> {
             Random random = new Random(SEED);
-            for (Fold fold : Fold.values()) {
+            for (ReferenceOp fold : ReferenceOp.values()) {
                 for (Type type : fold.types()) {
                     for (int count : new int[] {5, 4099}) {
                         Trial.random(random, Collective.ALLREDUCE, size, count)
@@ -95,7 +95,9 @@ class ReferenceTest {
             for (Collective collective : Collective.values()) {
                 for (int count : collective.reduces() ? new int[] {1, 7, 6000} : new int[0]) {
                     Trial trial = Trial.random(random, collective, size, count);
-                    trial.with(Type.LONG, Fold.MATRIX).at(2, trial.inPlace()).check(world);
+                    trial.with(Type.LONG, ReferenceOp.MATRIX)
+                            .at(2, trial.inPlace())
+                            .check(world);
                 }
             }
         });

@@ -2,9 +2,9 @@ package io.muster.tests.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.muster.internal.lab.bench.BenchResults;
 import io.muster.internal.lab.bench.Effort;
 import io.muster.internal.lab.bench.Measurement;
-import io.muster.internal.lab.bench.Results;
 import io.muster.internal.lab.bench.ResultsJson;
 import io.muster.internal.lab.bench.Score;
 import io.muster.internal.lab.bench.Skipped;
@@ -35,7 +35,7 @@ class BenchCommandTest {
                 .env("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
     }
 
-    private static Results results(Result result) {
+    private static BenchResults results(Result result) {
         return ResultsJson.parse(result.assertSuccess().out(), "the output");
     }
 
@@ -84,7 +84,7 @@ class BenchCommandTest {
                         page)
                 .run();
 
-        Results results = results(run);
+        BenchResults results = results(run);
         assertThat(results.setup().ranks()).isEqualTo(3);
         assertThat(results.measurements()).extracting(Measurement::contender).containsExactly("muster", "ring");
         assertThat(results.measurements()).allMatch(each -> each.p99Nanos() > 0 && each.busBytes() == 100_008);
@@ -107,11 +107,11 @@ class BenchCommandTest {
         Path peer = Files.writeString(
                 directory.resolve("peer.sh"), "echo banner; for i in 1 2 3; do echo \"$1,$2,3,$3,7,0\"; done");
 
-        Results results = results(
+        BenchResults results = results(
                 bench("bcast,scan", "-n", 3, "--sizes", 64, "--peer", "other=sh '" + peer + "'", "--format", "json")
                         .run());
 
-        assertThat(results.comparisons().get(0).scores())
+        assertThat(results.rankings().get(0).scores())
                 .extracting(Score::contender)
                 .containsExactly("other", "muster");
         assertThat(results.skipped()).extracting(Skipped::reason).containsExactly("peer_bench does not time scan");

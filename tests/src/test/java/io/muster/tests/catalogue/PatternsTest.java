@@ -3,13 +3,13 @@ package io.muster.tests.catalogue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.muster.internal.algorithms.Catalogue;
-import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.Observer;
 import io.muster.internal.lab.model.OpKind;
-import io.muster.internal.lab.model.Post;
+import io.muster.internal.lab.model.PostedTransfer;
+import io.muster.internal.lab.model.SendCounts;
 import io.muster.internal.lab.model.Sizes;
 import io.muster.internal.lab.model.Subject;
-import io.muster.internal.lab.model.Traffic;
 import io.muster.internal.lab.model.World;
 import io.muster.internal.plan.Topology;
 import io.muster.spi.Collective;
@@ -28,8 +28,8 @@ class PatternsTest {
     @ParameterizedTest
     @CsvSource({"2, 1, 1", "4, 2, 4", "8, 3, 12", "16, 4, 32", "64, 6, 192"})
     void bruckSendsFewMessagesOfManyBlocks(int ranks, long messages, long blocks) {
-        Traffic traffic = new Traffic(ranks);
-        run("bruck", Call.of(Collective.ALLTOALL, ranks, 24), traffic);
+        SendCounts traffic = new SendCounts(ranks);
+        run("bruck", ModelCall.of(Collective.ALLTOALL, ranks, 24), traffic);
 
         assertThat(IntStream.range(0, ranks)).allSatisfy(rank -> {
             assertThat(traffic.messages(rank)).isEqualTo(messages);
@@ -114,7 +114,7 @@ class PatternsTest {
             """)
     void messagesAndBytes(
             Collective collective, String name, int ranks, int nodes, long block, long first, long all, long bytes) {
-        List<Post> sends = sends(name, call(collective, Topology.cliques(ranks, nodes, true), block));
+        List<PostedTransfer> sends = sends(name, call(collective, Topology.cliques(ranks, nodes, true), block));
 
         assertThat(sends)
                 .hasSize((int) all)
@@ -135,7 +135,7 @@ class PatternsTest {
         "ompi_in_order_binary, 1 3 3 7 6 6 7 0"
     })
     void parentsInAReduceOfEightRanks(String name, String parents) {
-        List<Post> sends = sends(name, Call.of(Collective.REDUCE, 8, 8));
+        List<PostedTransfer> sends = sends(name, ModelCall.of(Collective.REDUCE, 8, 8));
 
         assertThat(IntStream.range(0, 8).mapToObj(rank -> peers(sends, rank)).collect(Collectors.joining(" ")))
                 .isEqualToNormalizingWhitespace(parents);
@@ -161,7 +161,7 @@ class PatternsTest {
         "REDUCE_SCATTER, ompi_basic_recursivehalving, 5 3 0"
     })
     void destinationsOfRankOneAmongEight(Collective collective, String name, String destinations) {
-        assertThat(peers(sends(name, Call.of(collective, 8, 8)), 1)).isEqualTo(destinations);
+        assertThat(peers(sends(name, ModelCall.of(collective, 8, 8)), 1)).isEqualTo(destinations);
     }
 
     @ParameterizedTest
@@ -174,7 +174,7 @@ class PatternsTest {
 
     @Test
     void aRingInPiecesCutsLargeBlocksAlone() {
-        Call uneven = Call.of(Collective.ALLGATHERV, 8, 0).withSizes(new Sizes(100, 8, Sizes.Spread.RANDOM));
+        ModelCall uneven = ModelCall.of(Collective.ALLGATHERV, 8, 0).withSizes(new Sizes(100, 8, Sizes.Spread.RANDOM));
         long limit = Math.max(256, uneven.facts().smallestBlock);
 
         assertThat(sends("mpich_ring:segment=256", uneven))
@@ -187,29 +187,29 @@ class PatternsTest {
         return new Subject(Catalogue.of(List.of()), collective, name, stages);
     }
 
-    private static Call call(Collective collective, Topology topology, long blockBytes) {
+    private static ModelCall call(Collective collective, Topology topology, long blockBytes) {
         Sizes sizes = Sizes.ofBytes(blockBytes, Sizes.Spread.UNIFORM);
-        return new Call(collective, topology, 0, sizes, OpKind.BUILT_IN, false);
+        return new ModelCall(collective, topology, 0, sizes, OpKind.BUILT_IN, false);
     }
 
-    private static void run(String name, Call call, Observer observer) {
+    private static void run(String name, ModelCall call, Observer observer) {
         Subject subject = subject(call.collective(), name);
         World.of(call.topology(), subject.chooser(), observer).run(subject.recipe(call), call, 0);
     }
 
-    private static List<Post> sends(String name, Call call) {
-        List<Post> posts = new ArrayList<>();
+    private static List<PostedTransfer> sends(String name, ModelCall call) {
+        List<PostedTransfer> posts = new ArrayList<>();
         Observer observer = new Observer() {
             @Override
-            public void posted(Post post) {
+            public void posted(PostedTransfer post) {
                 posts.add(post);
             }
         };
         run(name, call, observer);
-        return posts.stream().filter(Post::isSend).toList();
+        return posts.stream().filter(PostedTransfer::isSend).toList();
     }
 
-    private static String peers(List<Post> sends, int rank) {
+    private static String peers(List<PostedTransfer> sends, int rank) {
         return sends.stream()
                 .filter(send -> send.rank() == rank)
                 .map(send -> Integer.toString(send.peer()))

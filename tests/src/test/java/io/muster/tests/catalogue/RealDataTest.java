@@ -13,15 +13,15 @@ import io.muster.Type;
 import io.muster.internal.algorithms.Catalogue;
 import io.muster.internal.algorithms.Entry;
 import io.muster.internal.algorithms.Family;
-import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.OpKind;
 import io.muster.internal.lab.model.Sizes;
 import io.muster.internal.lab.model.Subject;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.select.Restrictions;
 import io.muster.spi.Collective;
-import io.muster.tests.support.Fold;
 import io.muster.tests.support.Ranks;
+import io.muster.tests.support.ReferenceOp;
 import io.muster.tests.support.Trial;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
@@ -52,7 +52,8 @@ class RealDataTest {
 
         boolean allows(Entry entry, OpKind op) {
             Sizes sizes = new Sizes(ranks, Long.BYTES, Sizes.Spread.UNIFORM);
-            Call call = new Call(entry.collective(), Topology.cliques(ranks, nodes, false), 0, sizes, op, false);
+            ModelCall call =
+                    new ModelCall(entry.collective(), Topology.cliques(ranks, nodes, false), 0, sizes, op, false);
             return Restrictions.whyNot(entry, call.facts()).isEmpty();
         }
 
@@ -132,7 +133,7 @@ class RealDataTest {
             Random random = new Random(SEED);
             for (Trial.Style style : Trial.Style.values()) {
                 Trial.random(random, collective, ranks, count)
-                        .with(Type.LONG, Fold.SUM)
+                        .with(Type.LONG, ReferenceOp.SUM)
                         .in(style)
                         .check(world);
             }
@@ -226,7 +227,7 @@ class RealDataTest {
                 .orElseThrow();
     }
 
-    private static OpKind kindOf(Fold fold) {
+    private static OpKind kindOf(ReferenceOp fold) {
         return switch (fold) {
             case MATRIX -> OpKind.NON_COMMUTATIVE;
             case SUMMARY -> OpKind.COMMUTATIVE;

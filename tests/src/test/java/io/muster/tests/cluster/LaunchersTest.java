@@ -22,7 +22,7 @@ class LaunchersTest {
     private static final String NAME = "alpha";
 
     @AutoClose
-    private final Host host = new Host(NAME);
+    private final VirtualHost host = new VirtualHost(NAME);
 
     @TempDir
     private Path directory;

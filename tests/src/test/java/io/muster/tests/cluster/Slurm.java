@@ -28,10 +28,10 @@ final class Slurm {
             PartitionName=all Nodes=ALL Default=YES State=UP
             """;
 
-    private final Host host;
+    private final VirtualHost host;
     private final Path configuration;
 
-    Slurm(Host host, String hostName, Path directory) throws IOException {
+    Slurm(VirtualHost host, String hostName, Path directory) throws IOException {
         this.host = host;
         configuration = Files.writeString(directory.resolve("slurm.conf"), CONFIGURATION.formatted(hostName));
         // The resolver takes a host with only 127.0.0.1 to have no IPv4.

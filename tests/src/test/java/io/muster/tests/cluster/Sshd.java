@@ -11,7 +11,7 @@ final class Sshd {
     private Sshd() {}
 
     /** Returns the ssh command that it lets in. */
-    static String startOn(Host host, Path directory) throws IOException {
+    static String startOn(VirtualHost host, Path directory) throws IOException {
         Path key = directory.resolve("key");
         Command.of("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key)
                 .run()

@@ -28,10 +28,10 @@ class TwoHostsTest {
     private static final Duration LINK_TIMEOUT = Duration.ofSeconds(3);
 
     @AutoClose
-    private final Host alpha = new Host("alpha");
+    private final VirtualHost alpha = new VirtualHost("alpha");
 
     @AutoClose
-    private final Host beta = new Host("beta");
+    private final VirtualHost beta = new VirtualHost("beta");
 
     @TempDir
     private Path directory;
@@ -68,7 +68,7 @@ class TwoHostsTest {
             launcher.awaitLines("rank", 2);
             assertThat(beta.jvms()).isNotEmpty();
 
-            Running.signal(signal, Host.programOf(launcher));
+            Running.signal(signal, VirtualHost.programOf(launcher));
 
             launcher.await(
                     "all ranks to end",
@@ -88,9 +88,9 @@ class TwoHostsTest {
                 Running second = member(beta, 1, "loop").start()) {
             first.awaitLines("rank", 1);
             second.awaitLines("rank", 1);
-            Running.signal("STOP", Host.programOf(second));
+            Running.signal("STOP", VirtualHost.programOf(second));
             Thread.sleep(2 * LINK_TIMEOUT.toMillis());
-            Running.signal("CONT", Host.programOf(second));
+            Running.signal("CONT", VirtualHost.programOf(second));
             second.signal("CONT"); // nsenter stops with its child.
 
             Thread.sleep(500);
@@ -113,7 +113,7 @@ class TwoHostsTest {
             assertThat(beta.on(Command.muster("status")).run().assertSuccess().out())
                     .containsPattern("\n  2 +elsewhere\n");
 
-            Running.signal("KILL", Host.programOf(first));
+            Running.signal("KILL", VirtualHost.programOf(first));
             assertThat(survivors.stream()
                             .map(survivor -> survivor.awaitLines("rank", 2).get(1)))
                     .containsExactlyElementsOf(Member.reportsOn("ab"));
@@ -128,7 +128,7 @@ class TwoHostsTest {
     /** Both hosts have the bridge's address, as they do with Docker, and nobody has the first one. */
     @Test
     void deadAndSharedAddressesArePassedOver() {
-        for (Host host : List.of(alpha, beta)) {
+        for (VirtualHost host : List.of(alpha, beta)) {
             host.shell("ip link add bridge0 type veth peer bridge1; ip address add 198.51.100.1/24 dev bridge0;"
                     + " ip link set bridge0 up; ip link set bridge1 up");
         }
@@ -173,11 +173,11 @@ class TwoHostsTest {
         }
     }
 
-    private static Command member(Host host, int rank, Object... arguments) {
+    private static Command member(VirtualHost host, int rank, Object... arguments) {
         return meeting(host, Member.process(rank, 2, arguments));
     }
 
-    private static Command meeting(Host host, Command member) {
+    private static Command meeting(VirtualHost host, Command member) {
         return host.on(member.env("MUSTER_RENDEZVOUS", ALPHA + ":29400")
                 .env("MUSTER_SECRET", "the job's own secret")
                 .env("MUSTER_LINK_TIMEOUT", LINK_TIMEOUT.toSeconds() + "s"));

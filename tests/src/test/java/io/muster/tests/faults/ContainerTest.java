@@ -11,7 +11,7 @@ import io.muster.Op;
 import io.muster.Span;
 import io.muster.Type;
 import io.muster.spi.Collective;
-import io.muster.tests.faults.Group.Task;
+import io.muster.tests.faults.ScriptedRanks.Task;
 import io.muster.tests.support.Command;
 import io.muster.tests.support.Trial;
 import java.io.IOException;
@@ -135,14 +135,14 @@ class ContainerTest {
     /** Fills a small tmpfs under a group that runs, one that is forming, and those that come later. */
     public static final class Filler {
         public static void main(String[] args) throws IOException {
-            Task<Communicator> early = Task.start(Group.member("forming", 0, 2, SHM)::join);
+            Task<Communicator> early = Task.start(ScriptedRanks.member("forming", 0, 2, SHM)::join);
             Statuses.await(SHM, "the group is forming");
-            try (Group group = Group.join("running", 3, SHM, "release-gather.threshold=0")) {
+            try (ScriptedRanks group = ScriptedRanks.join("running", 3, SHM, "release-gather.threshold=0")) {
                 Path ballast = fill();
                 assertThat(Statuses.table(SHM)).contains("without rank 1", "running");
                 assertFull(() -> group.rank(0).allocateShared(Type.BYTE, 1 << 20));
-                assertFull(Group.member("new", 0, 1, SHM)::join);
-                assertFull(Group.member("forming", 1, 2, SHM)::join);
+                assertFull(ScriptedRanks.member("new", 0, 1, SHM)::join);
+                assertFull(ScriptedRanks.member("forming", 1, 2, SHM)::join);
                 group.all(Filler::sum);
                 group.all(world -> sum(world.dup()));
 
@@ -152,7 +152,7 @@ class ContainerTest {
                 }
                 Files.delete(ballast);
             }
-            Group.member("forming", 1, 2, SHM).join().close();
+            ScriptedRanks.member("forming", 1, 2, SHM).join().close();
             early.result().close();
             assertThat(SHM).isEmptyDirectory();
             System.out.println("survived");

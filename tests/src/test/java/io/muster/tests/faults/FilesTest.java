@@ -33,7 +33,7 @@ class FilesTest {
     @ParameterizedTest
     @CsvSource({"2, rank 1 waits", "3, forming"})
     void theNextJoinClearsWhatAKilledJobLeftButSparesALiveOne(int size, String verdict) throws IOException {
-        try (Group live = Group.join("live", 2, directory);
+        try (ScriptedRanks live = ScriptedRanks.join("live", 2, directory);
                 Running job = Command.ranks(2, StatusTest.Reader.class, "--set", "directory=" + directory)
                         .with(size)
                         .start()) {
@@ -48,7 +48,7 @@ class FilesTest {
             job.await("the locks to go", () -> !Statuses.table(directory).contains("job-"));
             assertThat(InSharedMemory.filesIn(directory)).hasSize(2);
 
-            Group.join("next", 1, directory).close();
+            ScriptedRanks.join("next", 1, directory).close();
             assertThat(InSharedMemory.filesIn(directory)).containsExactly(fileOf("live", "status"));
             assertThat(Files.getPosixFilePermissions(fileOf("live", "status")))
                     .isEqualTo(PosixFilePermissions.fromString("rw-------"));
@@ -67,7 +67,7 @@ class FilesTest {
                     Files.write(fileOf("stale", kind), junk), PosixFilePermissions.fromString("rw-------"));
         }
         assertThat(Statuses.table(directory)).startsWith("No group");
-        try (Group group = Group.join("stale", 2, directory)) {
+        try (ScriptedRanks group = ScriptedRanks.join("stale", 2, directory)) {
             group.all(world -> assertThat(world.allreduce(2L, Op.SUM)).isEqualTo(4));
         }
         assertThat(directory).isEmptyDirectory();
@@ -82,11 +82,11 @@ class FilesTest {
         Path open = Files.writeString(fileOf("open", "status"), "keep");
         Files.setPosixFilePermissions(open, PosixFilePermissions.fromString("rw-rw-rw-"));
 
-        assertThatThrownBy(Group.member("link", 0, 1, directory)::join)
+        assertThatThrownBy(ScriptedRanks.member("link", 0, 1, directory)::join)
                 .isInstanceOf(MusterException.class)
                 .hasMessageContainingAll("symbolic link", "Remove it");
-        assertThatThrownBy(Group.member("open", 0, 1, directory)::join).hasMessageContaining("this user alone");
-        Group.join("bulk-link", 2, directory).close();
+        assertThatThrownBy(ScriptedRanks.member("open", 0, 1, directory)::join).hasMessageContaining("this user alone");
+        ScriptedRanks.join("bulk-link", 2, directory).close();
         assertThat(Statuses.run(directory).assertSuccess().err()).contains("symbolic link", "this user alone");
         assertThat(List.of(precious, open)).allSatisfy(file -> assertThat(file).hasContent("keep"));
     }
@@ -120,7 +120,7 @@ class FilesTest {
             for (int joins : new int[] {40, 1000}) {
                 for (int join = 0; join < joins; join++) {
                     Wiring wiring = join % 20 == 0 ? Wiring.TCP : Wiring.SHARED;
-                    try (Group group = Group.join("again", 2, Path.of(args[0]), wiring.setting)) {
+                    try (ScriptedRanks group = ScriptedRanks.join("again", 2, Path.of(args[0]), wiring.setting)) {
                         group.all(world -> world.allreduce(1L, Op.SUM));
                     }
                 }

@@ -14,7 +14,7 @@ import io.muster.PeerFailedException;
 import io.muster.Span;
 import io.muster.Type;
 import io.muster.View;
-import io.muster.tests.faults.Group.Task;
+import io.muster.tests.faults.ScriptedRanks.Task;
 import io.muster.tests.support.Command;
 import io.muster.tests.support.Result;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ class GivingUpTest {
     @Test
     void aTimeoutListsTheLateRanksAndAllCanShrinkAfterIt() {
         AtOnce.overEachWiring(wiring -> {
-            try (Group group = Group.join(wiring.name(), 4, directory, wiring.setting, "timeout=2s")) {
+            try (ScriptedRanks group = ScriptedRanks.join(wiring.name(), 4, directory, wiring.setting, "timeout=2s")) {
                 group.all(world -> world.bcast(Span.EMPTY, 0));
                 for (Task<?> waiter : group.start(Communicator::barrier, 0, 2)) {
                     assertThat(waiter.thrown())
@@ -50,7 +50,8 @@ class GivingUpTest {
                                     "Rank 1 is alive and outside Muster; its last call was bcast(",
                                     "Rank 3 is alive and outside Muster; its last call was bcast(");
                 }
-                try (Group again = Group.of(4, rank -> group.rank(rank).shrink())) {
+                try (ScriptedRanks again =
+                        ScriptedRanks.of(4, rank -> group.rank(rank).shrink())) {
                     assertThat(again.rank(3).size()).isEqualTo(4);
                 }
             }
@@ -60,7 +61,7 @@ class GivingUpTest {
     @ParameterizedTest
     @EnumSource
     void aSecondAttemptSeesNothingOfOneThatThrew(Wiring wiring) {
-        try (Group first = Group.join("stage", 3, directory, wiring.setting)) {
+        try (ScriptedRanks first = ScriptedRanks.join("stage", 3, directory, wiring.setting)) {
             List<Task<Communicator>> others = first.start(world -> exchange(world, 1), 0, 2);
             first.start(1, world -> {
                         world.async().alltoallv(blocks(new long[COUNT], 1), blocks(new long[COUNT], 0));
@@ -71,7 +72,7 @@ class GivingUpTest {
                 assertPeerFailed(other.thrown(), 1, "rank 1 aborted: its task threw");
             }
         }
-        try (Group second = Group.join("stage", 3, directory, wiring.setting)) {
+        try (ScriptedRanks second = ScriptedRanks.join("stage", 3, directory, wiring.setting)) {
             second.all(world -> assertThat(exchange(world, 2)).containsOnly(2));
         }
     }
@@ -79,7 +80,7 @@ class GivingUpTest {
     @ParameterizedTest
     @EnumSource
     void anOpThatThrowsFailsTheGroup(Wiring wiring) {
-        try (Group group = Group.join("op", 3, directory, wiring.setting)) {
+        try (ScriptedRanks group = ScriptedRanks.join("op", 3, directory, wiring.setting)) {
             List<Task<Communicator>> calls = group.start(
                     world -> {
                         Op op = Op.ofLongs((left, right) -> left / (world.rank() == 2 ? 0 : 1));
@@ -97,8 +98,8 @@ class GivingUpTest {
     @ParameterizedTest
     @EnumSource
     void anInterruptFailsOnlyTheGroupThatWaited(Wiring wiring) {
-        try (Group hit = Group.join("hit", 3, directory, wiring.setting);
-                Group other = Group.join("other", 2, directory, wiring.setting)) {
+        try (ScriptedRanks hit = ScriptedRanks.join("hit", 3, directory, wiring.setting);
+                ScriptedRanks other = ScriptedRanks.join("other", 2, directory, wiring.setting)) {
             Task<?> bystander = other.start(0, Communicator::barrier);
             Task<?> peer = hit.start(0, Communicator::barrier);
             Task<?> victim = hit.start(1, world -> {
@@ -119,9 +120,10 @@ class GivingUpTest {
     @ParameterizedTest
     @EnumSource
     void shrinkDoesNotWaitForTheRankThatAborted(Wiring wiring) {
-        try (Group group = Group.join("abort", 3, directory, wiring.setting)) {
+        try (ScriptedRanks group = ScriptedRanks.join("abort", 3, directory, wiring.setting)) {
             group.rank(0).abort("out of work");
-            try (Group rest = Group.of(2, rank -> group.rank(rank + 1).shrink())) {
+            try (ScriptedRanks rest =
+                    ScriptedRanks.of(2, rank -> group.rank(rank + 1).shrink())) {
                 rest.all(world ->
                         assertThat(world.allreduce(world.rank() + 1L, Op.SUM)).isEqualTo(3));
             }
@@ -132,8 +134,9 @@ class GivingUpTest {
 
     @Test
     void shrinkRefusesWhatItCannotDo() {
-        try (Group group = Group.join("refusals", 3, directory, "timeout=1s")) {
-            Communicator copy = Group.of(3, rank -> group.rank(rank).dup()).rank(1);
+        try (ScriptedRanks group = ScriptedRanks.join("refusals", 3, directory, "timeout=1s")) {
+            Communicator copy =
+                    ScriptedRanks.of(3, rank -> group.rank(rank).dup()).rank(1);
             assertThatThrownBy(group.rank(1)::shrink).hasMessageContaining("has not failed");
             group.rank(0).abort("enough");
             assertThatThrownBy(copy::shrink).hasMessageContaining("Shrink the one that the join returned");
@@ -153,7 +156,7 @@ class GivingUpTest {
             boolean shared = round % 2 == 0;
             int victim = round % 3;
             CountDownLatch busy = new CountDownLatch(3);
-            try (Group group = Group.join("close", 3, directory, wiring.setting)) {
+            try (ScriptedRanks group = ScriptedRanks.join("close", 3, directory, wiring.setting)) {
                 List<Task<Communicator>> calls = group.start(world -> sumForEver(world, shared, busy), 0, 1, 2);
                 assertThat(busy.await(1, TimeUnit.MINUTES)).isTrue();
                 LockSupport.parkNanos(round * 700_000L);

@@ -13,8 +13,8 @@ import io.muster.Type;
 import io.muster.internal.algorithms.Catalogue;
 import io.muster.internal.algorithms.Entry;
 import io.muster.spi.Collective;
-import io.muster.tests.support.Fold;
 import io.muster.tests.support.Ranks;
+import io.muster.tests.support.ReferenceOp;
 import io.muster.tests.support.Trial;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -58,13 +58,13 @@ class MismatchTest {
 
     private static void deviate(Entry entry, Trial.Style style, int variant) {
         Collective collective = entry.collective();
-        Trial usual = new Trial(collective, Type.LONG, Fold.SUM, 12, 0, false, style, SEED);
+        Trial usual = new Trial(collective, Type.LONG, ReferenceOp.SUM, 12, 0, false, style, SEED);
         Trial odd = collective.isRooted() && variant % 2 == 0
                 ? usual.at(2, false)
                 : new Trial(
                         collective == Collective.BARRIER ? Collective.BCAST : collective,
                         Type.LONG,
-                        Fold.SUM,
+                        ReferenceOp.SUM,
                         variant % 4 == 1 ? 20_000 : 400,
                         0,
                         false,

@@ -7,7 +7,7 @@ import io.muster.Muster;
 import io.muster.Op;
 import io.muster.Span;
 import io.muster.Type;
-import io.muster.tests.faults.Group.Task;
+import io.muster.tests.faults.ScriptedRanks.Task;
 import io.muster.tests.support.Command;
 import io.muster.tests.support.Running;
 import java.io.IOException;
@@ -32,7 +32,7 @@ class StatusTest {
     @Test
     void theVerdictNamesAllRanksThatAreBehind() {
         AtOnce.overEachWiring(wiring -> {
-            try (Group group = Group.join(wiring.name(), 5, directory, wiring.setting)) {
+            try (ScriptedRanks group = ScriptedRanks.join(wiring.name(), 5, directory, wiring.setting)) {
                 group.all(Communicator::barrier);
                 group.rank(2).allocateShared(Type.BYTE, 64 << 20);
                 List<Task<Communicator>> waiters = group.start(world -> world.allreduce(1L, Op.SUM), 0, 1, 3);
@@ -56,7 +56,7 @@ class StatusTest {
 
     @Test
     void aChainOfWaitsBeginsWithItsCause() {
-        try (Group group = Group.join("chain", 3, directory)) {
+        try (ScriptedRanks group = ScriptedRanks.join("chain", 3, directory)) {
             group.start(0, world -> world.receive(Span.of(new long[1]), 1, 5));
             group.start(1, world -> world.receive(Span.of(new long[1]), 2, 6));
             assertThat(Statuses.await(directory, "; rank 0 waits"))
@@ -68,10 +68,10 @@ class StatusTest {
     @Test
     void formingAndFailedGroupsAreShownWithTheirTextMadeHarmless() {
         String name = "stage 7/\033[2J%";
-        Task<Communicator> first = Task.start(Group.member(name, 0, 2, directory)::join);
+        Task<Communicator> first = Task.start(ScriptedRanks.member(name, 0, 2, directory)::join);
         assertThat(Statuses.await(directory, "the group is forming, without rank 1"))
                 .startsWith("stage 7/ [2J%\n");
-        try (Communicator second = Group.member(name, 1, 2, directory).join();
+        try (Communicator second = ScriptedRanks.member(name, 1, 2, directory).join();
                 Communicator world = first.result()) {
             second.abort("bad\ninput");
             assertThat(Statuses.table(directory)).endsWith("the group has failed: rank 1 aborted: bad input\n");
@@ -103,7 +103,7 @@ class StatusTest {
         BlockingQueue<String> messages = new LinkedBlockingQueue<>();
         Logger logger = Logger.getLogger("io.muster");
         logger.setFilter(entry -> !messages.add(entry.getMessage()));
-        try (Group group = Group.join("log", 3, directory, "warn-after=2s")) {
+        try (ScriptedRanks group = ScriptedRanks.join("log", 3, directory, "warn-after=2s")) {
             List<Task<Communicator>> waiters = group.start(Communicator::barrier, 0, 1);
             assertThat(messages.poll(1, TimeUnit.MINUTES))
                     .startsWith("Rank 0 has waited ")
@@ -120,7 +120,7 @@ class StatusTest {
     void slowCallsAndFailuresAreFlightRecorderEvents(@TempDir Path output) throws IOException {
         Path file = output.resolve("events.jfr");
         try (Recording recording = new Recording();
-                Group group = Group.join("events", 2, directory)) {
+                ScriptedRanks group = ScriptedRanks.join("events", 2, directory)) {
             recording.start();
             Task<?> waiter = group.start(0, Communicator::barrier);
             Statuses.await(directory, "rank 0 waits");

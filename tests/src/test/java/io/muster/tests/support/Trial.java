@@ -14,7 +14,14 @@ import java.util.Random;
  * @param count of one block, in records of the op; the most, where blocks are uneven
  */
 public record Trial(
-        Collective collective, Type type, Fold fold, int count, int root, boolean inPlace, Style style, long seed) {
+        Collective collective,
+        Type type,
+        ReferenceOp fold,
+        int count,
+        int root,
+        boolean inPlace,
+        Style style,
+        long seed) {
     /** The three ways to make a call. */
     public enum Style {
         BLOCKING,
@@ -24,7 +31,7 @@ public record Trial(
 
     /** Draws all but the collective and the count. Ranks that use equal generators get equal trials. */
     public static Trial random(Random random, Collective collective, int size, int count) {
-        Fold fold = pick(random, List.of(Fold.values()));
+        ReferenceOp fold = pick(random, List.of(ReferenceOp.values()));
         Type type = pick(random, collective.reduces() ? fold.types() : List.of(Type.values()));
         Style style = pick(random, List.of(Style.values()));
         return new Trial(
@@ -35,7 +42,7 @@ public record Trial(
         return new Trial(collective, type, fold, count, root, inPlace, style, seed);
     }
 
-    public Trial with(Type type, Fold fold) {
+    public Trial with(Type type, ReferenceOp fold) {
         return new Trial(collective, type, fold, count, root, inPlace, style, seed);
     }
 

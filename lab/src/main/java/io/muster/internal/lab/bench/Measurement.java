@@ -15,12 +15,12 @@ public record Measurement(
         Point point,
         String contender,
         String ran,
-        Cores cores,
+        CorePlacement cores,
         List<Round> rounds,
         double p99Nanos,
         double floorNanos,
         long busBytes)
-        implements Finding {
+        implements BenchEvent {
 
     public Measurement {
         rounds = List.copyOf(rounds);

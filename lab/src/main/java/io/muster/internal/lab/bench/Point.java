@@ -32,7 +32,7 @@ public record Point(Collective collective, long bytes) implements Serializable {
     }
 
     /** The bytes that must pass into or out of the busiest rank; over the time, that is the bus bandwidth. */
-    public long busBytes(int ranks, Traffic traffic) {
+    public long busBytes(int ranks, TrafficPattern traffic) {
         if (collective == Collective.ALLTOALLV) {
             long[][] words = traffic.words(ranks, words());
             long most = 0;
@@ -49,7 +49,7 @@ public record Point(Collective collective, long bytes) implements Serializable {
     }
 
     /** The words that a rank's input, and its output, must have room for. */
-    public long bufferWords(int rank, int ranks, Traffic traffic) {
+    public long bufferWords(int rank, int ranks, TrafficPattern traffic) {
         if (collective == Collective.ALLTOALLV) {
             long[][] words = traffic.words(ranks, words());
             return Math.max(sent(words, rank), received(words, rank));

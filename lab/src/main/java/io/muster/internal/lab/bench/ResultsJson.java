@@ -25,15 +25,15 @@ public final class ResultsJson {
     private ResultsJson() {}
 
     /** The comparisons are there for other programs; {@link #parse} computes them anew. */
-    public static String write(Results results) {
+    public static String write(BenchResults results) {
         ObjectNode root = JSON.createObjectNode().put("version", VERSION);
         root.setAll(JSON.<ObjectNode>valueToTree(results));
-        root.set("comparisons", JSON.valueToTree(results.comparisons()));
+        root.set("comparisons", JSON.valueToTree(results.rankings()));
         return root.toPrettyString() + "\n";
     }
 
     /** Throws {@link IllegalArgumentException}, naming the source, unless the text is what {@link #write} gives. */
-    public static Results parse(String text, String source) {
+    public static BenchResults parse(String text, String source) {
         String remedy = ". Expected the output of muster bench --format json.";
         try {
             JsonNode root = JSON.readTree(text);
@@ -45,7 +45,7 @@ public final class ResultsJson {
                 throw new IllegalArgumentException(source + " has version " + version + ", but this Muster reads "
                         + VERSION + ". Use the Muster that wrote it.");
             }
-            return JSON.treeToValue(root, Results.class);
+            return JSON.treeToValue(root, BenchResults.class);
         } catch (JsonProcessingException e) {
             int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
             throw new IllegalArgumentException(

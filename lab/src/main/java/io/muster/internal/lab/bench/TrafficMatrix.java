@@ -3,7 +3,7 @@ package io.muster.internal.lab.bench;
 import java.util.Arrays;
 
 /** Traffic from a user's table: a row for each sender, a column for each receiver. */
-public record TrafficMatrix(String label, long[][] bytes) implements Traffic {
+public record TrafficMatrix(String label, long[][] bytes) implements TrafficPattern {
     public int ranks() {
         return bytes.length;
     }

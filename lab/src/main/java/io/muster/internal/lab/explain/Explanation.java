@@ -1,8 +1,8 @@
 package io.muster.internal.lab.explain;
 
-import io.muster.internal.lab.model.Call;
-import io.muster.internal.lab.model.Traffic;
-import io.muster.internal.lab.model.Words;
+import io.muster.internal.lab.model.ModelCall;
+import io.muster.internal.lab.model.Plurals;
+import io.muster.internal.lab.model.SendCounts;
 import io.muster.internal.lab.model.World;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.select.Decision;
@@ -24,7 +24,7 @@ public final class Explanation {
      *
      * @param number the call's number on its communicator, which rules may test
      */
-    public static List<String> of(Selection selection, Call call, long number, int rank, int mostSteps) {
+    public static List<String> of(Selection selection, ModelCall call, long number, int rank, int mostSteps) {
         if (rank < 0 || rank >= call.ranks()) {
             throw new IllegalArgumentException(
                     "there is no rank " + rank + ". The ranks are 0 to " + (call.ranks() - 1) + ".");
@@ -32,7 +32,7 @@ public final class Explanation {
         Facts facts = call.facts();
         facts.call = number;
         Decision decision = selection.decide(facts);
-        Traffic traffic = new Traffic(call.ranks());
+        SendCounts traffic = new SendCounts(call.ranks());
         Trace trace = new Trace(rank, mostSteps, selection, traffic);
         World.of(call.topology(), trace, trace).run(decision.recipe(), call, 0);
 
@@ -62,7 +62,7 @@ public final class Explanation {
     }
 
     /** Neighbours with equal figures share a row. */
-    private static List<String> table(Traffic traffic, int ranks) {
+    private static List<String> table(SendCounts traffic, int ranks) {
         List<String> rows = new ArrayList<>();
         long[] total = new long[4];
         int first = 0;
@@ -79,13 +79,13 @@ public final class Explanation {
         lines.add(ROW.formatted("rank", "messages", "blocks", "bytes", "shared steps"));
         lines.addAll(rows.subList(0, Math.min(rows.size(), MOST_ROWS)));
         if (rows.size() > MOST_ROWS) {
-            lines.add("  and " + Words.count(rows.size() - MOST_ROWS, "more row"));
+            lines.add("  and " + Plurals.count(rows.size() - MOST_ROWS, "more row"));
         }
         lines.add(row("total", total));
         return lines;
     }
 
-    private static long[] figures(Traffic traffic, int rank) {
+    private static long[] figures(SendCounts traffic, int rank) {
         return new long[] {traffic.messages(rank), traffic.blocks(rank), traffic.bytes(rank), traffic.boardSteps(rank)};
     }
 

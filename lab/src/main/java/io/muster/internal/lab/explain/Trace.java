@@ -1,13 +1,13 @@
 package io.muster.internal.lab.explain;
 
-import io.muster.internal.lab.model.Call;
-import io.muster.internal.lab.model.Meeting;
+import io.muster.internal.lab.model.BoardExchange;
+import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.Observer;
-import io.muster.internal.lab.model.Post;
+import io.muster.internal.lab.model.Plurals;
+import io.muster.internal.lab.model.PostedTransfer;
 import io.muster.internal.lab.model.Ranges;
 import io.muster.internal.lab.model.Rank;
-import io.muster.internal.lab.model.Traffic;
-import io.muster.internal.lab.model.Words;
+import io.muster.internal.lab.model.SendCounts;
 import io.muster.internal.plan.Chooser;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.plan.Recipe;
@@ -21,13 +21,13 @@ final class Trace implements Observer, Chooser {
     private final int rank;
     private final int mostSteps;
     private final Chooser chooser;
-    private final Traffic traffic;
+    private final SendCounts traffic;
     private final List<String> stages = new ArrayList<>();
     private final List<String> steps = new ArrayList<>();
     private long stepCount;
     private int planningRank;
 
-    Trace(int rank, int mostSteps, Chooser chooser, Traffic traffic) {
+    Trace(int rank, int mostSteps, Chooser chooser, SendCounts traffic) {
         this.rank = rank;
         this.mostSteps = mostSteps;
         this.chooser = chooser;
@@ -62,25 +62,27 @@ final class Trace implements Observer, Chooser {
     public Recipe chooseStage(Facts facts, String selector, List<Recipe> enclosing) {
         Recipe recipe = chooser.chooseStage(facts, selector, enclosing);
         if (planningRank == rank) {
-            stages.add(recipe + " among " + Words.count(facts.topology.ranks(), "rank"));
+            stages.add(recipe + " among " + Plurals.count(facts.topology.ranks(), "rank"));
         }
         return recipe;
     }
 
     @Override
-    public void entered(Call call, Rank entering) {
+    public void entered(ModelCall call, Rank entering) {
         planningRank = entering.number();
     }
 
     @Override
-    public void posted(Post post) {
-        traffic.posted(post);
-        add(post.rank(), () -> "start " + post + (post.ranges().bytes() == 0 ? "" : ": " + post.ranges()));
+    public void posted(PostedTransfer transfer) {
+        traffic.posted(transfer);
+        add(
+                transfer.rank(),
+                () -> "start " + transfer + (transfer.ranges().bytes() == 0 ? "" : ": " + transfer.ranges()));
     }
 
     @Override
-    public void awaited(int waiter, List<Post> posts) {
-        add(waiter, () -> "await " + (posts.size() == 1 ? posts.get(0) : posts.size() + " transfers"));
+    public void awaited(int waiter, List<PostedTransfer> transfers) {
+        add(waiter, () -> "await " + (transfers.size() == 1 ? transfers.get(0) : transfers.size() + " transfers"));
     }
 
     @Override
@@ -94,24 +96,24 @@ final class Trace implements Observer, Chooser {
     }
 
     @Override
-    public void met(Meeting meeting) {
-        traffic.met(meeting);
-        for (int member = 0; member < meeting.size(); member++) {
+    public void exchanged(BoardExchange exchange) {
+        traffic.exchanged(exchange);
+        for (int member = 0; member < exchange.size(); member++) {
             int which = member;
-            add(meeting.rank(member), () -> describe(meeting, which));
+            add(exchange.rank(member), () -> describe(exchange, which));
         }
     }
 
-    private static String describe(Meeting meeting, int member) {
+    private static String describe(BoardExchange exchange, int member) {
         StringJoiner parts = new StringJoiner(", ", "in shared memory: ", "").setEmptyValue("in shared memory: pass");
-        if (meeting.writes(member)) {
-            parts.add("publish " + meeting.source(member));
+        if (exchange.writes(member)) {
+            parts.add("publish " + exchange.source(member));
         }
-        if (meeting.reads(member)) {
-            int first = meeting.rank(meeting.firstWriter());
-            int writers = meeting.endOfWriters(member) - meeting.firstWriter();
-            parts.add((meeting.folds() ? "fold from " : "copy from ")
-                    + (writers == 1 ? "rank " + first : writers + " ranks") + " into " + meeting.target(member));
+        if (exchange.reads(member)) {
+            int first = exchange.rank(exchange.firstWriter());
+            int writers = exchange.endOfWriters(member) - exchange.firstWriter();
+            parts.add((exchange.folds() ? "fold from " : "copy from ")
+                    + (writers == 1 ? "rank " + first : writers + " ranks") + " into " + exchange.target(member));
         }
         return parts.toString();
     }

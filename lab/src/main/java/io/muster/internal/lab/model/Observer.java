@@ -5,14 +5,14 @@ import java.util.List;
 /** Watches the ranks of a {@link World}. Each event is told before its data moves; a check throws a {@link Fault}. */
 public interface Observer {
     /** A rank has its operands and is about to plan, or to run the plan that it has kept. */
-    default void entered(Call call, Rank rank) {}
+    default void entered(ModelCall call, Rank rank) {}
 
-    default void posted(Post post) {}
+    default void posted(PostedTransfer transfer) {}
 
-    default void matched(Post send, Post receive) {}
+    default void matched(PostedTransfer send, PostedTransfer receive) {}
 
-    /** A rank has waited for these posts of its own and has seen them end. */
-    default void awaited(int rank, List<Post> posts) {}
+    /** A rank has waited for these transfers of its own and has seen them end. */
+    default void awaited(int rank, List<PostedTransfer> transfers) {}
 
     /** Bytes that are already in their place have been left out. */
     default void copied(int rank, Ranges from, Ranges to) {}
@@ -23,5 +23,5 @@ public interface Observer {
     default void touched(Rank rank, long[] notes, int index, boolean writing) {}
 
     /** All members of a node have reached a board step. The model moves no data for a fold. */
-    default void met(Meeting meeting) {}
+    default void exchanged(BoardExchange exchange) {}
 }

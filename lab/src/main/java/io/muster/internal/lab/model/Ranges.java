@@ -89,7 +89,7 @@ public final class Ranges {
         if (bytes == 0) {
             return "nothing";
         }
-        String first = Store.describe(start(0), end(0));
-        return count() == 1 ? first : first + " and " + Words.count(count() - 1, "more range");
+        String first = ModelMemory.describe(start(0), end(0));
+        return count() == 1 ? first : first + " and " + Plurals.count(count() - 1, "more range");
     }
 }

@@ -20,10 +20,10 @@ public final class Rank implements Machine {
     private final World world;
     private final int number;
     private final Operands operands = new Operands();
-    private final Store store = new Store();
+    private final ModelMemory store = new ModelMemory();
 
     /** In the order of their starts. Those that were awaited singly are dropped lazily. */
-    private final List<Post> posts = new ArrayList<>();
+    private final List<PostedTransfer> transfers = new ArrayList<>();
 
     private int inFlight;
     private int unmatched;
@@ -31,10 +31,10 @@ public final class Rank implements Machine {
     private boolean planning;
     private boolean ended;
 
-    // What the plan has stalled on; if none of these, on all its posts.
-    private @Nullable Post wanted;
+    // What the plan has stalled on; if none of these, on all its transfers.
+    private @Nullable PostedTransfer wanted;
     private @Nullable BitSet candidates;
-    private @Nullable Meeting meeting;
+    private @Nullable BoardExchange exchange;
 
     Rank(World world, int number) {
         this.world = world;
@@ -45,7 +45,7 @@ public final class Rank implements Machine {
         return number;
     }
 
-    public Store store() {
+    public ModelMemory store() {
         return store;
     }
 
@@ -53,16 +53,16 @@ public final class Rank implements Machine {
         return planning;
     }
 
-    public int postsInFlight() {
+    public int transfersInFlight() {
         return inFlight;
     }
 
-    public Stream<Post> inFlight() {
-        return posts.stream().filter(post -> !post.awaited);
+    public Stream<PostedTransfer> inFlight() {
+        return transfers.stream().filter(transfer -> !transfer.awaited);
     }
 
     /** Like a real rank, this keeps its plan for the next call unless the plan is tied to sizes that have changed. */
-    void enter(Call call, boolean sameRecipe, boolean sameSizes, Function<Machine, Plan> planner) {
+    void enter(ModelCall call, boolean sameRecipe, boolean sameSizes, Function<Machine, Plan> planner) {
         call.lay(number, operands);
         store.fill(Label.PLAIN);
         ended = false;
@@ -85,34 +85,35 @@ public final class Rank implements Machine {
     }
 
     /** Tells of a match; true if the plan can now go on. */
-    boolean matched(Post post) {
-        post.matched = true;
-        return --unmatched == 0 || post == wanted;
+    boolean matched(PostedTransfer transfer) {
+        transfer.matched = true;
+        return --unmatched == 0 || transfer == wanted;
     }
 
     boolean isProbing() {
         return candidates != null;
     }
 
-    void leaveMeeting() {
-        meeting = null;
+    void leaveExchange() {
+        exchange = null;
     }
 
     /** What the stalled plan waits for, and from whom. */
-    List<Stall.Wait> waits() {
-        if (meeting != null) {
-            return waitsFor(meeting.absentRanks(), "in a board step for rank ");
+    List<DeadlockReport.Wait> waits() {
+        if (exchange != null) {
+            return waitsFor(exchange.absentRanks(), "in a board step for rank ");
         }
         if (candidates != null && wanted == null && !candidates.isEmpty()) {
             return waitsFor(candidates.stream(), "for any message, such as one from rank ");
         }
-        return (wanted == null ? inFlight().filter(post -> !post.matched) : Stream.of(wanted))
-                .map(post -> new Stall.Wait(number, post.peer(), "for its " + post))
+        return (wanted == null ? inFlight().filter(transfer -> !transfer.matched) : Stream.of(wanted))
+                .map(transfer -> new DeadlockReport.Wait(number, transfer.peer(), "for its " + transfer))
                 .toList();
     }
 
-    private List<Stall.Wait> waitsFor(IntStream peers, String how) {
-        return peers.mapToObj(peer -> new Stall.Wait(number, peer, how + peer)).toList();
+    private List<DeadlockReport.Wait> waitsFor(IntStream peers, String how) {
+        return peers.mapToObj(peer -> new DeadlockReport.Wait(number, peer, how + peer))
+                .toList();
     }
 
     @Override
@@ -132,21 +133,21 @@ public final class Rank implements Machine {
             return false;
         }
         if (inFlight > 0) {
-            posts.removeIf(post -> post.awaited);
-            see(posts);
+            transfers.removeIf(transfer -> transfer.awaited);
+            see(transfers);
         }
         return true;
     }
 
-    private void see(List<Post> finished) {
+    private void see(List<PostedTransfer> finished) {
         world.observer().awaited(number, finished);
-        for (Post post : finished) {
-            post.awaited = true;
-            Objects.requireNonNull(post.slot).post = null;
+        for (PostedTransfer transfer : finished) {
+            transfer.awaited = true;
+            Objects.requireNonNull(transfer.slot).transfer = null;
         }
         inFlight -= finished.size();
-        if (posts.size() > 2 * inFlight) {
-            posts.removeIf(post -> post.awaited);
+        if (transfers.size() > 2 * inFlight) {
+            transfers.removeIf(transfer -> transfer.awaited);
         }
     }
 
@@ -207,37 +208,37 @@ public final class Rank implements Machine {
     @Override
     public boolean advance(BoardStep step, boolean starting) {
         if (starting) {
-            Meeting joined = world.meeting(number, step.pattern());
-            meeting = joined;
-            if (joined.join(number, step, area -> store.locate(area.resolveBlocks(new IoVec(), world.pieces())))) {
-                world.hold(joined);
+            BoardExchange joined = world.exchange(number, step.pattern());
+            exchange = joined;
+            if (joined.join(number, step, area -> store.locate(area.resolveBlocks(new IoVec(), world.ioVec())))) {
+                world.carryOut(joined);
             }
         }
-        return meeting == null;
+        return exchange == null;
     }
 
     private Ranges locate(Area area) {
-        return store.locate(area.resolve(world.pieces()));
+        return store.locate(area.resolve(world.ioVec()));
     }
 
     final class Slot implements Channel {
-        private @Nullable Post post;
+        private @Nullable PostedTransfer transfer;
 
         @Override
         public void send(int peer, Area data) {
-            start(new Post(number, peer, true, false, locate(data), data.blockCount()));
+            start(new PostedTransfer(number, peer, true, false, locate(data), data.blockCount()));
         }
 
         @Override
         public void receive(int peer, Area data, boolean upTo) {
-            start(new Post(number, peer, false, upTo, locate(data), data.blockCount()));
+            start(new PostedTransfer(number, peer, false, upTo, locate(data), data.blockCount()));
         }
 
-        private void start(Post started) {
+        private void start(PostedTransfer started) {
             world.observer().posted(started);
-            post = started;
+            transfer = started;
             started.slot = this;
-            posts.add(started);
+            transfers.add(started);
             inFlight++;
             unmatched++;
             world.offer(started);
@@ -245,12 +246,12 @@ public final class Rank implements Machine {
 
         @Override
         public boolean isDone() {
-            if (post != null && !post.matched) {
-                wanted = post;
+            if (transfer != null && !transfer.matched) {
+                wanted = transfer;
                 return false;
             }
-            if (post != null) {
-                see(List.of(post));
+            if (transfer != null) {
+                see(List.of(transfer));
             }
             return true;
         }

@@ -47,7 +47,7 @@ public record Sizes(long units, int unitBytes, Spread spread) {
     @Override
     public String toString() {
         String blocks = spread == Spread.UNIFORM ? "blocks of " : spread + " blocks around ";
-        return blocks + units + " x " + Words.count(unitBytes, "byte");
+        return blocks + units + " x " + Plurals.count(unitBytes, "byte");
     }
 
     long bytes(int from, int to, int ranks) {

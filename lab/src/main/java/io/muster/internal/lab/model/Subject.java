@@ -62,12 +62,12 @@ public final class Subject {
     }
 
     /** The restriction that forbids a call, if any. */
-    public Optional<String> whyNot(Call call) {
+    public Optional<String> whyNot(ModelCall call) {
         return Restrictions.whyNot(entry, call.facts());
     }
 
     /** What runs the call: for a selector, the algorithm that it picks. */
-    public Recipe recipe(Call call) {
+    public Recipe recipe(ModelCall call) {
         return selection.choose(call.facts());
     }
 }

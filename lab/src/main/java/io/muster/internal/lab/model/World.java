@@ -28,12 +28,12 @@ public final class World {
     private final Chooser chooser;
     private final Observer observer;
     private final List<Rank> ranks = new ArrayList<>();
-    private final IoVec pieces = new IoVec();
+    private final IoVec ioVec = new IoVec();
 
     /** For each {@link #pair}: the last of the sends, or of the receives, that wait for a match. */
-    private final @Nullable Post[] waiting;
+    private final @Nullable PostedTransfer[] waiting;
 
-    private final @Nullable Meeting[] meetings;
+    private final @Nullable BoardExchange[] exchanges;
     private Order order = new Order(0, List.of());
     private @Nullable Recipe lastRecipe;
     private @Nullable Sizes lastSizes;
@@ -44,8 +44,8 @@ public final class World {
         this.topology = topology;
         this.chooser = chooser;
         this.observer = observer;
-        waiting = new @Nullable Post[Math.multiplyExact(topology.ranks(), topology.ranks())];
-        meetings = new @Nullable Meeting[topology.nodes()];
+        waiting = new @Nullable PostedTransfer[Math.multiplyExact(topology.ranks(), topology.ranks())];
+        exchanges = new @Nullable BoardExchange[topology.nodes()];
     }
 
     /** The chooser picks the algorithms of stages. */
@@ -63,7 +63,7 @@ public final class World {
      * @param seed picks the order in which ranks take turns; 0 is rank order
      * @throws Fault if the plans cannot end, or the observer objects
      */
-    public void run(Recipe recipe, Call call, int seed) {
+    public void run(Recipe recipe, ModelCall call, int seed) {
         try {
             enter(recipe, call);
             order = new Order(seed, ranks);
@@ -79,13 +79,13 @@ public final class World {
         }
         for (Rank rank : ranks) {
             if (!rank.hasEnded()) {
-                throw Stall.explain(ranks, rank);
+                throw DeadlockReport.explain(ranks, rank);
             }
         }
     }
 
     @SuppressWarnings("ReferenceEquality") // Real ranks cache their plans by the recipe's identity.
-    private void enter(Recipe recipe, Call call) {
+    private void enter(Recipe recipe, ModelCall call) {
         Facts facts = call.facts();
         for (Rank rank : ranks) {
             running = rank.number();
@@ -105,30 +105,30 @@ public final class World {
     }
 
     /** For use within one step. */
-    IoVec pieces() {
-        return pieces;
+    IoVec ioVec() {
+        return ioVec;
     }
 
-    void offer(Post post) {
-        int pair = post.isSend() ? pair(post.rank(), post.peer()) : pair(post.peer(), post.rank());
-        Post last = waiting[pair];
-        if (last == null || last.isSend() == post.isSend()) {
+    void offer(PostedTransfer transfer) {
+        int pair = transfer.isSend() ? pair(transfer.rank(), transfer.peer()) : pair(transfer.peer(), transfer.rank());
+        PostedTransfer last = waiting[pair];
+        if (last == null || last.isSend() == transfer.isSend()) {
             if (last != null) {
-                post.next = last.next;
-                last.next = post;
+                transfer.next = last.next;
+                last.next = transfer;
             }
-            waiting[pair] = post;
-            if (post.isSend() && ranks.get(post.peer()).isProbing()) {
-                order.wake(ranks.get(post.peer()));
+            waiting[pair] = transfer;
+            if (transfer.isSend() && ranks.get(transfer.peer()).isProbing()) {
+                order.wake(ranks.get(transfer.peer()));
             }
             return;
         }
-        Post first = last.next;
+        PostedTransfer first = last.next;
         last.next = first.next;
         first.next = first;
         waiting[pair] = first == last ? null : last;
-        deliver(post.isSend() ? post : first, post.isSend() ? first : post);
-        ranks.get(post.rank()).matched(post);
+        deliver(transfer.isSend() ? transfer : first, transfer.isSend() ? first : transfer);
+        ranks.get(transfer.rank()).matched(transfer);
         if (ranks.get(first.rank()).matched(first)) {
             order.wake(ranks.get(first.rank()));
         }
@@ -138,7 +138,7 @@ public final class World {
         return receiver * ranks.size() + sender;
     }
 
-    private void deliver(Post send, Post receive) {
+    private void deliver(PostedTransfer send, PostedTransfer receive) {
         if (!receive.accepts(send.ranges().bytes())) {
             throw new Fault(
                     Fault.Kind.UNEQUAL_LENGTHS,
@@ -161,41 +161,41 @@ public final class World {
         }
         int[] arrived = senders.stream()
                 .filter(sender -> {
-                    Post last = waiting[pair(sender, receiver)];
+                    PostedTransfer last = waiting[pair(sender, receiver)];
                     return last != null && last.isSend();
                 })
                 .toArray();
         return arrived.length == 0 ? -1 : arrived[order.pick(arrived.length)];
     }
 
-    Meeting meeting(int rank, BoardStep.Pattern pattern) {
+    BoardExchange exchange(int rank, BoardStep.Pattern pattern) {
         int node = topology.nodeOf(rank);
-        Meeting meeting = meetings[node];
-        if (meeting == null) {
-            meeting = new Meeting(topology.members(node), pattern, rank);
+        BoardExchange exchange = exchanges[node];
+        if (exchange == null) {
+            exchange = new BoardExchange(topology.members(node), pattern, rank);
             if (lastRecipe != null && !lastRecipe.usesBoard()) {
-                throw meeting.fault(rank, "belongs to a recipe that does not declare its use of the board");
+                throw exchange.fault(rank, "belongs to a recipe that does not declare its use of the board");
             }
-            meetings[node] = meeting;
+            exchanges[node] = exchange;
         }
-        return meeting;
+        return exchange;
     }
 
     /** Carries out a board step that all members have reached. */
-    void hold(Meeting meeting) {
-        meetings[topology.nodeOf(meeting.rank(0))] = null;
-        meeting.forEachPair(meeting::requireEqualLengths);
-        observer.met(meeting);
-        if (!meeting.folds()) {
-            meeting.forEachPair((writer, reader) -> move(
-                    meeting.rank(writer),
-                    meeting.source(writer, reader),
-                    meeting.rank(reader),
-                    meeting.target(writer, reader)));
+    void carryOut(BoardExchange exchange) {
+        exchanges[topology.nodeOf(exchange.rank(0))] = null;
+        exchange.forEachPair(exchange::requireEqualLengths);
+        observer.exchanged(exchange);
+        if (!exchange.folds()) {
+            exchange.forEachPair((writer, reader) -> move(
+                    exchange.rank(writer),
+                    exchange.source(writer, reader),
+                    exchange.rank(reader),
+                    exchange.target(writer, reader)));
         }
-        for (int member = 0; member < meeting.size(); member++) {
-            ranks.get(meeting.rank(member)).leaveMeeting();
-            order.wake(ranks.get(meeting.rank(member)));
+        for (int member = 0; member < exchange.size(); member++) {
+            ranks.get(exchange.rank(member)).leaveExchange();
+            order.wake(ranks.get(exchange.rank(member)));
         }
     }
 }

@@ -1,9 +1,9 @@
 package io.muster.internal.lab.report;
 
-import io.muster.internal.lab.bench.Comparison;
-import io.muster.internal.lab.bench.Machine;
+import io.muster.internal.lab.bench.BenchResults;
+import io.muster.internal.lab.bench.MachineInfo;
 import io.muster.internal.lab.bench.Point;
-import io.muster.internal.lab.bench.Results;
+import io.muster.internal.lab.bench.Ranking;
 import io.muster.internal.lab.bench.Skipped;
 import io.muster.spi.Collective;
 import java.util.LinkedHashMap;
@@ -34,9 +34,9 @@ public final class Figures {
     }
 
     /** What a reader needs to know to repeat a run, by name. */
-    static Map<String, String> circumstances(Results results) {
-        Results.Setup setup = results.setup();
-        Machine machine = results.machine();
+    static Map<String, String> circumstances(BenchResults results) {
+        BenchResults.Setup setup = results.setup();
+        MachineInfo machine = results.machine();
         Map<String, String> facts = new LinkedHashMap<>();
         facts.put("ranks", Integer.toString(setup.ranks()));
         facts.put("nodes", Integer.toString(machine.nodes()));
@@ -57,7 +57,7 @@ public final class Figures {
 
     /** A line for each contender and reason, with the sizes at which it could not run. */
     public static List<String> skipped(List<Skipped> skipped) {
-        return Comparison.grouped(skipped, each -> List.of(each.point().collective(), each.contender(), each.reason()))
+        return Ranking.grouped(skipped, each -> List.of(each.point().collective(), each.contender(), each.reason()))
                 .values()
                 .stream()
                 .map(Figures::sameReason)

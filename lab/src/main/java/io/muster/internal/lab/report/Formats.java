@@ -1,9 +1,9 @@
 package io.muster.internal.lab.report;
 
-import io.muster.internal.lab.bench.Comparison;
+import io.muster.internal.lab.bench.BenchResults;
 import io.muster.internal.lab.bench.Measurement;
 import io.muster.internal.lab.bench.Point;
-import io.muster.internal.lab.bench.Results;
+import io.muster.internal.lab.bench.Ranking;
 import io.muster.internal.lab.bench.Round;
 import io.muster.internal.lab.bench.Score;
 import io.muster.internal.lab.bench.Skipped;
@@ -40,7 +40,7 @@ public final class Formats {
     private Formats() {}
 
     /** A line for each round: op,method,ranks,bytes,ns,hop_ns. */
-    public static String rounds(Results results) {
+    public static String rounds(BenchResults results) {
         StringBuilder text = new StringBuilder();
         for (Measurement measurement : results.measurements()) {
             for (Round round : measurement.rounds()) {
@@ -58,8 +58,8 @@ public final class Formats {
         return text.toString();
     }
 
-    public static String table(Results results) {
-        Results.Setup setup = results.setup();
+    public static String table(BenchResults results) {
+        BenchResults.Setup setup = results.setup();
         StringBuilder text = new StringBuilder(String.format(
                 Locale.ROOT,
                 "ranks: %d, nodes: %d, method: %s, buffers: %s, style: %s, counts: %s\n%s, %d CPUs, %s\n",
@@ -72,15 +72,14 @@ public final class Formats {
                 results.machine().cpu(),
                 results.machine().cpus(),
                 results.machine().jdk()));
-        Comparison.grouped(results.comparisons(), each -> each.point().collective())
-                .forEach((collective, comparisons) -> {
-                    String verdict = new Verdict(comparisons).sentence();
-                    text.append('\n')
-                            .append(collective)
-                            .append(verdict.isEmpty() ? "" : ": " + verdict)
-                            .append('\n')
-                            .append(TextTable.of("rllrrrrrr", rows(comparisons)));
-                });
+        Ranking.grouped(results.rankings(), each -> each.point().collective()).forEach((collective, rankings) -> {
+            String verdict = new Winners(rankings).sentence();
+            text.append('\n')
+                    .append(collective)
+                    .append(verdict.isEmpty() ? "" : ": " + verdict)
+                    .append('\n')
+                    .append(TextTable.of("rllrrrrrr", rows(rankings)));
+        });
         List<String> skipped = Figures.skipped(results.skipped());
         if (!skipped.isEmpty()) {
             text.append('\n').append(String.join("\n", skipped)).append('\n');
@@ -88,22 +87,22 @@ public final class Formats {
         return text.toString();
     }
 
-    static List<List<String>> rows(List<Comparison> comparisons) {
+    static List<List<String>> rows(List<Ranking> rankings) {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("bytes", "cores", "contender", "median", "p99", "spread", "bus GB/s", "x floor", "x best"));
-        for (Comparison comparison : comparisons) {
-            for (Score score : comparison.scores()) {
-                boolean first = score.equals(comparison.winner());
+        for (Ranking ranking : rankings) {
+            for (Score score : ranking.scores()) {
+                boolean first = score.equals(ranking.winner());
                 rows.add(List.of(
-                        first ? Point.size(comparison.point().bytes()) : "",
-                        first ? comparison.cores().toString() : "",
+                        first ? Point.size(ranking.point().bytes()) : "",
+                        first ? ranking.cores().toString() : "",
                         name(score),
                         Figures.time(score.medianNanos()),
                         Figures.time(score.p99Nanos()),
                         Figures.percent(score.spread()),
-                        Figures.digits(comparison.busBandwidth(score), ""),
-                        Figures.digits(comparison.floorMultiple(score), ""),
-                        Figures.digits(comparison.slowdown(score), "")));
+                        Figures.digits(ranking.busBandwidth(score), ""),
+                        Figures.digits(ranking.floorMultiple(score), ""),
+                        Figures.digits(ranking.slowdown(score), "")));
             }
         }
         return rows;
@@ -116,12 +115,12 @@ public final class Formats {
     }
 
     /** A row for each contender at each point. Every row has the circumstances, so that files can be joined. */
-    public static String csv(Results results) {
+    public static String csv(BenchResults results) {
         Map<String, String> circumstances = Figures.circumstances(results);
         StringBuilder csv = new StringBuilder(line(CSV_COLUMNS, circumstances.keySet()));
-        for (Comparison comparison : results.comparisons()) {
-            for (Score score : comparison.scores()) {
-                csv.append(line(cells(comparison, score), circumstances.values()));
+        for (Ranking ranking : results.rankings()) {
+            for (Score score : ranking.scores()) {
+                csv.append(line(cells(ranking, score), circumstances.values()));
             }
         }
         for (Skipped skipped : results.skipped()) {
@@ -134,20 +133,20 @@ public final class Formats {
         return csv.toString();
     }
 
-    private static List<Object> cells(Comparison comparison, Score score) {
+    private static List<Object> cells(Ranking ranking, Score score) {
         return List.of(
-                comparison.point().collective(),
-                comparison.point().bytes(),
+                ranking.point().collective(),
+                ranking.point().bytes(),
                 score.contender(),
                 score.ran(),
-                comparison.cores(),
+                ranking.cores(),
                 ifMeasured("%.1f", score.medianNanos()),
                 ifMeasured("%.0f", score.p99Nanos()),
                 String.format(Locale.ROOT, "%.3f", score.spread()),
                 score.rounds(),
-                ifMeasured("%.4f", comparison.busBandwidth(score)),
-                ifMeasured("%.2f", comparison.floorMultiple(score)),
-                ifMeasured("%.3f", comparison.slowdown(score)),
+                ifMeasured("%.4f", ranking.busBandwidth(score)),
+                ifMeasured("%.2f", ranking.floorMultiple(score)),
+                ifMeasured("%.3f", ranking.slowdown(score)),
                 "");
     }
 

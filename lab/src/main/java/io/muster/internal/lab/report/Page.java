@@ -1,9 +1,9 @@
 package io.muster.internal.lab.report;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.muster.internal.lab.bench.Comparison;
+import io.muster.internal.lab.bench.BenchResults;
 import io.muster.internal.lab.bench.Point;
-import io.muster.internal.lab.bench.Results;
+import io.muster.internal.lab.bench.Ranking;
 import io.muster.internal.lab.bench.Score;
 import io.muster.spi.Collective;
 import java.io.IOException;
@@ -27,14 +27,14 @@ public final class Page {
 
     private Page() {}
 
-    public static String of(Results results) throws IOException {
+    public static String of(BenchResults results) throws IOException {
         return new Page().render(results);
     }
 
-    private String render(Results results) throws IOException {
+    private String render(BenchResults results) throws IOException {
         String uplot = "/META-INF/resources/webjars/uplot/" + uplotVersion() + "/";
-        Map<Collective, List<Comparison>> byCollective =
-                Comparison.grouped(results.comparisons(), each -> each.point().collective());
+        Map<Collective, List<Ranking>> byCollective =
+                Ranking.grouped(results.rankings(), each -> each.point().collective());
         String title =
                 "muster bench, " + results.setup().ranks() + (results.setup().ranks() == 1 ? " rank" : " ranks");
         html.append("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n")
@@ -62,29 +62,29 @@ public final class Page {
         return html.toString();
     }
 
-    private void section(Collective collective, List<Comparison> comparisons) {
-        Verdict verdict = new Verdict(comparisons);
+    private void section(Collective collective, List<Ranking> rankings) {
+        Winners verdict = new Winners(rankings);
         element("h2", collective.toString());
         html.append("<p class=\"verdict\">" + escape(verdict.sentence()) + "</p>\n");
-        if (comparisons.size() > 1) {
-            html.append("<figure data-plot=\"" + escape(plot(comparisons, verdict)) + "\"></figure>\n");
+        if (rankings.size() > 1) {
+            html.append("<figure data-plot=\"" + escape(plot(rankings, verdict)) + "\"></figure>\n");
         }
-        if (comparisons.stream().map(Comparison::cores).distinct().count() > 1) {
+        if (rankings.stream().map(Ranking::cores).distinct().count() > 1) {
             element(
                     "p",
                     "The cores were placed differently at different sizes, so the lines may have steps."
                             + " Times at one size compare fairly, unless it is marked as mixed.");
         }
-        table("winners", winners(comparisons));
+        table("winners", winners(rankings));
         html.append("<details><summary>All figures</summary>\n");
-        table("figures", Formats.rows(comparisons));
+        table("figures", Formats.rows(rankings));
         html.append("</details>\n");
     }
 
-    private static List<List<String>> winners(List<Comparison> comparisons) {
+    private static List<List<String>> winners(List<Ranking> rankings) {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("bytes", "cores", "winner", "median", "runner-up", "x best"));
-        for (Comparison each : comparisons) {
+        for (Ranking each : rankings) {
             Optional<Score> second = each.scores().stream().skip(1).findFirst();
             rows.add(List.of(
                     Point.size(each.point().bytes()),
@@ -98,15 +98,15 @@ public final class Page {
     }
 
     /** What page.js draws. A time of 0 is a gap in its line. */
-    private static String plot(List<Comparison> comparisons, Verdict verdict) {
-        List<Map<String, Object>> lines = comparisons.stream()
+    private static String plot(List<Ranking> rankings, Winners verdict) {
+        List<Map<String, Object>> lines = rankings.stream()
                 .flatMap(each -> each.scores().stream().map(Score::contender))
                 .distinct()
                 .map(name -> Map.<String, Object>of(
                         "name",
                         name,
                         "nanos",
-                        comparisons.stream()
+                        rankings.stream()
                                 .map(each -> each.scoreOf(name)
                                         .map(Score::medianNanos)
                                         .orElse(0.0))
@@ -115,15 +115,14 @@ public final class Page {
         return new ObjectMapper()
                 .valueToTree(new TreeMap<>(Map.of(
                         "sizes",
-                                comparisons.stream()
+                                rankings.stream()
                                         .map(each -> each.point().bytes())
                                         .toList(),
                         "lines", lines.stream().map(TreeMap::new).toList(),
-                        "floor",
-                                comparisons.stream().map(Comparison::floorNanos).toList(),
+                        "floor", rankings.stream().map(Ranking::floorNanos).toList(),
                         "leaders",
                                 verdict.reigns().stream()
-                                        .map(Verdict.Reign::leader)
+                                        .map(Winners.Reign::leader)
                                         .toList(),
                         "crossovers", verdict.crossovers())))
                 .toString();

@@ -1,10 +1,10 @@
 package io.muster.internal.lab.simulate;
 
-import io.muster.internal.lab.model.Meeting;
+import io.muster.internal.lab.model.BoardExchange;
 import io.muster.internal.lab.model.Observer;
-import io.muster.internal.lab.model.Post;
+import io.muster.internal.lab.model.PostedTransfer;
 import io.muster.internal.lab.model.Ranges;
-import io.muster.internal.lab.model.Traffic;
+import io.muster.internal.lab.model.SendCounts;
 import io.muster.internal.plan.Topology;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,16 +29,17 @@ final class Clocks implements Observer {
      */
     private record Flight(Link link, double first, double duration) {}
 
-    private static final Comparator<Post> BY_TIME = Comparator.comparingDouble(post -> post.recall(Flight.class).first);
+    private static final Comparator<PostedTransfer> BY_TIME =
+            Comparator.comparingDouble(transfer -> transfer.recall(Flight.class).first);
 
     private final Topology topology;
     private final Costs costs;
     private final Link inside;
     private final Link between;
-    private final Traffic traffic;
+    private final SendCounts traffic;
     private final double[] now;
 
-    Clocks(Topology topology, Costs costs, Traffic traffic) {
+    Clocks(Topology topology, Costs costs, SendCounts traffic) {
         this.topology = topology;
         this.costs = costs;
         this.traffic = traffic;
@@ -63,11 +64,11 @@ final class Clocks implements Observer {
     }
 
     @Override
-    public void posted(Post post) {
-        traffic.posted(post);
-        int rank = post.rank();
-        Link link = topology.nodeOf(rank) == topology.nodeOf(post.peer()) ? inside : between;
-        post.remember(post.isSend() ? send(rank, link, post.ranges()) : new Flight(link, now[rank], 0));
+    public void posted(PostedTransfer transfer) {
+        traffic.posted(transfer);
+        int rank = transfer.rank();
+        Link link = topology.nodeOf(rank) == topology.nodeOf(transfer.peer()) ? inside : between;
+        transfer.remember(transfer.isSend() ? send(rank, link, transfer.ranges()) : new Flight(link, now[rank], 0));
     }
 
     private Flight send(int rank, Link link, Ranges data) {
@@ -78,24 +79,24 @@ final class Clocks implements Observer {
     }
 
     @Override
-    public void matched(Post send, Post receive) {
+    public void matched(PostedTransfer send, PostedTransfer receive) {
         Flight sent = send.recall(Flight.class);
         double first = Math.max(sent.first + sent.link.latency, receive.recall(Flight.class).first);
         receive.remember(new Flight(sent.link, first, sent.duration));
     }
 
     @Override
-    public void awaited(int rank, List<Post> posts) {
-        List<Post> inOrder = new ArrayList<>(posts);
+    public void awaited(int rank, List<PostedTransfer> transfers) {
+        List<PostedTransfer> inOrder = new ArrayList<>(transfers);
         inOrder.sort(BY_TIME);
         double lastSent = 0;
-        for (Post post : inOrder) {
-            Flight flight = post.recall(Flight.class);
-            if (post.isSend()) {
+        for (PostedTransfer transfer : inOrder) {
+            Flight flight = transfer.recall(Flight.class);
+            if (transfer.isSend()) {
                 lastSent = Math.max(lastSent, flight.first + flight.duration);
             } else {
                 receive(rank, flight);
-                now[rank] += pieces(post.ranges());
+                now[rank] += pieces(transfer.ranges());
             }
         }
         now[rank] = Math.max(now[rank], lastSent);
@@ -120,34 +121,34 @@ final class Clocks implements Observer {
 
     /** A writer pays for one message, however many read it. A reader pays for one from each other writer. */
     @Override
-    public void met(Meeting meeting) {
-        traffic.met(meeting);
-        double[] published = new double[meeting.size()];
-        double[] written = new double[meeting.size()];
-        for (int member = 0; member < meeting.size(); member++) {
-            if (meeting.writes(member) && meeting.size() > 1) {
-                Flight flight = send(meeting.rank(member), inside, meeting.source(member));
+    public void exchanged(BoardExchange exchange) {
+        traffic.exchanged(exchange);
+        double[] published = new double[exchange.size()];
+        double[] written = new double[exchange.size()];
+        for (int member = 0; member < exchange.size(); member++) {
+            if (exchange.writes(member) && exchange.size() > 1) {
+                Flight flight = send(exchange.rank(member), inside, exchange.source(member));
                 published[member] = flight.first + inside.latency;
                 written[member] = flight.first + flight.duration;
             }
         }
-        meeting.forEachPair((writer, reader) -> {
-            int rank = meeting.rank(reader);
-            Ranges source = meeting.source(writer, reader);
+        exchange.forEachPair((writer, reader) -> {
+            int rank = exchange.rank(reader);
+            Ranges source = exchange.source(writer, reader);
             if (writer != reader) {
                 receive(
                         rank,
                         new Flight(inside, Math.max(published[writer], now[rank]), source.bytes() * inside.perByte));
-            } else if (!meeting.folds()
-                    && source.start(0) != meeting.target(writer, reader).start(0)) {
+            } else if (!exchange.folds()
+                    && source.start(0) != exchange.target(writer, reader).start(0)) {
                 now[rank] += source.bytes() * costs.get(Cost.COPY_BYTE);
             }
-            if (meeting.folds() && writer > 0) {
+            if (exchange.folds() && writer > 0) {
                 now[rank] += source.bytes() * costs.get(Cost.REDUCE_BYTE);
             }
         });
-        for (int member = 0; member < meeting.size(); member++) {
-            now[meeting.rank(member)] = Math.max(now[meeting.rank(member)], written[member]);
+        for (int member = 0; member < exchange.size(); member++) {
+            now[exchange.rank(member)] = Math.max(now[exchange.rank(member)], written[member]);
         }
     }
 

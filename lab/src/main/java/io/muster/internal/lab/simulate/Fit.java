@@ -1,6 +1,6 @@
 package io.muster.internal.lab.simulate;
 
-import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.Subject;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,7 @@ public record Fit(Costs costs, List<Fit.Point> points) {
     private static final double LAST_FACTOR = 1.01;
 
     /** A measured call. */
-    public record Point(Subject subject, Call call, double nanos) {
+    public record Point(Subject subject, ModelCall call, double nanos) {
         public double modelled(Costs costs) {
             return Estimate.of(subject, call, costs).nanos();
         }

@@ -1,15 +1,15 @@
 package io.muster.internal.lab.simulate;
 
 import io.muster.internal.algorithms.Catalogue;
-import io.muster.internal.lab.bench.Comparison;
-import io.muster.internal.lab.bench.Results;
+import io.muster.internal.lab.bench.BenchResults;
+import io.muster.internal.lab.bench.Ranking;
 import io.muster.internal.lab.bench.Score;
-import io.muster.internal.lab.bench.Spread;
-import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.bench.SyntheticTraffic;
+import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.OpKind;
+import io.muster.internal.lab.model.Plurals;
 import io.muster.internal.lab.model.Sizes;
 import io.muster.internal.lab.model.Subject;
-import io.muster.internal.lab.model.Words;
 import io.muster.internal.lab.model.World;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.settings.Setting;
@@ -39,31 +39,32 @@ public final class SavedRuns {
      * @param source names the run in messages
      * @throws IllegalArgumentException if there are none, or the model cannot make the run's calls
      */
-    public static List<Fit.Point> points(Results results, Catalogue catalogue, String source) {
-        Results.Setup setup = results.setup();
-        if (!setup.counts().equals(Spread.UNIFORM.label()) || setup.buffers().equals("view")) {
+    public static List<Fit.Point> points(BenchResults results, Catalogue catalogue, String source) {
+        BenchResults.Setup setup = results.setup();
+        if (!setup.counts().equals(SyntheticTraffic.UNIFORM.label())
+                || setup.buffers().equals("view")) {
             throw new IllegalArgumentException(source + " was measured with views or uneven counts, which a fit cannot"
                     + " repeat. Run muster bench with its default buffers and counts.");
         }
         if (setup.ranks() < 2
                 || setup.ranks() > World.MOST_RANKS
                 || results.machine().nodes() < 1) {
-            throw new IllegalArgumentException(source + " has " + Words.count(setup.ranks(), "rank") + " on "
-                    + Words.count(results.machine().nodes(), "node") + ". A fit needs 2 to " + World.MOST_RANKS
+            throw new IllegalArgumentException(source + " has " + Plurals.count(setup.ranks(), "rank") + " on "
+                    + Plurals.count(results.machine().nodes(), "node") + ". A fit needs 2 to " + World.MOST_RANKS
                     + " ranks.");
         }
         Map<String, String> settings = new HashMap<>(results.machine().settings());
         settings.keySet().retainAll(KEPT_SETTINGS);
-        Topology topology = Call.layout(setup.ranks(), Settings.of(settings));
+        Topology topology = ModelCall.layout(setup.ranks(), Settings.of(settings));
         if (topology.nodes() != results.machine().nodes()) {
             topology = Topology.cliques(setup.ranks(), results.machine().nodes(), true);
         }
         List<Fit.Point> points = new ArrayList<>();
-        for (Comparison comparison : results.comparisons()) {
-            Collective collective = comparison.point().collective();
-            Sizes sizes = Sizes.ofBytes(comparison.point().bytes(), Sizes.Spread.UNIFORM);
-            Call call = new Call(collective, topology, 0, sizes, OpKind.BUILT_IN, false);
-            for (Score score : comparison.scores()) {
+        for (Ranking ranking : results.rankings()) {
+            Collective collective = ranking.point().collective();
+            Sizes sizes = Sizes.ofBytes(ranking.point().bytes(), Sizes.Spread.UNIFORM);
+            ModelCall call = new ModelCall(collective, topology, 0, sizes, OpKind.BUILT_IN, false);
+            for (Score score : ranking.scores()) {
                 if (!score.ran().isEmpty() && !score.ran().contains("+")) {
                     Subject subject = new Subject(catalogue, collective, score.ran(), settings);
                     points.add(new Fit.Point(subject, call, score.medianNanos()));

@@ -3,9 +3,9 @@ package io.muster.internal.lab.simulate;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.muster.internal.lab.catalogue.Listing;
-import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.model.ModelCall;
+import io.muster.internal.lab.model.Plurals;
 import io.muster.internal.lab.model.Subject;
-import io.muster.internal.lab.model.Words;
 import io.muster.internal.lab.model.World;
 import io.muster.internal.lab.report.TextTable;
 import java.io.IOException;
@@ -27,22 +27,23 @@ public final class Sweep {
     private static final double NANOS_PER_MICRO = 1000;
 
     /** One algorithm in one call: an estimate, or the reason why it cannot run. */
-    private record Cell(String name, Call call, @Nullable Estimate estimate, String refusal) {}
+    private record Cell(
+            String name, ModelCall call, @Nullable Estimate estimate, String refusal) {}
 
     private final Costs costs;
     private final List<String> names;
     private final List<List<Cell>> rows = new ArrayList<>();
 
     /** Simulates every call with every subject. */
-    public Sweep(List<Subject> subjects, List<Call> calls, Costs costs) {
+    public Sweep(List<Subject> subjects, List<ModelCall> calls, Costs costs) {
         this.costs = costs;
         names = subjects.stream().map(Subject::name).toList();
-        for (Call call : calls) {
+        for (ModelCall call : calls) {
             rows.add(subjects.stream().map(subject -> cell(subject, call)).toList());
         }
     }
 
-    private Cell cell(Subject subject, Call call) {
+    private Cell cell(Subject subject, ModelCall call) {
         String refusal = subject.whyNot(call).orElse("");
         try {
             return new Cell(
@@ -76,7 +77,7 @@ public final class Sweep {
             line.add(fastest);
             grid.add(line);
         }
-        Call first = rows.get(0).get(0).call;
+        ModelCall first = rows.get(0).get(0).call;
         return "# A LogGP model, not a measurement: microseconds for one " + first.collective() + ", "
                 + first.sizes().spread() + " counts\n# Costs in ns: " + costs + "\n" + align(grid)
                 + String.join("", refusals.values());
@@ -164,7 +165,7 @@ public final class Sweep {
                 + String.format(
                         Locale.ROOT,
                         "Error over %s: median %.0f%%, worst %.0f%%.%n",
-                        Words.count(errors.length, "point"),
+                        Plurals.count(errors.length, "point"),
                         50 * (errors[errors.length / 2] + errors[(errors.length - 1) / 2]),
                         100 * errors[errors.length - 1]);
     }
@@ -173,7 +174,7 @@ public final class Sweep {
         return rows.stream().flatMap(List::stream).toList();
     }
 
-    private static List<String> place(Call call) {
+    private static List<String> place(ModelCall call) {
         return LongStream.of(call.ranks(), call.topology().nodes(), call.sizes().meanBytes())
                 .mapToObj(Long::toString)
                 .toList();

@@ -1,6 +1,6 @@
 package io.muster.internal.lab.tune;
 
-import io.muster.internal.lab.bench.Comparison;
+import io.muster.internal.lab.bench.Ranking;
 import io.muster.internal.lab.bench.Score;
 import io.muster.internal.lab.report.Figures;
 import io.muster.internal.lab.report.TextTable;
@@ -8,26 +8,25 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The built-in rules against the new ones, at the points where they differ. */
-public record Gain(Tuner.Choices choices, List<Comparison> comparisons) {
+public record Gain(Tuner.Choices choices, List<Ranking> rankings) {
     public String describe() {
         int points = choices.algorithms().size();
         int changed = choices.changed().size();
         StringBuilder text = new StringBuilder();
-        if (!comparisons.isEmpty()) {
-            double logGain = comparisons.stream()
-                    .mapToDouble(each -> Math.log(gain(each)))
-                    .sum();
+        if (!rankings.isEmpty()) {
+            double logGain =
+                    rankings.stream().mapToDouble(each -> Math.log(gain(each))).sum();
             text.append(TextTable.of("llllrrr", rows()))
                     .append("\nGain over the built-in rules, as a geometric mean: ")
-                    .append(Figures.digits(Math.exp(logGain / comparisons.size()), "x in this table, "))
+                    .append(Figures.digits(Math.exp(logGain / rankings.size()), "x in this table, "))
                     .append(Figures.digits(Math.exp(logGain / points), "x over all points.\n"));
         }
         int tuned = points - choices.undecided().size();
         text.append("Points tuned: " + tuned + " of " + points + ". The built-in choice stays at " + (tuned - changed)
                 + " of them.\n");
-        if (!choices.undecided().isEmpty() || comparisons.size() < changed) {
+        if (!choices.undecided().isEmpty() || rankings.size() < changed) {
             text.append("Time ran out, with " + choices.undecided().size() + " not tuned and "
-                    + (changed - comparisons.size())
+                    + (changed - rankings.size())
                     + " not confirmed. Raise --time-limit, or name fewer collectives.\n");
         }
         return text.toString();
@@ -36,7 +35,7 @@ public record Gain(Tuner.Choices choices, List<Comparison> comparisons) {
     private List<List<String>> rows() {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("point", "cores", "built in", "now", "before", "after", "gain"));
-        for (Comparison each : comparisons) {
+        for (Ranking each : rankings) {
             rows.add(List.of(
                     each.point().toString(),
                     each.cores().toString(),
@@ -49,15 +48,15 @@ public record Gain(Tuner.Choices choices, List<Comparison> comparisons) {
         return rows;
     }
 
-    private double gain(Comparison comparison) {
-        return before(comparison).medianNanos() / after(comparison).medianNanos();
+    private double gain(Ranking ranking) {
+        return before(ranking).medianNanos() / after(ranking).medianNanos();
     }
 
-    private static Score before(Comparison comparison) {
-        return comparison.scoreOf(Tuner.BUILT_IN).orElseThrow();
+    private static Score before(Ranking ranking) {
+        return ranking.scoreOf(Tuner.BUILT_IN).orElseThrow();
     }
 
-    private Score after(Comparison comparison) {
-        return comparison.scoreOf(choices.at(comparison.point())).orElseThrow();
+    private Score after(Ranking ranking) {
+        return ranking.scoreOf(choices.at(ranking.point())).orElseThrow();
     }
 }

@@ -1,8 +1,8 @@
 package io.muster.internal.lab.tune;
 
-import io.muster.internal.lab.bench.Comparison;
-import io.muster.internal.lab.bench.Cores;
+import io.muster.internal.lab.bench.CorePlacement;
 import io.muster.internal.lab.bench.Measurement;
+import io.muster.internal.lab.bench.Ranking;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -25,10 +25,10 @@ final class Slowdowns {
         return overPoints(measurements, atPoint -> {
             Map<String, Double> pooled = ofFastestRounds(atPoint);
             Map<String, Double> placed = new HashMap<>();
-            Comparison.grouped(atPoint, Measurement::cores).forEach((cores, together) -> {
+            Ranking.grouped(atPoint, Measurement::cores).forEach((cores, together) -> {
                 Map<String, Double> slowdowns = ofFastestRounds(together);
                 // Among a few that happened to share a placement, even a slow one may be the best.
-                if (cores != Cores.MIXED && 2 * slowdowns.size() > pooled.size()) {
+                if (cores != CorePlacement.MIXED && 2 * slowdowns.size() > pooled.size()) {
                     slowdowns.forEach((name, slowdown) -> placed.merge(name, slowdown, Math::min));
                 }
             });
@@ -48,10 +48,10 @@ final class Slowdowns {
     }
 
     private static Map<String, Double> ofMedians(List<Measurement> atPoint, BinaryOperator<Double> pick) {
-        List<Comparison> placed = Comparison.inEachPlacement(atPoint);
+        List<Ranking> placed = Ranking.inEachPlacement(atPoint);
         Map<String, Double> slowdowns = new LinkedHashMap<>();
-        for (Comparison comparison : placed.isEmpty() ? Comparison.onePerPoint(atPoint) : placed) {
-            comparison.scores().forEach(score -> slowdowns.merge(score.contender(), comparison.slowdown(score), pick));
+        for (Ranking ranking : placed.isEmpty() ? Ranking.onePerPoint(atPoint) : placed) {
+            ranking.scores().forEach(score -> slowdowns.merge(score.contender(), ranking.slowdown(score), pick));
         }
         return slowdowns;
     }
@@ -70,7 +70,7 @@ final class Slowdowns {
     private static Map<String, Double> overPoints(
             List<Measurement> measurements, Function<List<Measurement>, Map<String, Double>> atOnePoint) {
         Collection<List<Measurement>> points =
-                Comparison.grouped(measurements, Measurement::point).values();
+                Ranking.grouped(measurements, Measurement::point).values();
         Map<String, Double> means = new LinkedHashMap<>();
         for (List<Measurement> atPoint : points) {
             atOnePoint

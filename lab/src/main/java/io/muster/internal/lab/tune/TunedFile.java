@@ -1,8 +1,8 @@
 package io.muster.internal.lab.tune;
 
 import io.muster.internal.algorithms.Catalogue;
-import io.muster.internal.lab.bench.Comparison;
 import io.muster.internal.lab.bench.Point;
+import io.muster.internal.lab.bench.Ranking;
 import io.muster.internal.select.Condition;
 import io.muster.internal.select.Rule;
 import io.muster.internal.select.RulesReader;
@@ -38,7 +38,7 @@ public final class TunedFile {
     /** Replaces the rules that the chosen collectives had for so many ranks and nodes. */
     public void add(Tuner.Choices choices, int ranks) {
         List<String> scope = List.of("ranks=" + ranks, "nodes=" + choices.nodes());
-        Comparison.grouped(List.copyOf(choices.algorithms().keySet()), Point::collective)
+        Ranking.grouped(List.copyOf(choices.algorithms().keySet()), Point::collective)
                 .forEach((collective, points) -> {
                     if (!choices.undecided().containsAll(points)) {
                         List<Rule> merged = rulesFor(points, choices, scope, ranks);

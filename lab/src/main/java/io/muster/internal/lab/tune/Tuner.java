@@ -1,14 +1,14 @@
 package io.muster.internal.lab.tune;
 
 import io.muster.internal.algorithms.Catalogue;
-import io.muster.internal.lab.bench.Comparison;
-import io.muster.internal.lab.bench.Contenders;
+import io.muster.internal.lab.bench.AlgorithmNames;
+import io.muster.internal.lab.bench.BenchEvent;
 import io.muster.internal.lab.bench.Effort;
-import io.muster.internal.lab.bench.Finding;
-import io.muster.internal.lab.bench.Machine;
+import io.muster.internal.lab.bench.MachineInfo;
 import io.muster.internal.lab.bench.Measurement;
+import io.muster.internal.lab.bench.PassLauncher;
 import io.muster.internal.lab.bench.Point;
-import io.muster.internal.lab.bench.Ranks;
+import io.muster.internal.lab.bench.Ranking;
 import io.muster.internal.lab.bench.Task;
 import java.io.IOException;
 import java.time.Duration;
@@ -30,7 +30,7 @@ public final class Tuner {
     private static final int SCREENING_SPEEDUP = 6;
     private static final int FINAL_PASSES = 3;
 
-    /** A race whose rounds scatter goes on for up to so many passes. */
+    /** A group whose rounds scatter goes on for up to so many passes. */
     private static final int MOST_PASSES = 6;
 
     // The parts of the time limit by which the screening, and the finals, must end.
@@ -54,13 +54,13 @@ public final class Tuner {
         }
     }
 
-    private final Ranks ranks;
+    private final PassLauncher ranks;
     private final double seconds;
     private final Duration limit;
     private final long start = System.nanoTime();
 
     /** A finalist gets about {@code seconds} at each point in each pass. The limit runs from now. */
-    public Tuner(Ranks ranks, double seconds, Duration limit) {
+    public Tuner(PassLauncher ranks, double seconds, Duration limit) {
         this.ranks = ranks;
         this.seconds = seconds;
         this.limit = limit;
@@ -68,32 +68,32 @@ public final class Tuner {
 
     /** Takes the points of each collective together, with rising sizes. */
     public Choices choose(Catalogue catalogue, List<Point> points) throws IOException, InterruptedException {
-        List<Finding> screening = ranks.measure(
+        List<BenchEvent> screening = ranks.measure(
                 screeningTasks(catalogue, points),
                 new Effort(seconds / SCREENING_SPEEDUP, SCREENING_ROUNDS, false, secondsLeft(SCREENING_SHARE)));
-        List<Race> races = Race.over(points);
-        races.forEach(race -> race.shortlist(Ranks.only(Measurement.class, screening)));
+        List<PointGroup> groups = PointGroup.over(points);
+        groups.forEach(group -> group.shortlist(PassLauncher.only(Measurement.class, screening)));
         for (int pass = 0; pass < MOST_PASSES && secondsLeft(FINALS_SHARE) > 0; pass++) {
             boolean extra = pass >= FINAL_PASSES;
             List<Measurement> measured = measure(
-                    races.stream()
-                            .filter(race -> !extra || race.isNoisy())
-                            .flatMap(Race::tasks)
+                    groups.stream()
+                            .filter(group -> !extra || group.isNoisy())
+                            .flatMap(PointGroup::tasks)
                             .toList(),
                     FINALS_SHARE);
-            for (Race race : races) {
-                race.record(measured);
-                race.dropTheBeaten();
+            for (PointGroup group : groups) {
+                group.record(measured);
+                group.dropTheBeaten();
             }
         }
         Map<Point, String> algorithms = new LinkedHashMap<>();
-        races.forEach(race -> race.points.forEach(point -> algorithms.put(point, race.winner())));
+        groups.forEach(group -> group.points.forEach(point -> algorithms.put(point, group.winner())));
         return new Choices(
                 algorithms,
-                Ranks.only(Machine.class, screening).get(0).nodes(),
-                races.stream()
-                        .filter(Race::isUndecided)
-                        .flatMap(race -> race.points.stream())
+                PassLauncher.only(MachineInfo.class, screening).get(0).nodes(),
+                groups.stream()
+                        .filter(PointGroup::isUndecided)
+                        .flatMap(group -> group.points.stream())
                         .toList());
     }
 
@@ -104,29 +104,29 @@ public final class Tuner {
                 .toList();
         List<Measurement> measured = measure(tasks, 1);
         Map<Point, String> kept = new LinkedHashMap<>(choices.algorithms());
-        for (Race race : Race.over(choices.changed())) {
-            race.record(measured);
-            if (!race.isUndecided()) {
-                race.points.forEach(point -> kept.put(point, race.winner()));
+        for (PointGroup group : PointGroup.over(choices.changed())) {
+            group.record(measured);
+            if (!group.isUndecided()) {
+                group.points.forEach(point -> kept.put(point, group.winner()));
             }
         }
         return new Gain(
                 new Choices(kept, choices.nodes(), choices.undecided()),
-                Comparison.onePerPoint(measured).stream()
+                Ranking.onePerPoint(measured).stream()
                         .filter(each -> !BUILT_IN.equals(kept.get(each.point())))
                         .toList());
     }
 
     private List<Measurement> measure(List<Task> tasks, double share) throws IOException, InterruptedException {
         Effort effort = new Effort(seconds, Effort.STANDARD_ROUNDS, false, secondsLeft(share));
-        return tasks.isEmpty() ? List.of() : Ranks.only(Measurement.class, ranks.measure(tasks, effort));
+        return tasks.isEmpty() ? List.of() : PassLauncher.only(Measurement.class, ranks.measure(tasks, effort));
     }
 
     private static List<Task> screeningTasks(Catalogue catalogue, List<Point> points) {
         List<Task> tasks = new ArrayList<>();
-        Comparison.grouped(points, Point::collective).forEach((collective, sizes) -> {
+        Ranking.grouped(points, Point::collective).forEach((collective, sizes) -> {
             List<String> contenders = new ArrayList<>(List.of(BUILT_IN));
-            contenders.addAll(Contenders.all(catalogue, collective));
+            contenders.addAll(AlgorithmNames.all(catalogue, collective));
             sizes.stream()
                     .filter(point -> point.bytes()
                             <= Math.max(LARGEST_SCREENED, sizes.get(0).bytes()))

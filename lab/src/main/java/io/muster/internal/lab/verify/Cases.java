@@ -1,6 +1,6 @@
 package io.muster.internal.lab.verify;
 
-import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.OpKind;
 import io.muster.internal.lab.model.Sizes;
 import io.muster.internal.lab.model.Sizes.Spread;
@@ -59,10 +59,10 @@ final class Cases {
     }
 
     /** A case's index fixes its root and whether it has one node. The turn decides the rest. */
-    Call call(int index, int turn) {
+    ModelCall call(int index, int turn) {
         int root = ranks > MOST_RANKS_IN_FULL ? index * (ranks - 1) / (count() - 1) : index / 2 % ranks;
         Topology topology = index % 2 == 0 ? oneNode : layouts.get(turn % 29 % layouts.size());
-        return new Call(collective, topology, root, sizes(turn), OPS.get(turn % OPS.size()), turn % 3 == 1);
+        return new ModelCall(collective, topology, root, sizes(turn), OPS.get(turn % OPS.size()), turn % 3 == 1);
     }
 
     /** Counts of nothing, one, about the number of ranks, and several segments of each usual length. */

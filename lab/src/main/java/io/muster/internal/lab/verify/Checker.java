@@ -1,15 +1,15 @@
 package io.muster.internal.lab.verify;
 
-import io.muster.internal.lab.model.Call;
-import io.muster.internal.lab.model.Cargo;
+import io.muster.internal.lab.model.BoardExchange;
 import io.muster.internal.lab.model.Fault;
 import io.muster.internal.lab.model.Label;
-import io.muster.internal.lab.model.Meeting;
+import io.muster.internal.lab.model.LabelledBytes;
+import io.muster.internal.lab.model.ModelCall;
+import io.muster.internal.lab.model.ModelMemory;
 import io.muster.internal.lab.model.Observer;
-import io.muster.internal.lab.model.Post;
+import io.muster.internal.lab.model.PostedTransfer;
 import io.muster.internal.lab.model.Ranges;
 import io.muster.internal.lab.model.Rank;
-import io.muster.internal.lab.model.Store;
 import io.muster.internal.lab.model.World;
 import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Chooser;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Checker implements Observer {
     private final Chooser chooser;
     private final Rank[] ranks;
-    private final Guard[] guards;
+    private final AccessGuard[] guards;
     private final Term.Input[] inputs;
 
     /** The addresses of the notes that each rank set while planning, which last from call to call. */
@@ -36,18 +36,18 @@ final class Checker implements Observer {
     private final BitSet[] heardOf;
 
     private final boolean barrier;
-    private Call call;
+    private ModelCall call;
     private Folds folds;
     private @Nullable World world;
 
     /** A checker for calls that differ from this one in their sizes at most. */
-    Checker(Call call, Chooser chooser) {
+    Checker(ModelCall call, Chooser chooser) {
         this.call = call;
         this.chooser = chooser;
         folds = new Folds(call);
         barrier = call.collective() == Collective.BARRIER;
         ranks = new Rank[call.ranks()];
-        guards = new Guard[call.ranks()];
+        guards = new AccessGuard[call.ranks()];
         heardOf = new BitSet[call.ranks()];
         inputs = new Term.Input[call.ranks()];
         for (int rank = 0; rank < call.ranks(); rank++) {
@@ -57,7 +57,7 @@ final class Checker implements Observer {
     }
 
     /** Throws a {@link Fault} unless the recipe carries out the call. */
-    void check(Recipe recipe, Call next, int seed) {
+    void check(Recipe recipe, ModelCall next, int seed) {
         call = next;
         folds = new Folds(next);
         if (world == null) {
@@ -73,25 +73,25 @@ final class Checker implements Observer {
                                 + " has entered it: no chain of messages leads from there.");
             }
         }
-        new Results(call, ranks).check();
+        new OutputCheck(call, ranks).check();
     }
 
     @Override
-    public void entered(Call entered, Rank rank) {
+    public void entered(ModelCall entered, Rank rank) {
         int number = rank.number();
-        Store store = rank.store();
+        ModelMemory store = rank.store();
         ranks[number] = rank;
         Ranges output = store.locate(rank.operands().output());
         boolean bcastRoot = call.collective() == Collective.BCAST && number == call.root();
         boolean untouched = bcastRoot || (call.collective() == Collective.EXSCAN && number == 0);
-        guards[number] = new Guard(rank, untouched ? Ranges.NONE : output);
+        guards[number] = new AccessGuard(rank, untouched ? Ranges.NONE : output);
 
         store.fill(new Term.Unwritten(number));
         Ranges input = bcastRoot ? output : store.locate(rank.operands().input());
         if (input.bytes() > 0) {
-            Cargo cargo = new Cargo();
-            cargo.add(inputs[number], 0, input.bytes());
-            store.write(input, cargo);
+            LabelledBytes payload = new LabelledBytes();
+            payload.add(inputs[number], 0, input.bytes());
+            store.write(input, payload);
         }
         if (rank.isPlanning()) {
             constants.get(number).clear();
@@ -104,29 +104,29 @@ final class Checker implements Observer {
     }
 
     @Override
-    public void posted(Post post) {
-        guards[post.rank()].hold(post);
+    public void posted(PostedTransfer transfer) {
+        guards[transfer.rank()].hold(transfer);
         if (barrier) {
-            post.remember(heardOf[post.rank()]);
+            transfer.remember(heardOf[transfer.rank()]);
         }
     }
 
     @Override
-    public void matched(Post send, Post receive) {
+    public void matched(PostedTransfer send, PostedTransfer receive) {
         if (barrier) {
             receive.remember(send.recall(BitSet.class));
         }
     }
 
     @Override
-    public void awaited(int rank, List<Post> posts) {
-        if (posts.size() == ranks[rank].postsInFlight()) {
+    public void awaited(int rank, List<PostedTransfer> transfers) {
+        if (transfers.size() == ranks[rank].transfersInFlight()) {
             guards[rank].releaseAll();
         } else {
-            posts.forEach(guards[rank]::release);
+            transfers.forEach(guards[rank]::release);
         }
         if (barrier) {
-            posts.forEach(post -> hear(rank, post.recall(BitSet.class)));
+            transfers.forEach(transfer -> hear(rank, transfer.recall(BitSet.class)));
         }
     }
 
@@ -151,13 +151,13 @@ final class Checker implements Observer {
         }
         guards[rank].write("reduces into", target);
         folds.requireWholeRecords(rank, target);
-        Store store = ranks[rank].store();
+        ModelMemory store = ranks[rank].store();
         store.write(target, folds.combine(rank, store.read(left), store.read(right)));
     }
 
     @Override
     public void touched(Rank rank, long[] notes, int index, boolean writing) {
-        Store store = rank.store();
+        ModelMemory store = rank.store();
         long from = store.addressOf(notes, index);
         long to = from + Long.BYTES;
         if (writing) {
@@ -178,58 +178,61 @@ final class Checker implements Observer {
     }
 
     @Override
-    public void met(Meeting meeting) {
-        for (int member = 0; member < meeting.size(); member++) {
-            checkLimits(meeting, member);
+    public void exchanged(BoardExchange exchange) {
+        for (int member = 0; member < exchange.size(); member++) {
+            checkLimits(exchange, member);
         }
-        if (meeting.folds()) {
-            fold(meeting);
+        if (exchange.folds()) {
+            fold(exchange);
         }
         if (barrier) {
             BitSet[] before = heardOf.clone();
-            meeting.forEachPair((writer, reader) -> hear(meeting.rank(reader), before[meeting.rank(writer)]));
+            exchange.forEachPair((writer, reader) -> hear(exchange.rank(reader), before[exchange.rank(writer)]));
         }
     }
 
-    private void checkLimits(Meeting meeting, int member) {
-        int rank = meeting.rank(member);
-        Ranges source = meeting.source(member);
-        Ranges target = meeting.target(member);
+    private void checkLimits(BoardExchange exchange, int member) {
+        int rank = exchange.rank(member);
+        Ranges source = exchange.source(member);
+        Ranges target = exchange.target(member);
         guards[rank].read("writes to the board", source);
-        if (meeting.folds()) {
+        if (exchange.folds()) {
             if (call.sizes().unitBytes() > BoardStep.LARGEST_RECORD) {
-                throw meeting.fault(rank, "folds records of more than " + BoardStep.LARGEST_RECORD + " bytes");
+                throw exchange.fault(rank, "folds records of more than " + BoardStep.LARGEST_RECORD + " bytes");
             }
-            if (meeting.pattern().personal() && source.bytes() > BoardStep.LARGEST_PERSONAL_FOLD) {
-                throw meeting.fault(
+            if (exchange.pattern().personal() && source.bytes() > BoardStep.LARGEST_PERSONAL_FOLD) {
+                throw exchange.fault(
                         rank, "writes " + source.bytes() + " bytes, over " + BoardStep.LARGEST_PERSONAL_FOLD);
             }
             folds.requireWholeRecords(rank, source);
         }
-        boolean ontoItself = meeting.writes(member)
-                && meeting.reads(member)
-                && meeting.source(member, member).start(0)
-                        == meeting.target(member, member).start(0);
+        boolean ontoItself = exchange.writes(member)
+                && exchange.reads(member)
+                && exchange.source(member, member).start(0)
+                        == exchange.target(member, member).start(0);
         Ranges elsewhere = !ontoItself ? target : target.without(target.count() > 1 ? member : 0);
-        guards[rank].write("reads from the board into", meeting.folds() ? target : elsewhere);
+        guards[rank].write("reads from the board into", exchange.folds() ? target : elsewhere);
         guards[rank].requireApart("takes a board step from", source, elsewhere);
     }
 
     /** Works out every result before storing any, since a target may be its reader's source. */
-    private void fold(Meeting meeting) {
-        Map<Integer, Cargo> results = new HashMap<>();
-        Cargo sum = new Cargo();
+    private void fold(BoardExchange exchange) {
+        Map<Integer, LabelledBytes> results = new HashMap<>();
+        LabelledBytes sum = new LabelledBytes();
         int writer = 0;
-        for (int reader = 0; reader < meeting.size(); reader++) {
-            if (!meeting.reads(reader)) {
+        for (int reader = 0; reader < exchange.size(); reader++) {
+            if (!exchange.reads(reader)) {
                 continue;
             }
-            for (writer = meeting.pattern().personal() ? 0 : writer; writer < meeting.endOfWriters(reader); writer++) {
-                Cargo next = ranks[meeting.rank(writer)].store().read(meeting.source(writer, reader));
-                sum = writer == 0 ? next : folds.combine(meeting.rank(reader), sum, next);
+            for (writer = exchange.pattern().personal() ? 0 : writer;
+                    writer < exchange.endOfWriters(reader);
+                    writer++) {
+                LabelledBytes next = ranks[exchange.rank(writer)].store().read(exchange.source(writer, reader));
+                sum = writer == 0 ? next : folds.combine(exchange.rank(reader), sum, next);
             }
             results.put(reader, sum);
         }
-        results.forEach((reader, result) -> ranks[meeting.rank(reader)].store().write(meeting.target(reader), result));
+        results.forEach(
+                (reader, result) -> ranks[exchange.rank(reader)].store().write(exchange.target(reader), result));
     }
 }

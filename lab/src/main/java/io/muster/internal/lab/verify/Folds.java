@@ -1,9 +1,9 @@
 package io.muster.internal.lab.verify;
 
-import io.muster.internal.lab.model.Call;
-import io.muster.internal.lab.model.Cargo;
 import io.muster.internal.lab.model.Fault;
 import io.muster.internal.lab.model.Label;
+import io.muster.internal.lab.model.LabelledBytes;
+import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.OpKind;
 import io.muster.internal.lab.model.Ranges;
 import java.util.HashMap;
@@ -15,7 +15,7 @@ final class Folds {
     private final OpKind op;
     private final int unitBytes;
 
-    Folds(Call call) {
+    Folds(ModelCall call) {
         op = call.op();
         unitBytes = call.sizes().unitBytes();
     }
@@ -29,8 +29,8 @@ final class Folds {
     }
 
     /** Combines two runs of equal length. */
-    Cargo combine(int rank, Cargo left, Cargo right) {
-        Cargo result = new Cargo();
+    LabelledBytes combine(int rank, LabelledBytes left, LabelledBytes right) {
+        LabelledBytes result = new LabelledBytes();
         int part = 0;
         long used = 0;
         for (int leftPart = 0; leftPart < left.count(); leftPart++) {
@@ -57,7 +57,7 @@ final class Folds {
         }
     }
 
-    private void combine(int rank, Stretch left, Stretch right, Cargo result) {
+    private void combine(int rank, Stretch left, Stretch right, LabelledBytes result) {
         Stretch padding = left.label instanceof Term.Unwritten ? left : right;
         if (padding.label instanceof Term.Unwritten) {
             // A built-in op takes any bits, but the user's code must see only the user's data.

@@ -1,7 +1,7 @@
 package io.muster.internal.lab.verify;
 
 import io.muster.internal.lab.model.Label;
-import io.muster.internal.lab.model.Store;
+import io.muster.internal.lab.model.ModelMemory;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
@@ -84,7 +84,7 @@ sealed interface Term extends Label {
             return bytes + "the fold " + formula(fold);
         }
         if (label instanceof Unwritten unwritten) {
-            return Store.describe(position, position + length) + " of rank " + unwritten.rank()
+            return ModelMemory.describe(position, position + length) + " of rank " + unwritten.rank()
                     + ", which nobody wrote";
         }
         return "the values of notes";

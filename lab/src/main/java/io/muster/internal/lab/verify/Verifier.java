@@ -34,12 +34,12 @@ public final class Verifier {
     }
 
     /** Checks one name, which may have parameters. Without any, it is tried with several. */
-    public Verdict verify(Collective collective, String name) {
+    public CheckResult verify(Collective collective, String name) {
         try {
-            return new Trial(variants(collective, name)).run(rankCounts);
+            return new CaseRunner(variants(collective, name)).run(rankCounts);
         } catch (OutOfMemoryError full) {
-            return new Verdict(
-                    collective, name, Verdict.Outcome.FAILED, 0, "It was not checked: " + World.TOO_LARGE + ".");
+            return new CheckResult(
+                    collective, name, CheckResult.Outcome.FAILED, 0, "It was not checked: " + World.TOO_LARGE + ".");
         }
     }
 
@@ -48,19 +48,19 @@ public final class Verifier {
      *
      * @param names none for all; each must be a name of at least one of the collectives
      */
-    public List<Verdict> verify(List<Collective> collectives, List<String> names, Consumer<Verdict> progress) {
+    public List<CheckResult> verify(List<Collective> collectives, List<String> names, Consumer<CheckResult> progress) {
         List<Subject> subjects = subjects(collectives, names);
         Runtime runtime = Runtime.getRuntime();
         int threads = (int) Math.max(1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / HEAP_PER_THREAD));
         ExecutorService pool = Executors.newFixedThreadPool(threads);
         try {
-            Map<String, CompletableFuture<Verdict>> started = new HashMap<>();
-            List<CompletableFuture<Verdict>> futures = new ArrayList<>();
+            Map<String, CompletableFuture<CheckResult>> started = new HashMap<>();
+            List<CompletableFuture<CheckResult>> futures = new ArrayList<>();
             for (Subject subject : subjects) {
                 futures.add(start(subject, started, pool));
             }
-            List<Verdict> verdicts = new ArrayList<>();
-            for (CompletableFuture<Verdict> future : futures) {
+            List<CheckResult> verdicts = new ArrayList<>();
+            for (CompletableFuture<CheckResult> future : futures) {
                 verdicts.add(future.join());
                 progress.accept(future.join());
             }
@@ -71,8 +71,8 @@ public final class Verifier {
     }
 
     /** An alias shares the verdict of the name that it stands for, if that is being checked. */
-    private CompletableFuture<Verdict> start(
-            Subject subject, Map<String, CompletableFuture<Verdict>> started, ExecutorService pool) {
+    private CompletableFuture<CheckResult> start(
+            Subject subject, Map<String, CompletableFuture<CheckResult>> started, ExecutorService pool) {
         Entry entry = subject.entry();
         Collective collective = entry.collective();
         String parameters = subject.name().substring(entry.name().length());
@@ -81,7 +81,7 @@ public final class Verifier {
                         key -> CompletableFuture.supplyAsync(() -> verify(collective, subject.name()), pool))
                 .thenApply(verdict -> verdict.name().split(":")[0].equals(entry.name())
                         ? verdict
-                        : new Verdict(
+                        : new CheckResult(
                                 collective, subject.name(), verdict.outcome(), 0, "the same as " + verdict.name()));
     }
 

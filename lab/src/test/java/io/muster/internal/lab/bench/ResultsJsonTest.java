@@ -14,21 +14,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ResultsJsonTest {
     @Test
     void readsWhatItWrites() {
-        Results results = Samples.results(Samples.bcast(8, "a \"name\"", Samples.NEAR, 100.5));
+        BenchResults results = Samples.results(Samples.bcast(8, "a \"name\"", Samples.NEAR, 100.5));
 
         assertThat(ResultsJson.parse(ResultsJson.write(results), "r.json")).isEqualTo(results);
     }
 
     @Test
     void readsVersionOne() throws IOException {
-        Results results = ResultsJson.parse(versionOne(), "r.json");
+        BenchResults results = ResultsJson.parse(versionOne(), "r.json");
 
         assertThat(results.setup().ranks()).isEqualTo(2);
         assertThat(results.machine().settings()).containsEntry("selector", "tuned");
         assertThat(results.skipped()).extracting(Skipped::contender).containsExactly("pair");
-        Comparison only = results.comparisons().get(0);
+        Ranking only = results.rankings().get(0);
         assertThat(only.point()).isEqualTo(new Point(Collective.REDUCE_SCATTER, 4096));
-        assertThat(only.cores()).isEqualTo(Cores.NEAR);
+        assertThat(only.cores()).isEqualTo(CorePlacement.NEAR);
         assertThat(only.winner()).isEqualTo(new Score("muster", "slots", 1000, 1500, 0.1, 3));
     }
 

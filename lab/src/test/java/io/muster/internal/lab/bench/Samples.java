@@ -8,7 +8,8 @@ import java.util.Map;
 public final class Samples {
     public static final double NEAR = 65;
     public static final double FAR = 270;
-    public static final Machine MACHINE = new Machine("Some CPU", 2, "Linux", "JDK 17", 1, Map.of("selector", "tuned"));
+    public static final MachineInfo MACHINE =
+            new MachineInfo("Some CPU", 2, "Linux", "JDK 17", 1, Map.of("selector", "tuned"));
 
     private Samples() {}
 
@@ -16,16 +17,23 @@ public final class Samples {
     public static Measurement of(Point point, String contender, double hop, double nanos) {
         Round round = new Round(nanos, hop);
         return new Measurement(
-                point, contender, contender, Cores.of(round), List.of(round, round, round), 0, hop, point.bytes());
+                point,
+                contender,
+                contender,
+                CorePlacement.of(round),
+                List.of(round, round, round),
+                0,
+                hop,
+                point.bytes());
     }
 
     public static Measurement bcast(long bytes, String contender, double hop, double nanos) {
         return of(new Point(Collective.BCAST, bytes), contender, hop, nanos);
     }
 
-    public static Results results(Measurement... measurements) {
-        Results.Setup setup =
-                new Results.Setup("2026-01-01T00:00:00Z", 2, "touch", "private", "blocking", "uniform", 0.1);
-        return new Results(setup, MACHINE, List.of(measurements), List.of());
+    public static BenchResults results(Measurement... measurements) {
+        BenchResults.Setup setup =
+                new BenchResults.Setup("2026-01-01T00:00:00Z", 2, "touch", "private", "blocking", "uniform", 0.1);
+        return new BenchResults(setup, MACHINE, List.of(measurements), List.of());
     }
 }

@@ -3,13 +3,13 @@ package io.muster.internal.lab.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.muster.internal.lab.bench.Results;
+import io.muster.internal.lab.bench.BenchResults;
 import io.muster.internal.lab.bench.Samples;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
 class ReportTest {
-    private static final Results CROSSING = Samples.results(
+    private static final BenchResults CROSSING = Samples.results(
             Samples.bcast(1024, "small", Samples.NEAR, 100),
             Samples.bcast(1024, "large", Samples.NEAR, 200),
             Samples.bcast(16384, "small", Samples.NEAR, 2000),
@@ -17,7 +17,7 @@ class ReportTest {
 
     @Test
     void findsWhereTheLinesCross() {
-        Verdict verdict = new Verdict(CROSSING.comparisons());
+        Winners verdict = new Winners(CROSSING.rankings());
 
         assertThat(verdict.crossovers().get(0)).isCloseTo(4096, within(0.01));
         assertThat(verdict.sentence())
@@ -26,13 +26,13 @@ class ReportTest {
 
     @Test
     void aTieIsNoCrossover() {
-        Results results = Samples.results(
+        BenchResults results = Samples.results(
                 Samples.bcast(8, "a", Samples.NEAR, 100),
                 Samples.bcast(8, "b", Samples.NEAR, 102),
                 Samples.bcast(64, "a", Samples.NEAR, 300),
                 Samples.bcast(64, "b", Samples.NEAR, 200));
 
-        assertThat(new Verdict(results.comparisons()).sentence())
+        assertThat(new Winners(results.rankings()).sentence())
                 .isEqualTo("b is fastest (by up to 1.50x) at every size.");
     }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.muster.internal.algorithms.Catalogue;
-import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.OpKind;
 import io.muster.internal.lab.model.Sizes;
 import io.muster.internal.lab.model.Subject;
@@ -41,21 +41,21 @@ class SimulationTest {
         return new Subject(CATALOGUE, collective, name, Map.of());
     }
 
-    private static double nanos(String name, Call call, Costs costs) {
+    private static double nanos(String name, ModelCall call, Costs costs) {
         return Estimate.of(subject(call.collective(), name), call, costs).nanos();
     }
 
     @ParameterizedTest
     @ValueSource(ints = {1, 3, 8})
     void aBinomialBroadcastTakesLogPMessageTimes(int log) {
-        assertThat(nanos("binomial_tree", Call.of(Collective.BCAST, 1 << log, BYTES), COSTS))
+        assertThat(nanos("binomial_tree", ModelCall.of(Collective.BCAST, 1 << log, BYTES), COSTS))
                 .isCloseTo(log * message(BYTES), within(1e-6));
     }
 
     @ParameterizedTest
     @ValueSource(ints = {2, 7, 32})
     void aRingAllgatherTakesOneMessageTimeForEachOtherRank(int ranks) {
-        assertThat(nanos("NTSLR", Call.of(Collective.ALLGATHER, ranks, BYTES), COSTS))
+        assertThat(nanos("NTSLR", ModelCall.of(Collective.ALLGATHER, ranks, BYTES), COSTS))
                 .isCloseTo((ranks - 1) * message(BYTES), within(1e-6));
     }
 
@@ -63,27 +63,27 @@ class SimulationTest {
     @ValueSource(ints = {1, 3, 6})
     void bruckTakesLogPMessagesOfHalfTheBlocks(int log) {
         int ranks = 1 << log;
-        assertThat(nanos("bruck", Call.of(Collective.ALLTOALL, ranks, BYTES), COSTS))
+        assertThat(nanos("bruck", ModelCall.of(Collective.ALLTOALL, ranks, BYTES), COSTS))
                 .isCloseTo(log * message(ranks / 2 * BYTES), within(1e-6));
-        assertThat(nanos("bruck2phase", Call.of(Collective.ALLTOALLV, ranks, BYTES), COSTS))
+        assertThat(nanos("bruck2phase", ModelCall.of(Collective.ALLTOALLV, ranks, BYTES), COSTS))
                 .isCloseTo(log * (message(ranks / 2 * 8L) + message(ranks / 2 * BYTES)), within(1e-6));
     }
 
     @Test
     void messagesToOneRankQueueAtItsPort() {
-        assertThat(nanos("default", Call.of(Collective.GATHER, 9, BYTES), COSTS))
+        assertThat(nanos("default", ModelCall.of(Collective.GATHER, 9, BYTES), COSTS))
                 .isCloseTo(message(BYTES) + 7 * (BYTES * G + 10), within(1e-6));
     }
 
     @Test
     void aBroadcastThroughSharedMemoryIsOneMessageForAll() {
-        assertThat(nanos("release_gather", Call.of(Collective.BCAST, 16, BYTES), COSTS))
+        assertThat(nanos("release_gather", ModelCall.of(Collective.BCAST, 16, BYTES), COSTS))
                 .isCloseTo(message(BYTES), within(1e-6));
     }
 
     @Test
     void onlyMessagesBetweenNodesPayForTheNetwork() {
-        Call call = new Call(
+        ModelCall call = new ModelCall(
                 Collective.BCAST, Topology.cliques(8, 2, true), 0, Sizes.uniform(BYTES, 1), OpKind.BUILT_IN, false);
         Costs costs = COSTS.with(Map.of("between.L", "9000", "between.o", "500", "between.G", "2"));
         assertThat(nanos("binomial_tree", call, costs))
@@ -95,7 +95,9 @@ class SimulationTest {
         List<Fit.Point> points = new ArrayList<>();
         for (long bytes = 8; bytes <= 1 << 20; bytes *= 8) {
             points.add(new Fit.Point(
-                    subject(Collective.BCAST, "binomial_tree"), Call.of(Collective.BCAST, 2, bytes), message(bytes)));
+                    subject(Collective.BCAST, "binomial_tree"),
+                    ModelCall.of(Collective.BCAST, 2, bytes),
+                    message(bytes)));
         }
         Fit fit = Fit.of(points, Map.of("inside.o", "30"));
         assertThat(fit.costs().get(Cost.INSIDE_LATENCY)).isCloseTo(L, within(0.05 * L));

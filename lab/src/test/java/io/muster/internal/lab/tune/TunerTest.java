@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.muster.internal.algorithms.Catalogue;
-import io.muster.internal.lab.bench.Finding;
+import io.muster.internal.lab.bench.BenchEvent;
+import io.muster.internal.lab.bench.PassLauncher;
 import io.muster.internal.lab.bench.Point;
-import io.muster.internal.lab.bench.Ranks;
 import io.muster.internal.lab.bench.Samples;
 import io.muster.internal.lab.bench.Task;
 import io.muster.internal.select.Selection;
@@ -41,9 +41,9 @@ class TunerTest {
     }
 
     private Tuner tuner(Duration limit, Times times) {
-        Ranks ranks = (tasks, effort) -> {
+        PassLauncher ranks = (tasks, effort) -> {
             passes.add(tasks);
-            List<Finding> findings = new ArrayList<>(List.of(Samples.MACHINE));
+            List<BenchEvent> findings = new ArrayList<>(List.of(Samples.MACHINE));
             for (Task task : effort.limitSeconds() > 0 ? tasks : List.<Task>of()) {
                 for (String name : task.contenders()) {
                     for (double hop : new double[] {Samples.NEAR, Samples.FAR}) {

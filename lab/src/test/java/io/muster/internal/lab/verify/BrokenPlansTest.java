@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.muster.internal.lab.model.Call;
 import io.muster.internal.lab.model.Fault;
 import io.muster.internal.lab.model.Fault.Kind;
+import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.OpKind;
 import io.muster.internal.lab.model.Sizes;
 import io.muster.internal.plan.Area;
@@ -39,7 +39,7 @@ class BrokenPlansTest {
 
     @Test
     void sendsThatWaitForEachOtherShowTheirCycle() {
-        Fault fault = fault(Call.of(ALLGATHER, 3, 8), plan -> {
+        Fault fault = fault(ModelCall.of(ALLGATHER, 3, 8), plan -> {
             plan.send(plan.rank() + 1, plan.input()).await();
             plan.receive(plan.rank() - 1, plan.output().block(plan.rank() - 1));
         });
@@ -54,14 +54,14 @@ class BrokenPlansTest {
     @Test
     void probingWithoutWaiting() {
         Fault fault = fault(
-                Call.of(BARRIER, 2, 0),
+                ModelCall.of(BARRIER, 2, 0),
                 plan -> plan.repeatWhile(() -> true, () -> plan.probe(peer -> true, false, peer -> {})));
         assertFault(fault, Kind.DEADLOCK, "never waits");
     }
 
     @Test
     void aSendThatNobodyReceives() {
-        Fault fault = fault(Call.of(BCAST, 2, 8), plan -> {
+        Fault fault = fault(ModelCall.of(BCAST, 2, 8), plan -> {
             if (plan.rank() == 0) plan.send(1, plan.output());
         });
         assertFault(fault, Kind.UNMATCHED_TRANSFER, "send of 8 bytes to rank 1", "the plan of rank 1 has ended");
@@ -69,7 +69,7 @@ class BrokenPlansTest {
 
     @Test
     void aReceiveOfAnotherSize() {
-        Fault fault = fault(Call.of(BCAST, 2, 16), plan -> {
+        Fault fault = fault(ModelCall.of(BCAST, 2, 16), plan -> {
             if (plan.rank() == 0) plan.send(1, plan.output());
             else plan.receive(0, plan.output().split(2).block(0));
         });
@@ -78,13 +78,13 @@ class BrokenPlansTest {
 
     @Test
     void aCopyOfAnotherSize() {
-        Fault fault = fault(Call.of(ALLGATHER, 2, 8), plan -> plan.copy(plan.input(), plan.output()));
+        Fault fault = fault(ModelCall.of(ALLGATHER, 2, 8), plan -> plan.copy(plan.input(), plan.output()));
         assertFault(fault, Kind.UNEQUAL_LENGTHS, "copies 8 bytes (input[0..8)) into 16 (output[0..16))");
     }
 
     @Test
     void forwardingWhatHasNotBeenAwaited() {
-        Fault fault = fault(Call.of(BCAST, 3, 8), plan -> {
+        Fault fault = fault(ModelCall.of(BCAST, 3, 8), plan -> {
             if (plan.rank() > 0) plan.receive(plan.rank() - 1, plan.output());
             if (plan.rank() < 2) plan.send(plan.rank() + 1, plan.output());
         });
@@ -94,7 +94,7 @@ class BrokenPlansTest {
 
     @Test
     void readingANoteThatHasNotBeenAwaited() {
-        Fault fault = fault(Call.of(BARRIER, 2, 0), plan -> {
+        Fault fault = fault(ModelCall.of(BARRIER, 2, 0), plan -> {
             Notes length = plan.notes(1);
             plan.receive(plan.rank() + 1, length);
             plan.receive(plan.rank() + 1, plan.scratch(1, block -> length.get(0)));
@@ -105,7 +105,7 @@ class BrokenPlansTest {
 
     @Test
     void readingANoteThatWasNeverSet() {
-        Fault fault = fault(Call.of(BARRIER, 1, 0), plan -> {
+        Fault fault = fault(ModelCall.of(BARRIER, 1, 0), plan -> {
             Notes notes = plan.notes(2);
             plan.compute(() -> notes.set(0, notes.get(1)));
         });
@@ -114,7 +114,7 @@ class BrokenPlansTest {
 
     @Test
     void deliveringScratchMemoryThatWasNeverWritten() {
-        Fault fault = fault(Call.of(BCAST, 2, 8), plan -> {
+        Fault fault = fault(ModelCall.of(BCAST, 2, 8), plan -> {
             if (plan.rank() == 0) plan.send(1, plan.scratchLike(plan.output()));
             else plan.receive(0, plan.output());
         });
@@ -123,7 +123,7 @@ class BrokenPlansTest {
 
     @Test
     void reusingABufferThatIsBeingSent() {
-        Fault fault = fault(Call.of(ALLREDUCE, 2, 8), plan -> {
+        Fault fault = fault(ModelCall.of(ALLREDUCE, 2, 8), plan -> {
             plan.copy(plan.input(), plan.output());
             plan.send(plan.rank() + 1, plan.output());
             plan.receive(plan.rank() + 1, plan.output());
@@ -133,27 +133,28 @@ class BrokenPlansTest {
 
     @Test
     void writingToTheInput() {
-        Fault fault = fault(Call.of(ALLREDUCE, 1, 8), plan -> plan.reduce(plan.input(), plan.input(), plan.input()));
+        Fault fault =
+                fault(ModelCall.of(ALLREDUCE, 1, 8), plan -> plan.reduce(plan.input(), plan.input(), plan.input()));
         assertFault(fault, Kind.WRITE_OUTSIDE_THE_OUTPUT, "reduces into input[0..8)");
     }
 
     @Test
     void writingToTheRootsDataInABroadcast() {
-        Fault fault = fault(Call.of(BCAST, 1, 8), plan -> plan.receive(0, plan.output()));
+        Fault fault = fault(ModelCall.of(BCAST, 1, 8), plan -> plan.receive(0, plan.output()));
         assertFault(fault, Kind.WRITE_OUTSIDE_THE_OUTPUT, "rank 0 receives into output[0..8)");
     }
 
     @Test
     void copyingOntoPartOfTheSource() {
         Fault fault = fault(
-                Call.of(ALLGATHER, 3, 8),
+                ModelCall.of(ALLGATHER, 3, 8),
                 plan -> plan.copy(plan.output().blocks(0, 2), plan.output().blocks(1, 2)));
         assertFault(fault, Kind.OVERLAP, "copies output[0..16) into output[8..24)");
     }
 
     @Test
     void reducingHalfARecord() {
-        Fault fault = fault(Call.of(ALLREDUCE, 1, 8), plan -> {
+        Fault fault = fault(ModelCall.of(ALLREDUCE, 1, 8), plan -> {
             Slice half = plan.output().range(() -> 0, () -> 4);
             plan.reduce(half, half, half);
         });
@@ -163,7 +164,7 @@ class BrokenPlansTest {
     @Test
     void membersThatDisagreeOnABoardStep() {
         Fault fault = fault(
-                Call.of(BCAST, 2, 8),
+                ModelCall.of(BCAST, 2, 8),
                 plan -> plan.board(new Pattern(plan.rank(), ALL, false, Reading.COPY), plan.output(), plan.output()));
         assertFault(fault, Kind.BAD_BOARD_STEP, "writer=0", "writer=1");
     }
@@ -172,14 +173,14 @@ class BrokenPlansTest {
     void aBoardFoldOfRecordsThatAreTooLarge() {
         Consumer<Planner> fold =
                 plan -> plan.board(new Pattern(ALL, ALL, false, Reading.FOLD), plan.input(), plan.output());
-        Call call = Call.of(ALLREDUCE, 3, 8);
+        ModelCall call = ModelCall.of(ALLREDUCE, 3, 8);
         assertRight(call.withSizes(Sizes.uniform(2, BoardStep.LARGEST_RECORD)), fold);
         assertFault(fault(call.withSizes(Sizes.uniform(2, 1032)), fold), Kind.BAD_BOARD_STEP, "more than 1024 bytes");
     }
 
     @Test
     void aMemberThatSkipsABoardStep() {
-        Fault fault = fault(Call.of(BCAST, 2, 8), plan -> {
+        Fault fault = fault(ModelCall.of(BCAST, 2, 8), plan -> {
             if (plan.rank() == 0) plan.board(new Pattern(0, ALL, false, Reading.COPY), plan.output(), plan.output());
         });
         assertFault(fault, Kind.UNMATCHED_TRANSFER, "rank 0 waits in a board step for rank 1");
@@ -187,7 +188,7 @@ class BrokenPlansTest {
 
     @Test
     void aBlockInTheWrongPlace() {
-        Fault fault = fault(Call.of(ALLGATHER, 2, 8), plan -> {
+        Fault fault = fault(ModelCall.of(ALLGATHER, 2, 8), plan -> {
             plan.copy(plan.input(), plan.output().block(0));
             plan.send(plan.rank() + 1, plan.input());
             plan.receive(plan.rank() + 1, plan.output().block(1));
@@ -201,7 +202,7 @@ class BrokenPlansTest {
 
     @Test
     void aBarrierThatLetsARankLeaveEarly() {
-        Fault fault = fault(Call.of(BARRIER, 3, 0), plan -> {
+        Fault fault = fault(ModelCall.of(BARRIER, 3, 0), plan -> {
             plan.send(plan.rank() + 1, plan.nothing());
             plan.receive(plan.rank() - 1, plan.nothing());
         });
@@ -210,7 +211,7 @@ class BrokenPlansTest {
 
     @Test
     void anOperandTakenTwice() {
-        Fault fault = fault(Call.of(ALLREDUCE, 3, 8), gatherAndFold(rank -> new int[] {0, 1, 1}, false));
+        Fault fault = fault(ModelCall.of(ALLREDUCE, 3, 8), gatherAndFold(rank -> new int[] {0, 1, 1}, false));
         assertFault(fault, Kind.WRONG_RESULT, "((0 1) 1)");
     }
 
@@ -237,14 +238,14 @@ class BrokenPlansTest {
 
     @Test
     void anExceptionNamesItsRankAndLine() {
-        Fault fault = fault(Call.of(SCAN, 2, 8), plan -> plan.notes(1).get(0));
+        Fault fault = fault(ModelCall.of(SCAN, 2, 8), plan -> plan.notes(1).get(0));
         assertFault(fault, Kind.EXCEPTION, "rank 0 threw", "while planning");
         assertThat(fault.place()).startsWith("BrokenPlansTest.java:");
     }
 
     @Test
     void notesKeepTheirValuesThroughScratchMemoryAndBesideData() {
-        assertRight(Call.of(BCAST, 2, 24), plan -> {
+        assertRight(ModelCall.of(BCAST, 2, 24), plan -> {
             Notes header = plan.notes(1);
             if (plan.rank() == 0) {
                 plan.compute(() -> header.set(0, 24));
@@ -258,8 +259,8 @@ class BrokenPlansTest {
         });
     }
 
-    private static Call allreduce(OpKind op) {
-        return new Call(ALLREDUCE, Topology.oneNode(3), 0, Sizes.uniform(1, 8), op, false);
+    private static ModelCall allreduce(OpKind op) {
+        return new ModelCall(ALLREDUCE, Topology.oneNode(3), 0, Sizes.uniform(1, 8), op, false);
     }
 
     private static Consumer<Planner> gatherAndFold(IntFunction<int[]> orderOfRank, boolean prepend) {
@@ -279,15 +280,15 @@ class BrokenPlansTest {
         };
     }
 
-    private static void check(Call call, Consumer<Planner> body) {
+    private static void check(ModelCall call, Consumer<Planner> body) {
         new Checker(call, CHOOSER).check(new Recipe(call.collective(), "broken", true, body), call, 0);
     }
 
-    private static void assertRight(Call call, Consumer<Planner> body) {
+    private static void assertRight(ModelCall call, Consumer<Planner> body) {
         assertThatCode(() -> check(call, body)).doesNotThrowAnyException();
     }
 
-    private static Fault fault(Call call, Consumer<Planner> body) {
+    private static Fault fault(ModelCall call, Consumer<Planner> body) {
         return catchThrowableOfType(Fault.class, () -> check(call, body));
     }
 

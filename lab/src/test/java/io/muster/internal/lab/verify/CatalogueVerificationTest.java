@@ -24,11 +24,11 @@ class CatalogueVerificationTest {
     }
 
     private static void assertAllPass(List<Integer> rankCounts) {
-        List<Verdict> verdicts = new Verifier(Catalogue.of(List.of()), rankCounts)
+        List<CheckResult> verdicts = new Verifier(Catalogue.of(List.of()), rankCounts)
                 .verify(List.of(Collective.values()), List.of(), verdict -> {});
         assertThat(verdicts).hasSizeGreaterThan(184);
         assertThat(verdicts)
-                .filteredOn(verdict -> verdict.outcome() != Verdict.Outcome.PASSED)
+                .filteredOn(verdict -> verdict.outcome() != CheckResult.Outcome.PASSED)
                 .isEmpty();
     }
 }

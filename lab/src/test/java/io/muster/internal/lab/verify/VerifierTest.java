@@ -31,7 +31,7 @@ class VerifierTest {
             body.accept(plan);
         }
 
-        Verdict verifyAt(Integer... rankCounts) {
+        CheckResult verifyAt(Integer... rankCounts) {
             return new Verifier(Catalogue.of(List.of(this)), List.of(rankCounts)).verify(collective, name());
         }
     }
@@ -39,18 +39,18 @@ class VerifierTest {
     @Test
     void everyRootIsTriedOnOneNodeAndOnSeveral() {
         Set<String> seen = new HashSet<>();
-        Verdict verdict = new Mine(Collective.BCAST, List.of(), plan -> {
+        CheckResult verdict = new Mine(Collective.BCAST, List.of(), plan -> {
                     seen.add(plan.root() + " " + (((Planner) plan).topology().nodes() > 1));
                     flatBcast(plan, plan.root());
                 })
                 .verifyAt(17);
-        assertThat(verdict.outcome()).isEqualTo(Verdict.Outcome.PASSED);
+        assertThat(verdict.outcome()).isEqualTo(CheckResult.Outcome.PASSED);
         assertThat(seen).hasSize(2 * 17);
     }
 
     @Test
     void aReportNamesTheAlgorithmAndTheCase() {
-        Verdict verdict = new Mine(Collective.BCAST, List.of(), plan -> flatBcast(plan, 0)).verifyAt(1, 2);
+        CheckResult verdict = new Mine(Collective.BCAST, List.of(), plan -> flatBcast(plan, 0)).verifyAt(1, 2);
         assertThat(verdict.toString()).startsWith("FAILED   bcast/mine").contains("case: 2 ranks on 1 node, root 1");
     }
 
@@ -72,19 +72,19 @@ class VerifierTest {
         assertThat(new Mine(Collective.REDUCE, List.of("ranks=2", "commutative", "!left_fold"), backwards)
                         .verifyAt(2, 3)
                         .outcome())
-                .isEqualTo(Verdict.Outcome.PASSED);
+                .isEqualTo(CheckResult.Outcome.PASSED);
     }
 
     @Test
     void aNameThatNoCaseCanRunIsReported() {
-        Verdict verdict = new Mine(Collective.BARRIER, List.of("pow2"), plan -> {}).verifyAt(3, 5);
-        assertThat(verdict.outcome()).isEqualTo(Verdict.Outcome.NOT_RUN);
+        CheckResult verdict = new Mine(Collective.BARRIER, List.of("pow2"), plan -> {}).verifyAt(3, 5);
+        assertThat(verdict.outcome()).isEqualTo(CheckResult.Outcome.NOT_RUN);
         assertThat(verdict.detail()).contains("pow2");
     }
 
     @Test
     void aPlanThatWorksOnlyOnceIsCaught() {
-        Verdict verdict = new Mine(Collective.SCAN, List.of(), plan -> {
+        CheckResult verdict = new Mine(Collective.SCAN, List.of(), plan -> {
                     Notes once = plan.notes(1);
                     once.set(0, 1);
                     ((Planner) plan).when(() -> once.get(0) == 1, () -> plan.copy(plan.input(), plan.output()));

@@ -36,15 +36,15 @@ public final class DoctorCommand implements Callable<Integer> {
             throw new IllegalArgumentException(
                     "-n is " + ranks + ", but a machine holds 1 to " + Layout.MOST_RANKS_PER_MACHINE + " ranks");
         }
-        Checkup checkup = new Checkup(directory.path(), ranks);
+        SystemCheck systemCheck = new SystemCheck(directory.path(), ranks);
         // Each stage relies on those before it.
-        boolean healthy = passes("platform", checkup::platform)
-                && passes("java", checkup::java)
-                && passes("flags", checkup::flags)
-                && passes("cpus", checkup::cpus)
-                && passes("membarrier", checkup::membarrier)
-                && passes("directory", checkup::space)
-                && passes("self-test", checkup::selfTest);
+        boolean healthy = passes("platform", systemCheck::platform)
+                && passes("java", systemCheck::java)
+                && passes("flags", systemCheck::flags)
+                && passes("cpus", systemCheck::cpus)
+                && passes("membarrier", systemCheck::membarrier)
+                && passes("directory", systemCheck::space)
+                && passes("self-test", systemCheck::selfTest);
         return healthy ? 0 : 1;
     }
 

@@ -71,7 +71,7 @@ public final class HostList {
         String name = parts.group("name");
         if (name == null) {
             name = checkedIpv6(parts.group("bare") != null ? parts.group("bare") : parts.group("bracketed"));
-        } else if (name.matches("[\\d.]+") && !Addresses.isIpv4(name)) {
+        } else if (name.matches("[\\d.]+") && !LocalAddresses.isIpv4(name)) {
             throw notAHost(entry);
         }
         String count = parts.group("count");

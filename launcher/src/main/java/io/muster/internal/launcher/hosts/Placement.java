@@ -29,7 +29,7 @@ public record Placement(Host host, boolean local, int firstRank, int count) {
         List<Host> hosts = new ArrayList<>();
         int localIndex = -1;
         for (Host host : named) {
-            boolean local = host.destination().equals(host.name()) && Addresses.isThisMachine(host.name());
+            boolean local = host.destination().equals(host.name()) && LocalAddresses.isThisMachine(host.name());
             if (local && localIndex >= 0) {
                 Host first = hosts.get(localIndex);
                 hosts.set(localIndex, new Host(first.destination(), first.slots() + host.slots()));

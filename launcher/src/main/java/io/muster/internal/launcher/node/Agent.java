@@ -20,7 +20,7 @@ public final class Agent {
     private final Executor feeder = Executors.newSingleThreadExecutor(task -> Daemons.create("input", task));
 
     private Agent(OutputStream out) throws IOException {
-        out.write((Protocol.GREETING + Protocol.VERSION + "\n").getBytes(StandardCharsets.US_ASCII));
+        out.write((AgentProtocol.GREETING + AgentProtocol.VERSION + "\n").getBytes(StandardCharsets.US_ASCII));
         toLauncher = new ObjectOutputStream(out);
         toLauncher.flush();
     }
@@ -32,21 +32,21 @@ public final class Agent {
     private void serve() throws InterruptedException {
         LocalNode node = new LocalNode(this::send, Redirect.PIPE);
         try {
-            ObjectInputStream requests = Protocol.reader(System.in);
-            while (true) obey(Protocol.read(requests, Protocol.Request.class), node);
+            ObjectInputStream requests = AgentProtocol.reader(System.in);
+            while (true) obey(AgentProtocol.read(requests, AgentProtocol.Request.class), node);
         } catch (IOException endOfRequests) {
             node.stop();
         }
         finished.await();
     }
 
-    private void obey(Protocol.Request request, LocalNode node) {
-        if (request instanceof Protocol.FindRendezvous find) {
+    private void obey(AgentProtocol.Request request, LocalNode node) {
+        if (request instanceof AgentProtocol.FindRendezvous find) {
             node.findRendezvous(find.name());
-        } else if (request instanceof Protocol.Start start) {
+        } else if (request instanceof AgentProtocol.Start start) {
             node.start(start.job());
             if (start.job().firstRank() == 0) send(new Event.InputWanted());
-        } else if (request instanceof Protocol.Input input) {
+        } else if (request instanceof AgentProtocol.Input input) {
             OutputStream pipe = node.inputPipe();
             feeder.execute(() -> feed(pipe, input.bytes()));
         }
@@ -68,7 +68,7 @@ public final class Agent {
 
     private synchronized void send(Event event) {
         try {
-            Protocol.write(toLauncher, event);
+            AgentProtocol.write(toLauncher, event);
         } catch (IOException ignored) {
             // The launcher is gone, and the end of its requests stops the ranks.
         }

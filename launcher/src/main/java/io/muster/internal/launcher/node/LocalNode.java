@@ -1,6 +1,6 @@
 package io.muster.internal.launcher.node;
 
-import io.muster.internal.launcher.hosts.Addresses;
+import io.muster.internal.launcher.hosts.LocalAddresses;
 import io.muster.internal.launcher.program.Jvm;
 import io.muster.internal.launcher.program.Program;
 import io.muster.internal.launcher.rank.RankMain;
@@ -39,7 +39,7 @@ public final class LocalNode implements Node {
     @Override
     public void findRendezvous(String name) {
         try {
-            events.accept(new Event.Rendezvous(Addresses.rendezvous(name)));
+            events.accept(new Event.Rendezvous(LocalAddresses.rendezvous(name)));
         } catch (IOException e) {
             events.accept(new Event.Broken("cannot find a port for rank 0 to listen on: " + e.getMessage(), 1));
         }

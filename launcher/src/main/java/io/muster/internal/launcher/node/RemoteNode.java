@@ -50,12 +50,12 @@ public final class RemoteNode implements Node {
 
     @Override
     public void findRendezvous(String name) {
-        send(new Protocol.FindRendezvous(name));
+        send(new AgentProtocol.FindRendezvous(name));
     }
 
     @Override
     public void start(NodeJob job) {
-        send(new Protocol.Start(job));
+        send(new AgentProtocol.Start(job));
     }
 
     @Override
@@ -79,10 +79,10 @@ public final class RemoteNode implements Node {
         ssh.toHandle().destroy();
     }
 
-    private void send(Protocol.Request request) {
+    private void send(AgentProtocol.Request request) {
         writer.execute(() -> {
             try {
-                Protocol.write(toAgent, request);
+                AgentProtocol.write(toAgent, request);
             } catch (IOException ignored) {
                 // The listener reports the loss, with the status of ssh.
             }
@@ -94,7 +94,7 @@ public final class RemoteNode implements Node {
         String problem = "";
         try {
             awaitGreeting(ssh.getInputStream());
-            relay(Protocol.reader(ssh.getInputStream()));
+            relay(AgentProtocol.reader(ssh.getInputStream()));
         } catch (IOException e) {
             problem = e instanceof EOFException ? "the ssh command ended" : String.valueOf(e.getMessage());
         }
@@ -122,12 +122,12 @@ public final class RemoteNode implements Node {
             line.write(next);
             if (next != '\n' && line.size() < LONGEST_LOGIN_LINE) continue;
             String text = line.toString(UTF_8);
-            int mark = text.indexOf(Protocol.GREETING);
+            int mark = text.indexOf(AgentProtocol.GREETING);
             if (mark >= 0) {
                 String version =
-                        text.substring(mark + Protocol.GREETING.length()).strip();
-                if (!version.equals(Protocol.VERSION)) {
-                    throw new IOException("its Muster speaks protocol " + version + ", not " + Protocol.VERSION);
+                        text.substring(mark + AgentProtocol.GREETING.length()).strip();
+                if (!version.equals(AgentProtocol.VERSION)) {
+                    throw new IOException("its Muster speaks protocol " + version + ", not " + AgentProtocol.VERSION);
                 }
                 greeted = true;
                 return;
@@ -140,11 +140,11 @@ public final class RemoteNode implements Node {
 
     private void relay(ObjectInputStream fromAgent) throws IOException {
         while (true) {
-            Event event = Protocol.read(fromAgent, Event.class);
+            Event event = AgentProtocol.read(fromAgent, Event.class);
             if (event instanceof Event.Finished) {
                 return;
             } else if (event instanceof Event.InputWanted) {
-                inputReader.execute(() -> send(new Protocol.Input(readInput())));
+                inputReader.execute(() -> send(new AgentProtocol.Input(readInput())));
             } else if (event instanceof Event.Note note) {
                 events.accept(new Event.Note(destination + ": " + note.message()));
             } else if (event instanceof Event.Broken broken) {

@@ -40,7 +40,7 @@ public final class AlgorithmsCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Listing listing = new Listing(
                 new Selection(Settings.of(Map.of()), userAlgorithms.catalogue()).catalogue(),
-                Arguments.collectives(collectives));
+                OptionValues.collectives(collectives));
         PrintWriter out = spec.commandLine().getOut();
         out.print(
                 switch (format) {

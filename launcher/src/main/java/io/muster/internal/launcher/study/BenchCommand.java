@@ -1,22 +1,22 @@
 package io.muster.internal.launcher.study;
 
-import io.muster.internal.lab.bench.Campaign;
-import io.muster.internal.lab.bench.Contenders;
+import io.muster.internal.lab.bench.AlgorithmNames;
+import io.muster.internal.lab.bench.BenchEvent;
+import io.muster.internal.lab.bench.BenchResults;
 import io.muster.internal.lab.bench.Effort;
-import io.muster.internal.lab.bench.Finding;
-import io.muster.internal.lab.bench.Machine;
+import io.muster.internal.lab.bench.ExternalMpi;
+import io.muster.internal.lab.bench.MachineInfo;
 import io.muster.internal.lab.bench.MatrixCsv;
 import io.muster.internal.lab.bench.Measurement;
-import io.muster.internal.lab.bench.Peer;
+import io.muster.internal.lab.bench.PassLauncher;
+import io.muster.internal.lab.bench.PassSchedule;
 import io.muster.internal.lab.bench.Point;
-import io.muster.internal.lab.bench.Ranks;
-import io.muster.internal.lab.bench.Results;
 import io.muster.internal.lab.bench.ResultsJson;
 import io.muster.internal.lab.bench.Skipped;
-import io.muster.internal.lab.bench.Spread;
+import io.muster.internal.lab.bench.SyntheticTraffic;
 import io.muster.internal.lab.bench.Task;
 import io.muster.internal.lab.bench.TrafficMatrix;
-import io.muster.internal.lab.bench.Work;
+import io.muster.internal.lab.bench.Workload;
 import io.muster.internal.lab.report.Figures;
 import io.muster.internal.lab.report.Formats;
 import io.muster.internal.lab.report.Page;
@@ -81,19 +81,19 @@ public final class BenchCommand implements Callable<Integer> {
             description =
                     "Use a word in every cache line; use the first and last; or time single calls between barriers."
                             + " Default: touch.")
-    Work.Method method = Work.Method.TOUCH;
+    Workload.Method method = Workload.Method.TOUCH;
 
     @Option(names = "--buffers", paramLabel = "private|heap|shared|view", description = "Default: private.")
-    Work.Buffers buffers = Work.Buffers.PRIVATE;
+    Workload.Buffers buffers = Workload.Buffers.PRIVATE;
 
     @Option(names = "--style", paramLabel = "blocking|nonblocking|persistent", description = "Default: blocking.")
-    Work.Style style = Work.Style.BLOCKING;
+    Workload.Style style = Workload.Style.BLOCKING;
 
     @Option(
             names = "--counts",
             paramLabel = "uniform|random|zipf|sparse",
             description = "How the blocks of an alltoallv vary around the size. Default: uniform.")
-    Spread counts = Spread.UNIFORM;
+    SyntheticTraffic counts = SyntheticTraffic.UNIFORM;
 
     @Option(
             names = "--traffic",
@@ -139,7 +139,7 @@ public final class BenchCommand implements Callable<Integer> {
         if (report != null) {
             OutputFiles.checkWritable(report, saved, traffic);
         }
-        Results results;
+        BenchResults results;
         try {
             results = saved == null ? measure() : load(saved);
         } catch (BenchJobs.Failed failed) {
@@ -164,23 +164,23 @@ public final class BenchCommand implements Callable<Integer> {
         return results.measurements().isEmpty() ? 1 : 0;
     }
 
-    private Results load(Path file) {
+    private BenchResults load(Path file) {
         Set<String> showing = Set.of("--from", "--format", "--report");
         boolean more = spec.commandLine().getParseResult().matchedOptions().stream()
                 .anyMatch(option -> !showing.contains(option.longestName()));
         if (more || !where.collectives.isEmpty()) {
             throw new IllegalArgumentException("--from shows a whole saved run, and takes only --format and --report.");
         }
-        return Arguments.savedRun(file);
+        return OptionValues.savedRun(file);
     }
 
-    private Results measure() throws IOException, InterruptedException {
+    private BenchResults measure() throws IOException, InterruptedException {
         PointOptions.checkSeconds(seconds);
         if (passes < 1) {
             throw new IllegalArgumentException("--passes must be at least 1, not " + passes + ".");
         }
         TrafficMatrix matrix = traffic == null ? null : matrix(traffic);
-        Work work = new Work(method, buffers, style, matrix == null ? counts : matrix);
+        Workload work = new Workload(method, buffers, style, matrix == null ? counts : matrix);
         where.collectives().forEach(work::check);
         BenchJobs jobs = new BenchJobs(
                 options, options.placements(matrix == null ? BenchJobs.DEFAULT_RANKS : matrix.ranks()), user, work);
@@ -192,26 +192,27 @@ public final class BenchCommand implements Callable<Integer> {
                 matrix == null ? where.points() : List.of(new Point(Collective.ALLTOALLV, matrix.meanBytes()));
         jobs.checkMemory(points);
 
-        List<Finding> findings = new ArrayList<>();
-        List<Task> tasks = Contenders.tasks(jobs.catalogue(user.catalogue()), points, algorithms, findings::add);
+        List<BenchEvent> findings = new ArrayList<>();
+        List<Task> tasks = AlgorithmNames.tasks(jobs.catalogue(user.catalogue()), points, algorithms, findings::add);
         boolean details = format != Format.ROUNDS;
-        Campaign campaign = new Campaign(jobs, jobs.size(), work, peers(tasks), Effort.standard(seconds, details));
-        findings.addAll(campaign.run(tasks, passes, details ? REPEATS : 0));
-        return new Results(
-                Results.Setup.now(jobs.size(), work, seconds),
-                Ranks.only(Machine.class, findings).get(0),
-                Ranks.only(Measurement.class, findings),
-                Ranks.only(Skipped.class, findings).stream().distinct().toList());
+        PassSchedule schedule =
+                new PassSchedule(jobs, jobs.size(), work, peers(tasks), Effort.standard(seconds, details));
+        findings.addAll(schedule.run(tasks, passes, details ? REPEATS : 0));
+        return new BenchResults(
+                BenchResults.Setup.now(jobs.size(), work, seconds),
+                PassLauncher.only(MachineInfo.class, findings).get(0),
+                PassLauncher.only(Measurement.class, findings),
+                PassLauncher.only(Skipped.class, findings).stream().distinct().toList());
     }
 
     private TrafficMatrix matrix(Path file) {
-        if (where.sizes != null || counts != Spread.UNIFORM) {
+        if (where.sizes != null || counts != SyntheticTraffic.UNIFORM) {
             throw new IllegalArgumentException("--traffic gives all the sizes. Leave out --sizes and --counts.");
         }
         return MatrixCsv.parse(TextFile.read(file, LARGEST_TRAFFIC_MEBIBYTES), file.toString());
     }
 
-    private List<Peer> peers(List<Task> tasks) {
+    private List<ExternalMpi> peers(List<Task> tasks) {
         for (Task task : tasks) {
             if (format == Format.ROUNDS && task.contenders().size() + peers.size() > 1) {
                 throw new IllegalArgumentException(
@@ -223,7 +224,7 @@ public final class BenchCommand implements Callable<Integer> {
             }
         }
         return peers.entrySet().stream()
-                .map(peer -> new Peer(peer.getKey(), peer.getValue()))
+                .map(peer -> new ExternalMpi(peer.getKey(), peer.getValue()))
                 .toList();
     }
 }

@@ -1,14 +1,14 @@
 package io.muster.internal.launcher.study;
 
 import io.muster.internal.algorithms.Catalogue;
+import io.muster.internal.lab.bench.BenchEvent;
 import io.muster.internal.lab.bench.Effort;
-import io.muster.internal.lab.bench.Finding;
 import io.muster.internal.lab.bench.Pass;
+import io.muster.internal.lab.bench.PassCodec;
+import io.muster.internal.lab.bench.PassLauncher;
 import io.muster.internal.lab.bench.Point;
-import io.muster.internal.lab.bench.Ranks;
 import io.muster.internal.lab.bench.Task;
-import io.muster.internal.lab.bench.Wire;
-import io.muster.internal.lab.bench.Work;
+import io.muster.internal.lab.bench.Workload;
 import io.muster.internal.lab.bench.rank.BenchRank;
 import io.muster.internal.launcher.hosts.Placement;
 import io.muster.internal.launcher.job.JobOptions;
@@ -30,7 +30,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Starts the ranks of a benchmark, a job for each pass, and shows their progress on a terminal. */
-final class BenchJobs implements Ranks {
+final class BenchJobs implements PassLauncher {
     /** A job has failed, and has said why. */
     static final class Failed extends RuntimeException {
         private static final long serialVersionUID = 1;
@@ -50,12 +50,12 @@ final class BenchJobs implements Ranks {
     private final JobOptions options;
     private final List<Placement> placements;
     private final List<String> classPath;
-    private final Work work;
+    private final Workload work;
     private final Map<String, String> moreSettings = new HashMap<>();
     private final boolean onTerminal = stderrIsTerminal();
     private int passes;
 
-    BenchJobs(JobOptions options, List<Placement> placements, UserAlgorithms user, Work work) {
+    BenchJobs(JobOptions options, List<Placement> placements, UserAlgorithms user, Workload work) {
         this.options = options;
         this.placements = placements;
         this.classPath = user.classPath.isBlank() ? List.of() : List.of(user.classPath.split(File.pathSeparator));
@@ -96,13 +96,14 @@ final class BenchJobs implements Ranks {
     }
 
     @Override
-    public List<Finding> measure(List<Task> tasks, Effort effort) throws IOException, InterruptedException {
+    public List<BenchEvent> measure(List<Task> tasks, Effort effort) throws IOException, InterruptedException {
         Pass pass = new Pass(
                 work, tasks, effort, placements.stream().map(Placement::count).toList());
-        List<Finding> findings = Collections.synchronizedList(new ArrayList<>());
+        List<BenchEvent> findings = Collections.synchronizedList(new ArrayList<>());
         passes++;
         show("pass " + passes + ": starting " + size() + " ranks");
-        int status = JobRunner.run(job(Wire.arguments(pass)), Output.lines((line, rank) -> receive(line, findings)));
+        int status =
+                JobRunner.run(job(PassCodec.arguments(pass)), Output.lines((line, rank) -> receive(line, findings)));
         show("");
         if (status != 0) {
             throw new Failed(status);
@@ -115,11 +116,11 @@ final class BenchJobs implements Ranks {
         return options.job(placements, program).withSettings(moreSettings);
     }
 
-    private void receive(String line, List<Finding> findings) {
-        Finding finding = Wire.finding(line).orElse(null);
+    private void receive(String line, List<BenchEvent> findings) {
+        BenchEvent finding = PassCodec.finding(line).orElse(null);
         if (finding == null) {
             System.err.println(line);
-        } else if (finding instanceof Finding.Started started) {
+        } else if (finding instanceof BenchEvent.Started started) {
             show("pass " + passes + ", point " + started.number() + " of " + started.tasks() + ": " + started.point());
         } else {
             findings.add(finding);

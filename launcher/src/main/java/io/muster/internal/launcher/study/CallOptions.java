@@ -1,6 +1,6 @@
 package io.muster.internal.launcher.study;
 
-import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.OpKind;
 import io.muster.internal.lab.model.Sizes;
 import io.muster.internal.plan.Topology;
@@ -66,7 +66,7 @@ final class CallOptions {
     UserAlgorithms user;
 
     Collective collective() {
-        return Arguments.collective(collectiveName);
+        return OptionValues.collective(collectiveName);
     }
 
     /** Those given, over those of the environment. */
@@ -79,9 +79,10 @@ final class CallOptions {
         return all;
     }
 
-    Call call(int ranks, String size) {
+    ModelCall call(int ranks, String size) {
         Settings settings = Settings.of(settings());
-        return new Call(collective(), topology(ranks, settings), root, sizes(size), kind(settings), inPlace, op.name());
+        return new ModelCall(
+                collective(), topology(ranks, settings), root, sizes(size), kind(settings), inPlace, op.name());
     }
 
     private OpKind kind(Settings settings) {
@@ -93,7 +94,7 @@ final class CallOptions {
     }
 
     private Sizes sizes(String size) {
-        long bytes = Arguments.bytes(size);
+        long bytes = OptionValues.bytes(size);
         if (type == null) {
             return Sizes.ofBytes(bytes, counts);
         }
@@ -116,7 +117,7 @@ final class CallOptions {
             return new Topology(
                     IntStream.range(0, ranks).map(rank -> rank / each).toArray());
         }
-        return Call.layout(ranks, settings);
+        return ModelCall.layout(ranks, settings);
     }
 
     private static int positive(String option, int value) {

@@ -1,7 +1,7 @@
 package io.muster.internal.launcher.study;
 
 import io.muster.internal.lab.explain.Explanation;
-import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.select.Selection;
 import io.muster.internal.settings.Settings;
 import io.muster.spi.Collective;
@@ -48,7 +48,7 @@ public final class ExplainCommand implements Callable<Integer> {
             names = "--call",
             paramLabel = "N",
             description = "The call's number on its communicator. Default: a late one.")
-    long number = Call.LATE;
+    long number = ModelCall.LATE;
 
     @Mixin
     CallOptions options;
@@ -56,7 +56,7 @@ public final class ExplainCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Collective collective = options.collective();
-        List<Integer> counts = Arguments.rankCounts(ranks);
+        List<Integer> counts = OptionValues.rankCounts(ranks);
         if (counts.size() > 1 || steps < 0 || number < 1) {
             throw new IllegalArgumentException("expected one number of ranks, --steps from 0 and --call from 1.");
         }
@@ -65,8 +65,8 @@ public final class ExplainCommand implements Callable<Integer> {
             settings.put(Settings.forcedAlgorithm(collective).name(), algorithm);
         }
         Selection selection = new Selection(Settings.of(settings), options.user.catalogue());
-        Call call = options.call(counts.get(0), size);
-        return Arguments.reportingFaults(
+        ModelCall call = options.call(counts.get(0), size);
+        return OptionValues.reportingFaults(
                 spec,
                 () -> Explanation.of(selection, call, number, rank, steps)
                         .forEach(spec.commandLine().getOut()::println));

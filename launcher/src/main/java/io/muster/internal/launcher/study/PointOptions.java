@@ -28,7 +28,7 @@ final class PointOptions {
     String sizes;
 
     List<Collective> collectives() {
-        return Arguments.collectives(collectives);
+        return OptionValues.collectives(collectives);
     }
 
     List<Point> points() {

@@ -1,9 +1,9 @@
 package io.muster.internal.launcher.study;
 
 import io.muster.internal.algorithms.Catalogue;
-import io.muster.internal.lab.bench.Contenders;
+import io.muster.internal.lab.bench.AlgorithmNames;
 import io.muster.internal.lab.bench.Task;
-import io.muster.internal.lab.model.Call;
+import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.Subject;
 import io.muster.internal.lab.simulate.Costs;
 import io.muster.internal.lab.simulate.Fit;
@@ -83,7 +83,7 @@ public final class SimulateCommand implements Callable<Integer> {
         Catalogue catalogue = options.user.catalogue();
         List<Subject> subjects = subjects(catalogue, collective);
         List<String> ownSizes = collective == Collective.BARRIER ? List.of("0") : sizes;
-        List<Call> calls = Arguments.rankCounts(ranks).stream()
+        List<ModelCall> calls = OptionValues.rankCounts(ranks).stream()
                 .flatMap(count -> ownSizes.stream().map(size -> options.call(count, size)))
                 .toList();
         if (subjects.isEmpty()) {
@@ -93,14 +93,14 @@ public final class SimulateCommand implements Callable<Integer> {
             throw new IllegalArgumentException("--sizes needs at least one size, as in 8,4K,1M.");
         }
         List<Fit.Point> points = savedRuns.stream()
-                .flatMap(file -> SavedRuns.points(Arguments.savedRun(file), catalogue, file.toString()).stream())
+                .flatMap(file -> SavedRuns.points(OptionValues.savedRun(file), catalogue, file.toString()).stream())
                 .toList();
-        return Arguments.reportingFaults(spec, () -> print(new Sweep(subjects, calls, costs(points))));
+        return OptionValues.reportingFaults(spec, () -> print(new Sweep(subjects, calls, costs(points))));
     }
 
     private List<Subject> subjects(Catalogue catalogue, Collective collective) {
         Map<String, String> settings = options.settings();
-        return Contenders.expand(catalogue, collective, algorithms).stream()
+        return AlgorithmNames.expand(catalogue, collective, algorithms).stream()
                 .map(name -> name.equals(Task.UNFORCED)
                         ? Subject.unforced(catalogue, collective, name, settings)
                         : new Subject(catalogue, collective, name, settings))

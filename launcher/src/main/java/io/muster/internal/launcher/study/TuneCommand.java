@@ -2,8 +2,8 @@ package io.muster.internal.launcher.study;
 
 import io.muster.internal.algorithms.Catalogue;
 import io.muster.internal.lab.bench.Point;
-import io.muster.internal.lab.bench.Spread;
-import io.muster.internal.lab.bench.Work;
+import io.muster.internal.lab.bench.SyntheticTraffic;
+import io.muster.internal.lab.bench.Workload;
 import io.muster.internal.lab.tune.Gain;
 import io.muster.internal.lab.tune.TunedFile;
 import io.muster.internal.lab.tune.Tuner;
@@ -53,7 +53,7 @@ public final class TuneCommand implements Callable<Integer> {
     double seconds = 0.02;
 
     @Option(names = "--buffers", paramLabel = "private|heap|shared", description = "Default: private.")
-    Work.Buffers buffers = Work.Buffers.PRIVATE;
+    Workload.Buffers buffers = Workload.Buffers.PRIVATE;
 
     @Mixin
     UserAlgorithms user;
@@ -64,11 +64,11 @@ public final class TuneCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         PointOptions.checkSeconds(seconds);
-        if (buffers == Work.Buffers.VIEW) {
+        if (buffers == Workload.Buffers.VIEW) {
             throw new IllegalArgumentException("views have no rules to tune. Choose private, heap or shared buffers.");
         }
         OutputFiles.checkWritable(output);
-        Work work = new Work(Work.Method.TOUCH, buffers, Work.Style.BLOCKING, Spread.UNIFORM);
+        Workload work = new Workload(Workload.Method.TOUCH, buffers, Workload.Style.BLOCKING, SyntheticTraffic.UNIFORM);
         BenchJobs jobs = new BenchJobs(options, options.placements(BenchJobs.DEFAULT_RANKS), user, work);
         // Under another fallback, an algorithm that cannot run would be credited with another's time.
         jobs.set(Settings.FALLBACK.name(), "error");

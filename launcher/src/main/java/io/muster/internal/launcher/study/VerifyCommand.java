@@ -1,6 +1,6 @@
 package io.muster.internal.launcher.study;
 
-import io.muster.internal.lab.verify.Verdict;
+import io.muster.internal.lab.verify.CheckResult;
 import io.muster.internal.lab.verify.Verifier;
 import io.muster.spi.Collective;
 import java.io.IOException;
@@ -44,20 +44,20 @@ public final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        List<Collective> chosen = Arguments.collectives(collectives);
-        List<String> names = Arguments.isAll(algorithms) ? List.of() : algorithms;
+        List<Collective> chosen = OptionValues.collectives(collectives);
+        List<String> names = OptionValues.isAll(algorithms) ? List.of() : algorithms;
         PrintWriter out = spec.commandLine().getOut();
-        List<Verdict> verdicts =
-                new Verifier(user.catalogue(), Arguments.rankCounts(ranks)).verify(chosen, names, out::println);
-        long failed = count(verdicts, Verdict.Outcome.FAILED);
-        long notRun = count(verdicts, Verdict.Outcome.NOT_RUN);
+        List<CheckResult> verdicts =
+                new Verifier(user.catalogue(), OptionValues.rankCounts(ranks)).verify(chosen, names, out::println);
+        long failed = count(verdicts, CheckResult.Outcome.FAILED);
+        long notRun = count(verdicts, CheckResult.Outcome.NOT_RUN);
         out.printf(
                 "%d passed, %d failed, %d not run, at %s ranks.%n",
-                count(verdicts, Verdict.Outcome.PASSED), failed, notRun, ranks);
+                count(verdicts, CheckResult.Outcome.PASSED), failed, notRun, ranks);
         return failed > 0 || (notRun > 0 && !names.isEmpty()) ? 1 : 0;
     }
 
-    private static long count(List<Verdict> verdicts, Verdict.Outcome outcome) {
+    private static long count(List<CheckResult> verdicts, CheckResult.Outcome outcome) {
         return verdicts.stream().filter(verdict -> verdict.outcome() == outcome).count();
     }
 }

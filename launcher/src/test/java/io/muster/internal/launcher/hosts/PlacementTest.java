@@ -31,7 +31,7 @@ class PlacementTest {
         String own = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
         assertThat(place("LocalHost,a,127.0.0.1,::1,me@localhost", 5))
                 .containsExactly("LocalHost: ranks 0-2 (local)", "a: rank 3 (ssh)", "me@localhost: rank 4 (ssh)");
-        assertThat(Addresses.isThisMachine(own)).isTrue();
+        assertThat(LocalAddresses.isThisMachine(own)).isTrue();
     }
 
     @Test
@@ -43,7 +43,7 @@ class PlacementTest {
 
     @Test
     void theRendezvousIsOnePortAtEachAddress() throws IOException {
-        List<String> candidates = List.of(Addresses.rendezvous("localhost").split(","));
+        List<String> candidates = List.of(LocalAddresses.rendezvous("localhost").split(","));
         assertThat(candidates).allMatch(candidate -> candidate.matches("([\\d.]+|\\[[\\da-f:]+]):\\d+"));
         assertThat(candidates.stream().map(c -> c.substring(c.lastIndexOf(':'))).distinct())
                 .hasSize(1);

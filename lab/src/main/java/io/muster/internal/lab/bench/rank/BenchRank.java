@@ -3,11 +3,11 @@ package io.muster.internal.lab.bench.rank;
 import io.muster.Communicator;
 import io.muster.Muster;
 import io.muster.Op;
-import io.muster.internal.lab.bench.Comparison;
-import io.muster.internal.lab.bench.Finding;
+import io.muster.internal.lab.bench.BenchEvent;
 import io.muster.internal.lab.bench.Pass;
+import io.muster.internal.lab.bench.PassCodec;
+import io.muster.internal.lab.bench.Ranking;
 import io.muster.internal.lab.bench.Task;
-import io.muster.internal.lab.bench.Wire;
 import io.muster.internal.os.Cpus;
 import io.muster.internal.settings.Settings;
 import io.muster.spi.Collective;
@@ -23,7 +23,7 @@ import java.util.concurrent.FutureTask;
 public final class BenchRank {
     private final Communicator control;
     private final Pass pass;
-    private final Referee referee;
+    private final PointTimer timer;
     private final int core;
     private final long start = System.nanoTime();
     private int begun;
@@ -35,12 +35,12 @@ public final class BenchRank {
         this.core = coreOf(control.rank(), pass.ranksPerHost(), cpus);
         boolean canSpin = pass.ranksPerHost().get(0) >= 2 && control.allreduce((long) cpus, Op.MIN) >= 2;
         long ranksPerCpu = (Collections.max(pass.ranksPerHost()) + cpus - 1L) / cpus;
-        this.referee = new Referee(
+        this.timer = new PointTimer(
                 control, pass, new HopProbe(control, canSpin), (int) control.allreduce(ranksPerCpu, Op.MAX));
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        Pass pass = Wire.pass(arguments);
+        Pass pass = PassCodec.pass(arguments);
         try (Communicator control =
                 Muster.world().set(Settings.FALLBACK.name(), "silent").join()) {
             new BenchRank(control, pass).run();
@@ -58,11 +58,10 @@ public final class BenchRank {
     }
 
     private void run() throws IOException, InterruptedException {
-        tell(Machines.describe(control.nodes()));
-        onCore(referee::warmProbe);
-        for (List<Task> tasks : Comparison.grouped(
-                        pass.tasks(), task -> task.point().collective())
-                .values()) {
+        tell(MachineProbe.describe(control.nodes()));
+        onCore(timer::warmProbe);
+        for (List<Task> tasks :
+                Ranking.grouped(pass.tasks(), task -> task.point().collective()).values()) {
             if (isLate()) {
                 return;
             }
@@ -86,15 +85,15 @@ public final class BenchRank {
     }
 
     private void measure(Collective collective, List<Task> tasks, Map<String, Communicator> joins) {
-        referee.prime(collective, joins);
+        timer.prime(collective, joins);
         for (Task task : tasks) {
             if (isLate()) {
                 return;
             }
-            tell(new Finding.Started(task.point(), ++begun, pass.tasks().size()));
+            tell(new BenchEvent.Started(task.point(), ++begun, pass.tasks().size()));
             Map<String, Communicator> chosen = new LinkedHashMap<>(joins);
             chosen.keySet().retainAll(task.contenders());
-            referee.measure(task.point(), chosen).forEach(this::tell);
+            timer.measure(task.point(), chosen).forEach(this::tell);
         }
     }
 
@@ -120,9 +119,9 @@ public final class BenchRank {
         }
     }
 
-    private void tell(Finding finding) {
+    private void tell(BenchEvent finding) {
         if (control.rank() == 0) {
-            System.out.println(Wire.line(finding));
+            System.out.println(PassCodec.line(finding));
         }
     }
 }

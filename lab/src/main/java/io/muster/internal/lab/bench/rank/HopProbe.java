@@ -30,7 +30,7 @@ final class HopProbe {
 
     private final Communicator control;
     private final @Nullable ByteBuffer flags;
-    private long turn;
+    private long timedCall;
 
     /** Unless the two ranks {@code canSpin} on two cores of one machine, every probe gives 0. */
     HopProbe(Communicator control, boolean canSpin) throws IOException {
@@ -80,7 +80,7 @@ final class HopProbe {
     private void pass(ByteBuffer lines, int hops) {
         int rank = control.rank();
         for (int hop = 0; hop < hops; hop++) {
-            long now = ++turn;
+            long now = ++timedCall;
             int writer = (int) (now & 1);
             if (writer == rank) {
                 WORDS.setRelease(lines, writer * FLAG_SPACING, now);

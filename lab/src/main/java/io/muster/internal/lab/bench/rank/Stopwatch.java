@@ -2,7 +2,7 @@ package io.muster.internal.lab.bench.rank;
 
 import io.muster.Communicator;
 import io.muster.Op;
-import io.muster.internal.lab.bench.Work;
+import io.muster.internal.lab.bench.Workload;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +20,9 @@ final class Stopwatch {
     private int root;
 
     /** The control communicator is a join of its own, so that forcing an algorithm does not touch it. */
-    Stopwatch(Communicator control, Work.Method method) {
+    Stopwatch(Communicator control, Workload.Method method) {
         this.control = control;
-        this.callsAlone = method == Work.Method.OSU;
+        this.callsAlone = method == Workload.Method.OSU;
     }
 
     long step() {
@@ -30,66 +30,66 @@ final class Stopwatch {
     }
 
     /** The nanoseconds of one iteration, by the method. */
-    double nanosEach(Turn[] turns, long iterations) {
+    double nanosEach(TimedCall[] timedCalls, long iterations) {
         if (callsAlone) {
-            long total = control.allreduce(timeCalls(turns[0], iterations, null), Op.SUM);
+            long total = control.allreduce(timeCalls(timedCalls[0], iterations, null), Op.SUM);
             return (double) total / control.size() / (double) iterations;
         }
-        return seconds(turns, iterations) * 1e9 / (double) iterations;
+        return seconds(timedCalls, iterations) * 1e9 / (double) iterations;
     }
 
     /** How long the slowest rank takes for all the iterations. */
-    double seconds(Turn[] turns, long iterations) {
+    double seconds(TimedCall[] timedCalls, long iterations) {
         root = 0;
         control.barrier();
         long start = System.nanoTime();
         if (callsAlone) {
-            timeCalls(turns[0], iterations, null);
+            timeCalls(timedCalls[0], iterations, null);
         } else {
             for (long left = iterations; left > 0; left -= BATCH) {
-                iterate(turns, (int) Math.min(left, BATCH));
+                iterate(timedCalls, (int) Math.min(left, BATCH));
             }
         }
         return (double) control.allreduce(System.nanoTime() - start, Op.MAX) / 1e9;
     }
 
     /** Records this rank's time for each iteration. That includes a reading of the clock. */
-    void timeEach(Turn[] turns, long iterations, Histogram times) {
+    void timeEach(TimedCall[] timedCalls, long iterations, Histogram times) {
         if (callsAlone) {
-            timeCalls(turns[0], iterations, times);
+            timeCalls(timedCalls[0], iterations, times);
             return;
         }
         root = 0;
         control.barrier();
         long before = System.nanoTime();
         for (long i = 0; i < iterations; i++) {
-            iterate(turns, 1);
+            iterate(timedCalls, 1);
             long after = System.nanoTime();
             times.recordValue(after - before);
             before = after;
         }
     }
 
-    private void iterate(Turn[] turns, int iterations) {
+    private void iterate(TimedCall[] timedCalls, int iterations) {
         for (int i = 0; i < iterations; i++) {
-            Turn turn = turns[root];
-            root = root + 1 == turns.length ? 0 : root + 1;
+            TimedCall timedCall = timedCalls[root];
+            root = root + 1 == timedCalls.length ? 0 : root + 1;
             long now = ++step;
-            turn.produce(now);
-            turn.call().run();
-            turn.consume(now);
+            timedCall.produce(now);
+            timedCall.call().run();
+            timedCall.consume(now);
         }
     }
 
-    private long timeCalls(Turn turn, long iterations, @Nullable Histogram times) {
+    private long timeCalls(TimedCall timedCall, long iterations, @Nullable Histogram times) {
         long total = 0;
         for (long i = 0; i < iterations; i++) {
-            turn.produce(++step);
+            timedCall.produce(++step);
             control.barrier();
             long start = System.nanoTime();
-            turn.call().run();
+            timedCall.call().run();
             long nanos = System.nanoTime() - start;
-            turn.consume(step);
+            timedCall.consume(step);
             total += nanos;
             if (times != null) {
                 times.recordValue(nanos);

@@ -7,8 +7,8 @@ import io.muster.Communicator;
 import io.muster.Muster;
 import io.muster.Span;
 import io.muster.internal.lab.bench.Point;
-import io.muster.internal.lab.bench.Spread;
-import io.muster.internal.lab.bench.Work;
+import io.muster.internal.lab.bench.SyntheticTraffic;
+import io.muster.internal.lab.bench.Workload;
 import io.muster.spi.Collective;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,20 +23,20 @@ class StopwatchTest {
     /** The call is replaced by one that moves all but one word. */
     @ParameterizedTest
     @EnumSource(names = {"PRIVATE", "HEAP", "SHARED"})
-    void oneStaleCacheLineEndsTheRun(Work.Buffers buffers) {
-        Work work = new Work(Work.Method.TOUCH, buffers, Work.Style.BLOCKING, Spread.UNIFORM);
+    void oneStaleCacheLineEndsTheRun(Workload.Buffers buffers) {
+        Workload work = new Workload(Workload.Method.TOUCH, buffers, Workload.Style.BLOCKING, SyntheticTraffic.UNIFORM);
         try (Communicator alone = Muster.join();
-                Operand input = new Operand(alone, work, POINT.words());
-                Operand output = new Operand(alone, work, POINT.words())) {
+                BenchBuffer input = new BenchBuffer(alone, work, POINT.words());
+                BenchBuffer output = new BenchBuffer(alone, work, POINT.words())) {
             Stopwatch stopwatch = new Stopwatch(alone, work.method());
-            Turn right = Turns.of(alone, work, stopwatch, POINT, input, output)[0];
-            stopwatch.seconds(new Turn[] {right}, 3);
+            TimedCall right = TimedCalls.of(alone, work, stopwatch, POINT, input, output)[0];
+            stopwatch.seconds(new TimedCall[] {right}, 3);
             Span allButLastLine = input.first(POINT.words() - 8);
-            Turn wrong = new Turn(
+            TimedCall wrong = new TimedCall(
                     right.produced(), () -> output.first(POINT.words()).copyFrom(allButLastLine), right.consumed());
 
             assertThatIllegalStateException()
-                    .isThrownBy(() -> stopwatch.seconds(new Turn[] {wrong}, 1))
+                    .isThrownBy(() -> stopwatch.seconds(new TimedCall[] {wrong}, 1))
                     .withMessageStartingWith("wrong data at step 4");
         }
     }
@@ -44,11 +44,11 @@ class StopwatchTest {
     @Test
     void theRootMovesOnEveryIteration() {
         List<Integer> roots = new ArrayList<>();
-        Turn[] turns = IntStream.range(0, 3)
-                .mapToObj(root -> new Turn(new Block[0], () -> roots.add(root), new Block[0]))
-                .toArray(Turn[]::new);
+        TimedCall[] timedCalls = IntStream.range(0, 3)
+                .mapToObj(root -> new TimedCall(new Block[0], () -> roots.add(root), new Block[0]))
+                .toArray(TimedCall[]::new);
         try (Communicator alone = Muster.join()) {
-            new Stopwatch(alone, Work.Method.TOUCH).seconds(turns, 100);
+            new Stopwatch(alone, Workload.Method.TOUCH).seconds(timedCalls, 100);
         }
 
         assertThat(roots)

@@ -1,0 +1,110 @@
+package io.muster.internal.lab.bench;
+
+import io.muster.spi.Collective;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Another MPI: a shell command that starts {@code peer_bench}, to which the arguments of a pass are added. */
+public record ExternalMpi(String name, String command) {
+    private static final Set<Collective> COLLECTIVES = Set.of(
+            Collective.BARRIER, Collective.BCAST, Collective.ALLTOALLV, Collective.ALLREDUCE, Collective.ALLGATHER);
+
+    /** op,method,ranks,bytes,ns,hop_ns */
+    private static final Pattern ROUND = Pattern.compile("(\\w+),(\\w+),(\\d{1,9}),(\\d{1,18}),(\\d+),(-?\\d+)");
+
+    public ExternalMpi {
+        if (name.isBlank() || command.isBlank()) {
+            throw new IllegalArgumentException(
+                    "--peer needs a name and a command, as in --peer 'ompi=mpiexec -n 2 ./peer_bench'.");
+        }
+    }
+
+    /** Times the points, which are all of one collective. */
+    public List<BenchEvent> measure(List<Point> points, int ranks, Workload work, double seconds)
+            throws IOException, InterruptedException {
+        Optional<String> refusal = whyNot(points.get(0).collective(), work);
+        if (refusal.isPresent()) {
+            return points.stream()
+                    .<BenchEvent>map(point -> new Skipped(point, name, refusal.get()))
+                    .toList();
+        }
+        List<Matcher> rows = run(points, work, seconds)
+                .lines()
+                .map(line -> ROUND.matcher(line.strip()))
+                .filter(Matcher::matches)
+                .toList();
+        List<BenchEvent> findings = new ArrayList<>();
+        for (Point point : points) {
+            Ranking.grouped(rounds(rows, point, ranks), CorePlacement::of)
+                    .forEach((cores, rounds) -> findings.add(new Measurement(
+                            point, name, "", cores, rounds, 0, 0, point.busBytes(ranks, work.traffic()))));
+        }
+        return findings;
+    }
+
+    private static Optional<String> whyNot(Collective collective, Workload work) {
+        if (!COLLECTIVES.contains(collective)) {
+            return Optional.of("peer_bench does not time " + collective);
+        }
+        boolean same = work.method() != Workload.Method.OSU
+                && work.style() == Workload.Style.BLOCKING
+                && work.traffic() == SyntheticTraffic.UNIFORM;
+        return same
+                ? Optional.empty()
+                : Optional.of("peer_bench times only blocking calls with equal counts, by touch or plain");
+    }
+
+    private String run(List<Point> points, Workload work, double seconds) throws IOException, InterruptedException {
+        String sizes =
+                points.stream().map(point -> Long.toString(point.bytes())).collect(Collectors.joining(","));
+        Process process = new ProcessBuilder(
+                        "sh",
+                        "-c",
+                        command.strip() + " \"$@\"",
+                        "sh",
+                        points.get(0).collective().toString(),
+                        Workload.word(work.method()),
+                        sizes,
+                        Double.toString(seconds))
+                .redirectInput(new File("/dev/null"))
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        try (InputStream out = process.getInputStream()) {
+            String text = new String(out.readAllBytes(), StandardCharsets.UTF_8);
+            if (process.waitFor() != 0) {
+                throw new IllegalArgumentException("the peer " + name + " ended with status " + process.exitValue()
+                        + ". Try its command alone: " + command);
+            }
+            return text;
+        } finally {
+            process.destroy();
+        }
+    }
+
+    private List<Round> rounds(List<Matcher> rows, Point point, int ranks) {
+        List<Round> rounds = new ArrayList<>();
+        for (Matcher row : rows) {
+            if (Integer.parseInt(row.group(3)) != ranks) {
+                throw new IllegalArgumentException("the peer " + name + " ran " + row.group(3) + " ranks, but Muster "
+                        + ranks + ". Give both the same -n.");
+            }
+            if (row.group(1).equals(point.collective().toString()) && Long.parseLong(row.group(4)) == point.bytes()) {
+                rounds.add(new Round(Math.max(1, Double.parseDouble(row.group(5))), Double.parseDouble(row.group(6))));
+            }
+        }
+        if (rounds.isEmpty()) {
+            throw new IllegalArgumentException("the peer " + name + " printed no round for " + point
+                    + ". Its command must end in the path of peer_bench.");
+        }
+        return rounds;
+    }
+}
