@@ -2,12 +2,10 @@ package io.muster.shuffle;
 
 import io.muster.Communicator;
 import io.muster.Span;
-import io.muster.internal.os.Memory;
 import org.agrona.collections.IntArrayList;
 import org.agrona.collections.IntArrayQueue;
-import org.jspecify.annotations.Nullable;
 
-/** The writing half: a pool of chunks in shared memory, one of which may be open for each destination. */
+/** Writes records into a pool of chunks in shared memory, one of which may be open for each destination. */
 final class ChunkWriter {
     private static final int NONE = -1;
 
@@ -66,7 +64,7 @@ final class ChunkWriter {
         long start = startOf(open[destination]);
         next[destination] = start + ShuffleProtocol.HEADER_BYTES;
         end[destination] = start + budget.chunkBytes();
-        Memory.putLong(pool.address() + start + ShuffleProtocol.LONG_RECORD, 0);
+        pool.putLong(start + ShuffleProtocol.LONG_RECORD, 0);
         return true;
     }
 
@@ -76,15 +74,15 @@ final class ChunkWriter {
     }
 
     void addRecord(int destination, int length) {
-        Memory.putInt(pool.address() + next[destination], length);
+        pool.putInt(next[destination], length);
         next[destination] += Integer.BYTES + length;
     }
 
     /** Fills a newly opened chunk with part of a long record and sends it; returns the bytes taken. */
-    long sendPart(int destination, @Nullable Object base, long address, long remaining, long wholeLength) {
-        long bytes = Math.min(remaining, end[destination] - next[destination]);
-        Memory.putLong(pool.address() + startOf(open[destination]) + ShuffleProtocol.LONG_RECORD, wholeLength);
-        Memory.copy(base, address, null, pool.address() + next[destination], bytes);
+    long sendPart(int destination, Span record, long from) {
+        long bytes = Math.min(record.bytes() - from, end[destination] - next[destination]);
+        pool.putLong(startOf(open[destination]) + ShuffleProtocol.LONG_RECORD, record.bytes());
+        pool.put(next[destination], record.slice(from, bytes));
         next[destination] += bytes;
         flush(destination);
         return bytes;
@@ -97,7 +95,7 @@ final class ChunkWriter {
         if (chunk == NONE || used == ShuffleProtocol.HEADER_BYTES) {
             return;
         }
-        Memory.putLong(pool.address() + startOf(chunk) + ShuffleProtocol.USED, used);
+        pool.putLong(startOf(chunk) + ShuffleProtocol.USED, used);
         open[destination] = NONE;
         end[destination] = next[destination];
         lent[destination].addInt(chunk);

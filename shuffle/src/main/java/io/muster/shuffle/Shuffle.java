@@ -4,12 +4,11 @@ import io.muster.Communicator;
 import io.muster.MusterException;
 import io.muster.Op;
 import io.muster.Span;
-import io.muster.internal.os.Memory;
+import io.muster.Type;
 import java.lang.ref.Reference;
 import java.util.Objects;
 import net.openhft.chronicle.bytes.BytesOut;
 import org.agrona.DirectBuffer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's end of a shuffle: it writes records to any rank, and its handler gets those written to it.
@@ -29,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * must not call them.
  */
 public final class Shuffle implements AutoCloseable {
-    private static final long BYTE_ARRAY_START = Memory.arrayStart(byte[].class);
     private static final int NO_RANK = -1;
 
     private enum State {
@@ -96,7 +94,13 @@ public final class Shuffle implements AutoCloseable {
             writer.addRecord(destination, (int) Objects.checkIndex(length, begunBytes + 1));
         } else {
             RecordBuffer written = longRecord.of(begunBytes);
-            write(destination, null, written.address(), written.writePosition());
+            long length = written.writePosition();
+            if (makeRoom(destination, length)) {
+                exchange.pool.put(writer.recordOffset(destination), written, (int) length);
+                writer.addRecord(destination, (int) length);
+            } else {
+                writeInParts(destination, written.span().slice(0, length));
+            }
             longRecord.recycle();
         }
     }
@@ -104,7 +108,13 @@ public final class Shuffle implements AutoCloseable {
     /** Writes part of an array as one record. It may wait. */
     public void write(int destination, byte[] bytes, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, bytes.length);
-        write(destination, bytes, BYTE_ARRAY_START + offset, (long) length);
+        checkWrite(destination, length);
+        if (makeRoom(destination, length)) {
+            exchange.pool.put(writer.recordOffset(destination), bytes, offset, length);
+            writer.addRecord(destination, length);
+        } else {
+            writeInParts(destination, Span.of(bytes).slice(offset, length));
+        }
     }
 
     /** Writes {@code records} records of one length, which lie back to back in an Agrona buffer. It may wait. */
@@ -112,11 +122,7 @@ public final class Shuffle implements AutoCloseable {
         Objects.checkFromIndexSize(offset, (long) recordBytes * records, records < 0 ? -1 : batch.capacity());
         try {
             for (int index = 0; index < records; index++) {
-                write(
-                        destination,
-                        batch.byteArray(),
-                        batch.addressOffset() + offset + (long) index * recordBytes,
-                        (long) recordBytes);
+                write(destination, batch, offset + index * recordBytes, recordBytes);
             }
         } finally {
             Reference.reachabilityFence(batch);
@@ -197,16 +203,20 @@ public final class Shuffle implements AutoCloseable {
         }
     }
 
-    private void write(int destination, @Nullable Object base, long address, long length) {
+    private void write(int destination, DirectBuffer source, int offset, int length) {
         checkWrite(destination, length);
         if (makeRoom(destination, length)) {
-            Memory.copy(base, address, null, exchange.pool.address() + writer.recordOffset(destination), length);
-            writer.addRecord(destination, (int) length);
-            return;
+            exchange.pool.put(writer.recordOffset(destination), source, offset, length);
+            writer.addRecord(destination, length);
+        } else {
+            writeInParts(destination, Span.of(source, Type.BYTE).slice(offset, length));
         }
-        for (long sent = 0; sent < length; ) {
+    }
+
+    private void writeInParts(int destination, Span record) {
+        for (long sent = 0; sent < record.bytes(); ) {
             openChunk(destination);
-            sent += writer.sendPart(destination, base, address + sent, length - sent, length);
+            sent += writer.sendPart(destination, record, sent);
         }
     }
 

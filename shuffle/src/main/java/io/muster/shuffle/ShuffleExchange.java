@@ -53,7 +53,7 @@ final class ShuffleExchange {
         }
         sender = new ShuffleSender(ranks);
         writer = new ChunkWriter(ranks, pool, budget, sender);
-        reader = new ChunkReader(size, budget.bytes() / size, handler);
+        reader = new ChunkReader(size, budget.chunkBytes(), budget.bytes() / size, handler);
         receive = ranks.persistent().receive(receiveBuffer.span(), Communicator.ANY_SOURCE, Communicator.ANY_TAG);
         receive.start();
         writing.set(0, size);
