@@ -17,7 +17,8 @@ final class PowerOfTwoGroup {
     PowerOfTwoGroup(Planner plan, boolean oddSurvives) {
         this.plan = plan;
         int count = Integer.highestOneBit(plan.size());
-        pairs = plan.size() - count;
+        int pairs = plan.size() - count;
+        this.pairs = pairs;
         survivors = Primitives.ranks(count, index -> index < pairs ? 2 * index + (oddSurvives ? 1 : 0) : index + pairs);
         if (plan.collective().isRooted()) {
             survivors[indexOf(plan.root())] = plan.root();

@@ -39,7 +39,11 @@ public final class Sweep {
         this.costs = costs;
         names = subjects.stream().map(Subject::name).toList();
         for (ModelCall call : calls) {
-            rows.add(subjects.stream().map(subject -> cell(subject, call)).toList());
+            List<Cell> row = new ArrayList<>();
+            for (Subject subject : subjects) {
+                row.add(cell(subject, call));
+            }
+            rows.add(row);
         }
     }
 

@@ -2,6 +2,7 @@ package io.muster.internal.launcher.node;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
@@ -13,20 +14,29 @@ final class LinePump {
 
     private final LineBuffer buffer;
     private final Thread thread;
+    private final AtomicInteger cause;
 
     /** Counts the starts and ends of reads, so it is odd during one. */
-    private final AtomicLong steps = new AtomicLong();
+    private final AtomicLong steps;
 
-    private volatile int cause = Event.NO_RANK;
-
-    LinePump(InputStream in, int rank, boolean stderr, Consumer<Event> events) {
-        buffer = new LineBuffer(
-                LONGEST_LINE, bytes -> events.accept(new Event.Lines(rank, stderr, bytes)), named -> cause = named);
-        thread = Daemons.create("output-" + rank, () -> pump(in));
-        thread.start();
+    private LinePump(LineBuffer buffer, Thread thread, AtomicInteger cause, AtomicLong steps) {
+        this.buffer = buffer;
+        this.thread = thread;
+        this.cause = cause;
+        this.steps = steps;
     }
 
-    private void pump(InputStream in) {
+    static LinePump start(InputStream in, int rank, boolean stderr, Consumer<Event> events) {
+        AtomicInteger cause = new AtomicInteger(Event.NO_RANK);
+        AtomicLong steps = new AtomicLong();
+        LineBuffer buffer =
+                new LineBuffer(LONGEST_LINE, bytes -> events.accept(new Event.Lines(rank, stderr, bytes)), cause::set);
+        Thread thread = Daemons.create("output-" + rank, () -> pump(in, buffer, steps));
+        thread.start();
+        return new LinePump(buffer, thread, cause, steps);
+    }
+
+    private static void pump(InputStream in, LineBuffer buffer, AtomicLong steps) {
         byte[] chunk = new byte[1 << 16];
         try (in) {
             while (true) {
@@ -60,6 +70,6 @@ final class LinePump {
 
     /** The rank named by an exit report in the stream, or {@link Event#NO_RANK}. */
     int cause() {
-        return cause;
+        return cause.get();
     }
 }

@@ -106,8 +106,8 @@ public final class LocalNode implements Node {
     }
 
     private void watch(int rank, Process process) throws InterruptedException {
-        LinePump out = new LinePump(process.getInputStream(), rank, false, events);
-        LinePump err = new LinePump(process.getErrorStream(), rank, true, events);
+        LinePump out = LinePump.start(process.getInputStream(), rank, false, events);
+        LinePump err = LinePump.start(process.getErrorStream(), rank, true, events);
         int status = process.waitFor();
         out.drain();
         err.drain();

@@ -90,7 +90,7 @@ public final class RemoteNode implements Node {
     }
 
     private void listen() throws InterruptedException {
-        LinePump errors = new LinePump(ssh.getErrorStream(), Event.NO_RANK, true, events);
+        LinePump errors = LinePump.start(ssh.getErrorStream(), Event.NO_RANK, true, events);
         String problem = "";
         try {
             awaitGreeting(ssh.getInputStream());

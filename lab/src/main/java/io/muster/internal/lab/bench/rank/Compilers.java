@@ -26,7 +26,9 @@ final class Compilers {
 
     Compilers() throws IOException {
         try (Stream<Path> tasks = Files.list(Path.of("/proc/self/task"))) {
-            tasks.forEach(this::watchIfCompiler);
+            for (Path task : tasks.toList()) {
+                watchIfCompiler(task);
+            }
         }
     }
 

@@ -41,7 +41,8 @@ final class TimedCalls {
         this.words = words;
         long[][] traffic = work.traffic().words(size, words);
         this.sendCounts = traffic[rank];
-        this.receiveCounts = Arrays.stream(traffic).mapToLong(row -> row[rank]).toArray();
+        this.receiveCounts =
+                Arrays.stream(traffic).mapToLong(row -> row[world.rank()]).toArray();
     }
 
     /** A call for each root that is timed. */

@@ -22,7 +22,9 @@ final class TimedPoint implements AutoCloseable {
     TimedPoint(Point point, Map<String, Communicator> joins, Workload work, Stopwatch stopwatch) {
         // Contenders use the same pages, unless those must lie in each one's own region.
         boolean inRegion = work.buffers() == Workload.Buffers.SHARED || work.buffers() == Workload.Buffers.VIEW;
-        joins.forEach((name, world) -> {
+        for (Map.Entry<String, Communicator> join : joins.entrySet()) {
+            String name = join.getKey();
+            Communicator world = join.getValue();
             if (inRegion || operands.isEmpty()) {
                 long words = point.bufferWords(world.rank(), world.size(), work.traffic());
                 operands.add(0, new BenchBuffer(world, work, words));
@@ -38,7 +40,7 @@ final class TimedPoint implements AutoCloseable {
             } catch (IllegalStateException e) {
                 throw new IllegalStateException(name + " at " + point + ": " + e.getMessage(), e);
             }
-        });
+        }
     }
 
     @Override
