@@ -9,7 +9,7 @@ import java.nio.channels.GatheringByteChannel;
 
 /**
  * Writes each frame with one system call. Every byte of a frame has its place in the staging buffer, but large
- * off-heap segments leave a hole there and go out from where they lie. Only what the kernel did not take fills its hole.
+ * off-heap segments leave a hole there and go out from where they lie. Only unsent bytes are copied into it.
  */
 final class FrameWriter {
     private static final int MOST_RANGES = 16;

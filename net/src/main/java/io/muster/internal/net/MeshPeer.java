@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** The connections to one other rank, run by the service thread. Other threads read only {@link #state} and {@link #data}. */
+/**
+ * The connections to one other rank, run by the service thread. Other threads read only {@link #state} and {@link
+ * #data}.
+ */
 final class MeshPeer {
     /** On the watch connection, last: the body is the failure notice, if there is one. */
     private static final byte GOODBYE = 1;
@@ -209,7 +212,9 @@ final class MeshPeer {
         mesh.peerEnded(rank, last);
     }
 
-    /** A peer that says goodbye waits for the watch connection to close, which tells it that its frames are safe here. */
+    /**
+     * A peer that says goodbye waits for the watch connection to close, which tells it that its frames are safe here.
+     */
     private void collectLastFrames(long timeoutMillis) {
         boolean complete = data.bufferInput() && !frames.isCommitted();
         if (complete || timeoutMillis <= 0) {
