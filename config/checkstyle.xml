@@ -54,6 +54,11 @@
       <property name="allowSingleLineStatement" value="true"/>
     </module>
 
+    <module name="MatchXpath">
+      <property name="query" value="//CTOR_DEF//ELIST/EXPR/LITERAL_THIS | //CTOR_DEF//METHOD_REF/LITERAL_THIS"/>
+      <message key="matchxpath.match" value="A constructor must not hand out this. Use a static factory."/>
+    </module>
+
     <module name="MissingJavadocType"/>
     <module name="MissingJavadocMethod"/>
   </module>

@@ -1,6 +1,5 @@
 package io.muster;
 
-import io.muster.internal.reduce.Reduction;
 import java.util.Locale;
 
 /** Checks of arguments. Each builds its message in another method, so that the check is small enough to inline. */
@@ -34,17 +33,18 @@ final class Checks {
     }
 
     static Span usable(String role, Span span, boolean written) {
-        if (!span.storage.open || (written && span.writableType == null)) {
+        if (!span.storage.isOpen() || (written && span.writableType == null)) {
             throw unusable(role, span);
         }
         return span;
     }
 
-    /** Checks an input and an output, and returns the type that they have in common. */
-    static Type pair(Span input, Span output) {
+    static void pair(Span input, Span output) {
         usable("input", input, false);
         usable("output", output, true);
-        return input.type == output.type ? input.type : typeBesideEmpty(input, output);
+        if (input.type != output.type && !input.isUntyped() && !output.isUntyped()) {
+            throw refusal("the input is %s and the output %s. Their types must be equal; use as(Type).", input, output);
+        }
     }
 
     static void sameCount(Span input, Span output) {
@@ -70,9 +70,9 @@ final class Checks {
         return count << span.type.shift;
     }
 
-    static void onePerRank(String what, int length, int size) {
+    static void onePerRank(String role, String what, int length, int size) {
         if (length != size) {
-            throw refusal("there are %d %s for %d ranks. Give one per rank.", length, what, size);
+            throw refusal("there are %d %s for %d ranks. Give one per rank.", length, role + what, size);
         }
     }
 
@@ -93,9 +93,8 @@ final class Checks {
         }
     }
 
-    static void wholeRecords(long bytes, Reduction reduction, Type type) {
-        int recordBytes = reduction.recordBytes();
-        if (recordBytes != type.bytes() && bytes % recordBytes != 0) {
+    static void wholeRecords(long bytes, int recordBytes, Type type) {
+        if (bytes % recordBytes != 0) {
             throw refusal(
                     "the op combines records of %d %s, and a count of %d is not a whole number of them.",
                     recordBytes >> type.shift, type, bytes >> type.shift);
@@ -107,13 +106,6 @@ final class Checks {
         return count < 0
                 ? new IllegalArgumentException(block + ". Counts must be 0 or more.")
                 : new IndexOutOfBoundsException(block + ", which is outside " + span + ".");
-    }
-
-    private static Type typeBesideEmpty(Span input, Span output) {
-        if (input != Span.EMPTY && output != Span.EMPTY) {
-            throw refusal("the input is %s and the output %s. Their types must be equal; use as(Type).", input, output);
-        }
-        return input == Span.EMPTY ? output.type : input.type;
     }
 
     private static IllegalArgumentException unusable(String role, Span span) {

@@ -1,17 +1,18 @@
 package io.muster;
 
+import static io.muster.Collectives.NO_ROOT;
+
 import io.muster.internal.bootstrap.JoinRequest;
 import io.muster.internal.bootstrap.Shrink;
-import io.muster.internal.engine.Derivations;
-import io.muster.internal.engine.Purpose;
-import io.muster.internal.engine.Team;
+import io.muster.internal.comm.CommState;
+import io.muster.internal.comm.Derivations;
+import io.muster.internal.health.Purpose;
+import io.muster.internal.health.RankGroup;
 import io.muster.spi.Collective;
-import java.lang.ref.Reference;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A group of ranks that call collectives together and send each other messages.
@@ -32,62 +33,53 @@ public final class Communicator implements AutoCloseable {
     /** As the tag of a receive or probe, matches every tag. */
     public static final int ANY_TAG = -1;
 
-    final Team team;
-    final Resources resources;
+    final CommState state;
 
-    /** Binds the call that all blocking collectives reuse. */
-    private final Binder binder;
-
-    private final Shortcuts shortcuts;
+    private final Resources resources;
+    private final RankGroup group;
+    private final Collectives collectives;
+    private final Messages messages;
     private final Derivations derivations;
-    private final Mail mail;
     private final Exchanges exchanges;
     private final Nonblocking async;
     private final Nonblocking persistent;
-    /** Not used through a span's accessors, whose compiled code should suit the program's own spans. */
-    private final long[] scalars = new long[2];
 
-    private final Span scalarInput = Span.of(scalars).slice(0, 1);
-    private final Span scalarOutput = Span.of(scalars).slice(1, 1);
-    private final Span doubleInput = scalarInput.as(Type.DOUBLE);
-    private final Span doubleOutput = scalarOutput.as(Type.DOUBLE);
-
-    private Communicator(Team team, Resources resources) {
-        this.team = team;
+    private Communicator(CommState state, Resources resources) {
+        this.state = state;
         this.resources = resources;
-        binder = new Binder(team.blockingCall(), resources.reductions);
-        shortcuts = new Shortcuts(team, resources.reductions);
-        derivations = new Derivations(team);
-        mail = new Mail(team);
-        exchanges = new Exchanges(this);
-        async = new Nonblocking(team, resources, true);
-        persistent = new Nonblocking(team, resources, false);
+        group = state.group();
+        collectives = new Collectives(state, resources.reductions);
+        messages = new Messages(state);
+        derivations = new Derivations(state);
+        exchanges = new Exchanges(state, collectives, resources);
+        Request.Owner owner = new Request.Owner(state.session().engine(), collectives, messages, group.size());
+        async = new Nonblocking(owner, true);
+        persistent = new Nonblocking(owner, false);
     }
 
-    static Communicator joined(Team team, JoinRequest request) {
-        return new Communicator(
-                team, new Resources(team.session().region(), team.session().heap(), request));
+    static Communicator joined(CommState state, JoinRequest request) {
+        return new Communicator(state, new Resources(state.session(), request));
     }
 
     /** This process's number, from 0. */
     public int rank() {
-        return team.rank();
+        return group.rank();
     }
 
     /** The number of ranks. */
     public int size() {
-        return team.size();
+        return group.size();
     }
 
     /** The number of nodes. The ranks of a node share memory. */
     public int nodes() {
-        return team.topology().nodes();
+        return group.topology().nodes();
     }
 
     /** A rank's node. Nodes are numbered from 0, in the order of their lowest ranks. */
     public int nodeOf(int rank) {
         Checks.rank("rank", rank, size());
-        return team.topology().nodeOf(rank);
+        return group.topology().nodeOf(rank);
     }
 
     /**
@@ -100,140 +92,107 @@ public final class Communicator implements AutoCloseable {
 
     /** Returns once every rank has called it. */
     public void barrier() {
-        if (!shortcuts.barrier()) {
-            binder().barrier(Purpose.USER);
-            run(null, null);
-        }
+        collectives.call(Collective.BARRIER, Span.EMPTY, Span.EMPTY, null, NO_ROOT);
     }
 
     /** Copies the root's data to every other rank's. */
     public void bcast(Span data, int root) {
-        if (!shortcuts.bcast(data, root)) {
-            binder().bcast(data, root, Purpose.USER);
-            run(data, null);
-        }
+        collectives.call(Collective.BCAST, Span.EMPTY, data, null, root);
     }
 
     /** Combines the ranks' inputs, element by element, into the root's output. */
     public void reduce(Span input, Span output, Op op, int root) {
-        binder().reduce(input, output, op, root);
-        run(input, output);
+        collectives.call(Collective.REDUCE, input, output, op, root);
     }
 
     /** Combines the ranks' inputs, element by element, into every rank's output. All ranks get the same bits. */
     public void allreduce(Span input, Span output, Op op) {
-        if (!shortcuts.allreduce(input, output, op)) {
-            binder().fold(Collective.ALLREDUCE, input, output, op);
-            run(input, output);
-        }
+        collectives.call(Collective.ALLREDUCE, input, output, op, NO_ROOT);
     }
 
     /** Puts the ranks' inputs, all of one size, one after another into the root's output. */
     public void gather(Span input, Span output, int root) {
-        binder().gather(input, output, root);
-        run(input, output);
+        collectives.call(Collective.GATHER, input, output, null, root);
     }
 
     /** Puts each rank's input into that rank's block of the root's output. */
     public void gatherv(Span input, Blocks output, int root) {
-        binder().gatherv(input, output, root);
-        run(input, output);
+        collectives.call(Collective.GATHERV, input, output, null, root);
     }
 
     /** Cuts the root's input into equal blocks, and puts each into its rank's output. */
     public void scatter(Span input, Span output, int root) {
-        binder().scatter(input, output, root);
-        run(input, output);
+        collectives.call(Collective.SCATTER, input, output, null, root);
     }
 
     /** Puts each block of the root's input into its rank's output. */
     public void scatterv(Blocks input, Span output, int root) {
-        binder().scatterv(input, output, root);
-        run(input, output);
+        collectives.call(Collective.SCATTERV, input, output, null, root);
     }
 
     /** Puts the ranks' inputs, all of one size, one after another into every rank's output. */
     public void allgather(Span input, Span output) {
-        if (!shortcuts.allgather(input, output)) {
-            binder().allgather(input, output, Purpose.USER);
-            run(input, output);
-        }
+        collectives.call(Collective.ALLGATHER, input, output, null, NO_ROOT);
     }
 
     /** Puts each rank's input into that rank's block of every rank's output. */
     public void allgatherv(Span input, Blocks output) {
-        binder().allgatherv(input, output);
-        run(input, output);
+        collectives.call(Collective.ALLGATHERV, input, output, null, NO_ROOT);
     }
 
     /** Cuts input and output into equal blocks, and sends block j of rank i to block i of rank j. */
     public void alltoall(Span input, Span output) {
-        if (!shortcuts.alltoall(input, output)) {
-            binder().alltoall(input, output, Purpose.USER);
-            run(input, output);
-        }
+        collectives.call(Collective.ALLTOALL, input, output, null, NO_ROOT);
     }
 
     /** Sends block j of rank i to block i of rank j, which must be of the same size. */
     public void alltoallv(Blocks input, Blocks output) {
-        if (!shortcuts.alltoallv(input, output)) {
-            binder().alltoallv(input, output, Purpose.USER);
-            run(input, output);
-        }
+        collectives.call(Collective.ALLTOALLV, input, output, null, NO_ROOT);
     }
 
     /** Sends span j of rank i to span i of rank j, which must have as many bytes. Types may differ. */
     public void alltoallw(Span[] input, Span[] output) {
-        binder().alltoallw(input, output);
-        run(input, output);
+        collectives.call(Collective.ALLTOALLW, input, output, null, NO_ROOT);
     }
 
     /** Combines the ranks' inputs, all with the same counts, and gives each rank its block of the result. */
     public void reduceScatter(Blocks input, Span output, Op op) {
-        binder().reduceScatter(input, output, op);
-        run(input, output);
+        collectives.call(Collective.REDUCE_SCATTER, input, output, op, NO_ROOT);
     }
 
     /** Combines the ranks' inputs, and gives each rank its equal share of the result. */
     public void reduceScatterBlock(Span input, Span output, Op op) {
-        binder().reduceScatterBlock(input, output, op);
-        run(input, output);
+        collectives.call(Collective.REDUCE_SCATTER_BLOCK, input, output, op, NO_ROOT);
     }
 
     /** Combines the inputs of the ranks up to and including this one. */
     public void scan(Span input, Span output, Op op) {
-        binder().fold(Collective.SCAN, input, output, op);
-        run(input, output);
+        collectives.call(Collective.SCAN, input, output, op, NO_ROOT);
     }
 
     /** Combines the inputs of the ranks before this one. Rank 0's output is not written. */
     public void exscan(Span input, Span output, Op op) {
-        binder().fold(Collective.EXSCAN, input, output, op);
-        run(input, output);
+        collectives.call(Collective.EXSCAN, input, output, op, NO_ROOT);
     }
 
     /** Combines one number from each rank, and returns the result on all. */
     public long allreduce(long value, Op op) {
-        scalars[0] = value;
-        allreduce(scalarInput, scalarOutput, op);
-        return scalars[1];
+        return collectives.allreduce(value, false, op);
     }
 
     /** Combines one number from each rank, and returns the same bits on all. */
     public double allreduce(double value, Op op) {
-        scalars[0] = Double.doubleToRawLongBits(value);
-        allreduce(doubleInput, doubleOutput, op);
-        return Double.longBitsToDouble(scalars[1]);
+        return Double.longBitsToDouble(collectives.allreduce(Double.doubleToRawLongBits(value), true, op));
     }
 
     /** An allgatherv that finds out the counts, and returns new memory with each rank's input as its block. */
     public Blocks allgatherv(Span input) {
-        return exchanges.allgatherv(input);
+        return collectives.compose(() -> exchanges.allgatherv(input));
     }
 
     /** An alltoallv that finds out the receive counts, and returns new memory with a block from each rank. */
     public Blocks alltoallv(Blocks input) {
-        return exchanges.alltoallv(input);
+        return collectives.compose(() -> exchanges.alltoallv(input));
     }
 
     /**
@@ -241,7 +200,7 @@ public final class Communicator implements AutoCloseable {
      * not. Only the root's data counts. It must not be written until the view is closed.
      */
     public View bcastView(Span data, int root) {
-        return exchanges.bcastView(data, root);
+        return collectives.compose(() -> exchanges.bcastView(data, root));
     }
 
     /**
@@ -250,17 +209,17 @@ public final class Communicator implements AutoCloseable {
      * sender's own memory. The input must not be written until the view is closed.
      */
     public View alltoallvView(Blocks input) {
-        return exchanges.alltoallvView(input);
+        return collectives.compose(() -> exchanges.alltoallvView(input));
     }
 
     /** Sends a message, and returns once the data may be written again. That may wait for the receiver. */
     public void send(Span data, int destination, int tag) {
-        mail.send(data, destination, tag, false);
+        messages.call(Objects.requireNonNull(data), destination, tag, false, null, 0, 0);
     }
 
     /** Sends a message, and returns once the destination has begun to receive it. */
     public void sendSynchronous(Span data, int destination, int tag) {
-        mail.send(data, destination, tag, true);
+        messages.call(Objects.requireNonNull(data), destination, tag, true, null, 0, 0);
     }
 
     /**
@@ -270,22 +229,29 @@ public final class Communicator implements AutoCloseable {
      * @throws MismatchException if the message is longer than the span, or of another type and neither is BYTE
      */
     public Status receive(Span data, int source, int tag) {
-        return mail.receive(data, source, tag);
+        return messages.call(null, 0, 0, false, Objects.requireNonNull(data), source, tag);
     }
 
     /** Sends and receives at once, so that a ring of such calls cannot deadlock. The spans must not overlap. */
     public Status sendrecv(Span input, int destination, int sendTag, Span output, int source, int receiveTag) {
-        return mail.sendrecv(input, destination, sendTag, output, source, receiveTag);
+        return messages.call(
+                Objects.requireNonNull(input),
+                destination,
+                sendTag,
+                false,
+                Objects.requireNonNull(output),
+                source,
+                receiveTag);
     }
 
     /** Waits for a matching message, and describes it without receiving it. */
     public Status probe(int source, int tag) {
-        return mail.probe(source, tag, true).orElseThrow();
+        return messages.probe(source, tag, true).orElseThrow();
     }
 
     /** Describes a matching message if one has arrived, without receiving it. */
     public Optional<Status> tryProbe(int source, int tag) {
-        return mail.probe(source, tag, false);
+        return messages.probe(source, tag, false);
     }
 
     /** The calls that start at once and return a request. */
@@ -307,7 +273,7 @@ public final class Communicator implements AutoCloseable {
             throw new IllegalArgumentException("the color is " + color + ", but colors are 0 or more."
                     + " To leave a rank out, give it a color of its own and close the result.");
         }
-        return derive(() -> Objects.requireNonNull(derivations.split(color, key)));
+        return derive(() -> derivations.split(Purpose.SPLIT, color, key));
     }
 
     /** A collective that makes one communicator of the ranks of each node. */
@@ -317,7 +283,7 @@ public final class Communicator implements AutoCloseable {
 
     /** A collective that makes a communicator of the same ranks, whose calls and messages never mix with these. */
     public Communicator dup() {
-        return derive(derivations::dup);
+        return derive(() -> derivations.split(Purpose.DUP, 0, 0));
     }
 
     /**
@@ -332,34 +298,27 @@ public final class Communicator implements AutoCloseable {
 
     /** Combines an input, on the left, into an accumulator, element by element. No other rank takes part. */
     public void reduceLocal(Span input, Span accumulator, Op op) {
-        try {
-            binder().reduceLocal(input, accumulator, op);
-        } catch (UserReduction.Thrown e) {
-            throw new MusterException(e.getMessage() + ".", e.getCause());
-        } finally {
-            Reference.reachabilityFence(input);
-            Reference.reachabilityFence(accumulator);
-        }
+        collectives.reduceLocal(input, accumulator, op);
     }
 
     /** How often each algorithm has run on this rank in this join, by {@code collective/name}. */
     public Map<String, Long> algorithmCounts() {
-        return team.session().counters().snapshot();
+        return state.session().context().counters().snapshot();
     }
 
     /** The bytes of shared memory that this rank holds for this join, its shared spans included. */
     public long sharedBytesInUse() {
-        return team.session().sharedBytes();
+        return state.session().sharedBytes();
     }
 
     /** The bytes of private memory off the heap that this join holds, for early messages and algorithms' scratch. */
     public long privateBytesInUse() {
-        return team.session().privateBytes();
+        return state.session().privateBytes();
     }
 
     /** Fails the whole group: the current or next call of every rank throws, with this reason. */
     public void abort(String reason) {
-        team.session().abort(Objects.requireNonNull(reason, "reason"));
+        state.session().health().abort("aborted: " + Objects.requireNonNull(reason, "reason"));
     }
 
     /**
@@ -373,10 +332,10 @@ public final class Communicator implements AutoCloseable {
      */
     public Communicator shrink() {
         try {
-            Shrink.Joined smaller = Shrink.of(team, resources.request);
-            return joined(smaller.team(), smaller.request());
+            Shrink.Joined smaller = Shrink.of(state, resources.request);
+            return joined(smaller.state(), smaller.request());
         } catch (RuntimeException e) {
-            throw Exceptions.translate(e, team);
+            throw Exceptions.translate(e, state.session().health().rank());
         }
     }
 
@@ -387,8 +346,8 @@ public final class Communicator implements AutoCloseable {
     @Override
     public void close() {
         // The engine closes first, so that the heap keeps the pages that other ranks may still be reading.
-        team.close();
-        if (!team.isDerived()) {
+        state.close();
+        if (!group.isDerived()) {
             resources.close();
         }
     }
@@ -398,29 +357,7 @@ public final class Communicator implements AutoCloseable {
         return "rank " + rank() + " of " + size();
     }
 
-    /** Refuses while a call is in progress, whose operands the binder would overwrite. */
-    Binder binder() {
-        team.session().checkNotInside();
-        return binder;
-    }
-
-    /** Runs the bound call. Raw addresses do not keep memory alive, so its operands are kept reachable here. */
-    void run(@Nullable Object input, @Nullable Object output) {
-        try {
-            team.run(binder.call);
-        } catch (RuntimeException e) {
-            throw Exceptions.translate(e, team);
-        } finally {
-            Reference.reachabilityFence(input);
-            Reference.reachabilityFence(output);
-        }
-    }
-
-    private Communicator derive(Supplier<Team> derivation) {
-        try {
-            return new Communicator(derivation.get(), resources);
-        } catch (RuntimeException e) {
-            throw Exceptions.translate(e, team);
-        }
+    private Communicator derive(Supplier<CommState> derivation) {
+        return new Communicator(collectives.compose(derivation), resources);
     }
 }

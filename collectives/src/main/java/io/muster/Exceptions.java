@@ -1,16 +1,11 @@
 package io.muster;
 
-import io.muster.internal.engine.Failure;
-import io.muster.internal.engine.Team;
+import io.muster.internal.health.Failure;
 import io.muster.internal.os.OsException;
 
 /** Turns what the internal packages throw into the public exceptions. Anything else passes unchanged. */
 final class Exceptions {
     private Exceptions() {}
-
-    static RuntimeException translate(RuntimeException thrown, Team team) {
-        return translate(thrown, team.session().rank());
-    }
 
     static RuntimeException translate(RuntimeException thrown, int ownRank) {
         if (thrown instanceof Failure failure) {

@@ -1,12 +1,16 @@
 package io.muster;
 
-import io.muster.internal.engine.Purpose;
+import io.muster.internal.comm.CommState;
+import io.muster.internal.health.Purpose;
 import io.muster.internal.os.IoVec;
+import io.muster.internal.plan.Topology;
+import io.muster.internal.progress.Storage;
+import io.muster.spi.Collective;
 import org.agrona.BitUtil;
 
 /**
  * The calls whose receivers know no sizes beforehand, composed of ordinary ones: first the senders describe their
- * data, then whatever cannot be read in place is moved.
+ * data, then whatever cannot be read in place is moved. The caller holds the gate.
  */
 final class Exchanges {
     /** Up to here, a view's copies cost less as garbage than as a system call. */
@@ -24,7 +28,9 @@ final class Exchanges {
 
     private static final Type[] TYPES = Type.values();
 
-    private final Communicator communicator;
+    private final CommState state;
+    private final Collectives collectives;
+    private final Topology topology;
     private final Resources resources;
     private final int rank;
     private final int size;
@@ -35,11 +41,13 @@ final class Exchanges {
     private final Span receivedSpan;
     private final Span firstReceived;
 
-    Exchanges(Communicator communicator) {
-        this.communicator = communicator;
-        resources = communicator.resources;
-        rank = communicator.rank();
-        size = communicator.size();
+    Exchanges(CommState state, Collectives collectives, Resources resources) {
+        this.state = state;
+        this.collectives = collectives;
+        this.resources = resources;
+        topology = state.group().topology();
+        rank = state.group().rank();
+        size = state.group().size();
         sent = new long[DESCRIPTOR_WORDS * size];
         received = new long[DESCRIPTOR_WORDS * size];
         sentSpan = Span.of(sent);
@@ -49,10 +57,10 @@ final class Exchanges {
 
     Blocks allgatherv(Span input) {
         sent[0] = shape(Checks.usable("input", input, false).bytes, input, false);
-        communicator.binder().allgather(sentSpan.slice(0, 1), receivedSpan.slice(0, size), Purpose.COUNTS);
-        communicator.run(null, null);
+        run(Collective.ALLGATHER, Purpose.COUNTS, sentSpan.slice(0, 1), receivedSpan.slice(0, size));
+
         Blocks output = roomForReceivedShapes();
-        communicator.allgatherv(input, output);
+        run(Collective.ALLGATHERV, Purpose.USER, input, output);
         return output;
     }
 
@@ -61,10 +69,10 @@ final class Exchanges {
         for (int peer = 0; peer < size; peer++) {
             sent[peer] = shape(blocks.length(peer), input.span, false);
         }
-        communicator.binder().alltoall(sentSpan.slice(0, size), receivedSpan.slice(0, size), Purpose.COUNTS);
-        communicator.run(null, null);
+        run(Collective.ALLTOALL, Purpose.COUNTS, sentSpan.slice(0, size), receivedSpan.slice(0, size));
+
         Blocks output = roomForReceivedShapes();
-        communicator.alltoallv(input, output);
+        run(Collective.ALLTOALLV, Purpose.USER, input, output);
         return output;
     }
 
@@ -72,30 +80,27 @@ final class Exchanges {
         Checks.rank("root", root, size);
         Span source = rank == root ? Checks.usable("data", data, false) : Span.EMPTY;
         if (rank == root) {
-            received[0] = communicator.nodes() == 1 ? resources.referenceTo(source) : Resources.PRIVATE;
+            received[0] = topology.nodes() == 1 ? resources.referenceTo(source) : Resources.PRIVATE;
             received[1] = shape(source.bytes, source, false);
         }
-        communicator.binder().bcast(firstReceived, root, Purpose.VIEW);
-        communicator.run(null, null);
+        bcast(firstReceived, root);
 
         long shape = received[1];
         Span copy = Span.EMPTY;
         if (received[0] == Resources.PRIVATE) {
             copy = rank == root ? copy : roomForCopies(shape >>> SHAPE_BITS);
-            communicator.binder().bcast((rank == root ? source : copy).as(Type.BYTE), root, Purpose.VIEW);
-            communicator.run(source, copy);
+            bcast((rank == root ? source : copy).as(Type.BYTE), root);
         }
         Storage storage = resources.openView(source, copy);
         Span part = rank == root ? part(storage, source, source.address, shape) : part(storage, 0, copy, 0);
-        return new View(communicator, storage, root, part);
+        return new View(state, collectives, storage, root, part);
     }
 
     View alltoallvView(Blocks input) {
         Span source = input.span;
         list(input);
         describeBlocks(source);
-        communicator.binder().alltoall(sentSpan, receivedSpan, Purpose.VIEW);
-        communicator.run(null, null);
+        run(Collective.ALLTOALL, Purpose.VIEW, sentSpan, receivedSpan);
 
         boolean someRankCopies = false;
         for (int peer = 0; peer < size; peer++) {
@@ -109,19 +114,27 @@ final class Exchanges {
                     ? part(storage, source, blocks.address(rank), sent[DESCRIPTOR_WORDS * rank + 1])
                     : part(storage, peer, copies.span, someRankCopies ? copies.offset(peer) : 0);
         }
-        return new View(communicator, storage, 0, parts);
+        return new View(state, collectives, storage, 0, parts);
+    }
+
+    private void run(Collective collective, Purpose purpose, Object input, Object output) {
+        collectives.run(collective, purpose, input, output, null, Collectives.NO_ROOT);
+    }
+
+    private void bcast(Span data, int root) {
+        collectives.run(Collective.BCAST, Purpose.VIEW, Span.EMPTY, data, null, root);
     }
 
     private void list(Blocks input) {
         Checks.usable("input", input.span, false);
-        Binder.blocks("input", blocks, input, size);
+        Arguments.listBlocks("input", blocks, input, size);
     }
 
     private void describeBlocks(Span source) {
         long reference = resources.referenceTo(source);
         boolean someRankCopies = false;
         for (int peer = 0; peer < size; peer++) {
-            boolean viewable = reference != Resources.PRIVATE && communicator.nodeOf(peer) == communicator.nodeOf(rank);
+            boolean viewable = reference != Resources.PRIVATE && topology.nodeOf(peer) == topology.nodeOf(rank);
             sent[DESCRIPTOR_WORDS * peer] =
                     viewable ? reference + blocks.address(peer) - source.address : Resources.PRIVATE;
             someRankCopies |= !viewable && peer != rank && blocks.length(peer) > 0;
@@ -146,8 +159,8 @@ final class Exchanges {
             end = BitUtil.align(end + receiveCounts[peer], Long.BYTES);
         }
         Blocks copies = Blocks.of(roomForCopies(end), receiveCounts, receiveOffsets);
-        communicator.binder().alltoallv(Blocks.of(source.as(Type.BYTE), sendCounts, sendOffsets), copies, Purpose.VIEW);
-        communicator.run(source, copies);
+        run(Collective.ALLTOALLV, Purpose.VIEW, Blocks.of(source.as(Type.BYTE), sendCounts, sendOffsets), copies);
+
         return copies;
     }
 
@@ -171,10 +184,10 @@ final class Exchanges {
     }
 
     private static long shape(long bytes, Span source, boolean someRankCopies) {
-        return bytes << SHAPE_BITS
+        return (bytes << SHAPE_BITS)
                 | (someRankCopies ? SOME_RANK_COPIES : 0)
                 | (source.swapped ? SWAPPED : 0)
-                | (source == Span.EMPTY ? UNTYPED : 0)
+                | (source.isUntyped() ? UNTYPED : 0)
                 | source.type.ordinal();
     }
 

@@ -1,11 +1,10 @@
 package io.muster;
 
-import io.muster.internal.engine.Call;
-import io.muster.internal.engine.Purpose;
-import io.muster.internal.engine.Team;
+import static io.muster.Collectives.NO_ROOT;
+
 import io.muster.spi.Collective;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The calls of a {@link Communicator} in the form that returns a {@link Request}: a started one from
@@ -13,150 +12,144 @@ import java.util.stream.Stream;
  * here and at every start. All ranks must start their collectives in the same order.
  */
 public final class Nonblocking {
-    private final Team team;
-    private final Resources resources;
+    private final Request.Owner owner;
     private final boolean starts;
 
-    Nonblocking(Team team, Resources resources, boolean starts) {
-        this.team = team;
-        this.resources = resources;
+    Nonblocking(Request.Owner owner, boolean starts) {
+        this.owner = owner;
         this.starts = starts;
     }
 
     /** As {@link Communicator#barrier()}. */
     public Request barrier() {
-        return collective(binder -> binder.barrier(Purpose.USER));
+        return collective(Collective.BARRIER, Span.EMPTY, Span.EMPTY, null, NO_ROOT);
     }
 
     /** As {@link Communicator#bcast(Span, int)}. */
     public Request bcast(Span data, int root) {
-        return collective(binder -> binder.bcast(data, root, Purpose.USER), data);
+        return collective(Collective.BCAST, Span.EMPTY, data, null, root);
     }
 
     /** As {@link Communicator#reduce(Span, Span, Op, int)}. */
     public Request reduce(Span input, Span output, Op op, int root) {
-        return collective(binder -> binder.reduce(input, output, op, root), input, output);
+        return collective(Collective.REDUCE, input, output, op, root);
     }
 
     /** As {@link Communicator#allreduce(Span, Span, Op)}. */
     public Request allreduce(Span input, Span output, Op op) {
-        return collective(binder -> binder.fold(Collective.ALLREDUCE, input, output, op), input, output);
+        return collective(Collective.ALLREDUCE, input, output, op, NO_ROOT);
     }
 
     /** As {@link Communicator#gather(Span, Span, int)}. */
     public Request gather(Span input, Span output, int root) {
-        return collective(binder -> binder.gather(input, output, root), input, output);
+        return collective(Collective.GATHER, input, output, null, root);
     }
 
     /** As {@link Communicator#gatherv(Span, Blocks, int)}. */
     public Request gatherv(Span input, Blocks output, int root) {
-        return collective(binder -> binder.gatherv(input, output, root), input, output.span);
+        return collective(Collective.GATHERV, input, output, null, root);
     }
 
     /** As {@link Communicator#scatter(Span, Span, int)}. */
     public Request scatter(Span input, Span output, int root) {
-        return collective(binder -> binder.scatter(input, output, root), input, output);
+        return collective(Collective.SCATTER, input, output, null, root);
     }
 
     /** As {@link Communicator#scatterv(Blocks, Span, int)}. */
     public Request scatterv(Blocks input, Span output, int root) {
-        return collective(binder -> binder.scatterv(input, output, root), input.span, output);
+        return collective(Collective.SCATTERV, input, output, null, root);
     }
 
     /** As {@link Communicator#allgather(Span, Span)}. */
     public Request allgather(Span input, Span output) {
-        return collective(binder -> binder.allgather(input, output, Purpose.USER), input, output);
+        return collective(Collective.ALLGATHER, input, output, null, NO_ROOT);
     }
 
     /** As {@link Communicator#allgatherv(Span, Blocks)}. */
     public Request allgatherv(Span input, Blocks output) {
-        return collective(binder -> binder.allgatherv(input, output), input, output.span);
+        return collective(Collective.ALLGATHERV, input, output, null, NO_ROOT);
     }
 
     /** As {@link Communicator#alltoall(Span, Span)}. */
     public Request alltoall(Span input, Span output) {
-        return collective(binder -> binder.alltoall(input, output, Purpose.USER), input, output);
+        return collective(Collective.ALLTOALL, input, output, null, NO_ROOT);
     }
 
     /** As {@link Communicator#alltoallv(Blocks, Blocks)}. */
     public Request alltoallv(Blocks input, Blocks output) {
-        return collective(binder -> binder.alltoallv(input, output, Purpose.USER), input.span, output.span);
+        return collective(Collective.ALLTOALLV, input, output, null, NO_ROOT);
     }
 
     /** As {@link Communicator#alltoallw(Span[], Span[])}. */
     public Request alltoallw(Span[] input, Span[] output) {
-        Span[] inputs = input.clone();
-        Span[] outputs = output.clone();
-        Span[] all = Stream.concat(Stream.of(inputs), Stream.of(outputs)).toArray(Span[]::new);
-        return collective(binder -> binder.alltoallw(inputs, outputs), all);
+        return collective(Collective.ALLTOALLW, input.clone(), output.clone(), null, NO_ROOT);
     }
 
     /** As {@link Communicator#reduceScatter(Blocks, Span, Op)}. */
     public Request reduceScatter(Blocks input, Span output, Op op) {
-        return collective(binder -> binder.reduceScatter(input, output, op), input.span, output);
+        return collective(Collective.REDUCE_SCATTER, input, output, op, NO_ROOT);
     }
 
     /** As {@link Communicator#reduceScatterBlock(Span, Span, Op)}. */
     public Request reduceScatterBlock(Span input, Span output, Op op) {
-        return collective(binder -> binder.reduceScatterBlock(input, output, op), input, output);
+        return collective(Collective.REDUCE_SCATTER_BLOCK, input, output, op, NO_ROOT);
     }
 
     /** As {@link Communicator#scan(Span, Span, Op)}. */
     public Request scan(Span input, Span output, Op op) {
-        return collective(binder -> binder.fold(Collective.SCAN, input, output, op), input, output);
+        return collective(Collective.SCAN, input, output, op, NO_ROOT);
     }
 
     /** As {@link Communicator#exscan(Span, Span, Op)}. */
     public Request exscan(Span input, Span output, Op op) {
-        return collective(binder -> binder.fold(Collective.EXSCAN, input, output, op), input, output);
+        return collective(Collective.EXSCAN, input, output, op, NO_ROOT);
     }
 
     /** As {@link Communicator#send}. */
     public Request send(Span data, int destination, int tag) {
-        return send(data, destination, tag, false);
+        return message(Objects.requireNonNull(data), destination, tag, false, null, 0, 0);
     }
 
     /** As {@link Communicator#sendSynchronous}. */
     public Request sendSynchronous(Span data, int destination, int tag) {
-        return send(data, destination, tag, true);
+        return message(Objects.requireNonNull(data), destination, tag, true, null, 0, 0);
     }
 
     /** As {@link Communicator#receive}; see {@link Request#status}. */
     public Request receive(Span data, int source, int tag) {
-        Mail mail = new Mail(team);
-        Runnable check = () -> mail.checkReceive(data, source, tag);
-        Runnable start = () -> mail.startReceive(data, source, tag);
-        return request(new Work(mail.incoming, mail.incoming, check, start, () -> mail.received(data), data));
+        return message(null, 0, 0, false, Objects.requireNonNull(data), source, tag);
     }
 
     /** As {@link Communicator#sendrecv}; see {@link Request#status}. */
     public Request sendrecv(Span input, int destination, int sendTag, Span output, int source, int receiveTag) {
-        Mail mail = new Mail(team);
-        Runnable check = () -> mail.checkBoth(input, destination, sendTag, output, source, receiveTag);
-        Runnable start = () -> mail.startBoth(input, destination, sendTag, output, source, receiveTag);
-        return request(
-                new Work(mail.outgoing, mail.incoming, check, start, () -> mail.received(output), input, output));
+        return message(
+                Objects.requireNonNull(input),
+                destination,
+                sendTag,
+                false,
+                Objects.requireNonNull(output),
+                source,
+                receiveTag);
     }
 
-    private Request send(Span data, int destination, int tag, boolean synchronous) {
-        Mail mail = new Mail(team);
-        Runnable check = () -> mail.checkSend(data, destination, tag);
-        Runnable start = () -> mail.startSend(data, destination, tag, synchronous);
-        return request(new Work(mail.outgoing, mail.outgoing, check, start, () -> null, data));
+    private Request message(
+            @Nullable Span input,
+            int destination,
+            int sendTag,
+            boolean synchronous,
+            @Nullable Span output,
+            int source,
+            int receiveTag) {
+        owner.messages().checkEnvelopes(input != null, destination, sendTag, source, receiveTag);
+        return request(new Request(owner, input, destination, sendTag, synchronous, output, source, receiveTag));
     }
 
-    private Request collective(Consumer<Binder> binding, Span... spans) {
-        Call call = new Call(team);
-        Binder binder = new Binder(call, resources.reductions);
-        return request(new Work(call, call, () -> binding.accept(binder), () -> team.start(call), () -> null, spans));
+    private Request collective(Collective collective, Object input, Object output, @Nullable Op op, int root) {
+        Checks.rank("root", root, owner.size());
+        return request(new Request(owner, collective, input, output, op, root));
     }
 
-    private Request request(Work work) {
-        Request request = new Request(resources.inFlight, work);
-        if (starts) {
-            return request.start();
-        }
-        work.check().run();
-        return request;
+    private Request request(Request request) {
+        return starts ? request.start() : request.check();
     }
 }

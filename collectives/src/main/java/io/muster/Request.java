@@ -1,11 +1,15 @@
 package io.muster;
 
-import io.muster.internal.engine.AnyOf;
-import io.muster.internal.engine.MessageOperation;
-import io.muster.internal.engine.Session;
-import io.muster.internal.engine.Team;
+import io.muster.internal.call.Call;
+import io.muster.internal.health.Purpose;
+import io.muster.internal.progress.AnyOf;
+import io.muster.internal.progress.MessageOperation;
+import io.muster.internal.progress.Operation;
+import io.muster.internal.progress.ProgressEngine;
+import io.muster.spi.Collective;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,20 +21,76 @@ public final class Request {
     /** What {@link #awaitAny} and {@link #testAny} return when there is no request to report. */
     public static final int NONE = -1;
 
-    final Work work;
+    /** What a request needs of its communicator. */
+    record Owner(ProgressEngine engine, Collectives collectives, Messages messages, int size) {}
 
-    /** Belongs to {@link InFlight}. */
-    int place = InFlight.ABSENT;
+    private static final Collective[] COLLECTIVES = Collective.values();
+    private static final byte MESSAGE = -1;
+    private static final byte SYNCHRONOUS_MESSAGE = -2;
 
-    private final Team team;
-    private final InFlight inFlight;
+    // A request is all that a call allocates, and fresh heap costs more than a short call does, so the fields are
+    // narrow.
+
+    private final Owner owner;
+
+    /**
+     * A collective's ordinal, or else a send, a receive or both, whose spans are null for the half that is left out.
+     */
+    private final byte kind;
+
+    private final @Nullable Object input;
+    private final @Nullable Object output;
+    private final @Nullable Op op;
+    private final short rootOrDestination;
+    private final int sendTag;
+
+    /** A wildcard is negative. Once it has matched, it is the complement of what it matched. */
+    private short source;
+
+    private int receiveTag;
+
+    /** {@link #NONE} unless a message was received. */
+    private long receivedBytes = NONE;
+
     private boolean active;
-    private @Nullable Status status;
 
-    Request(InFlight inFlight, Work work) {
-        this.team = work.first().team();
-        this.inFlight = inFlight;
-        this.work = work;
+    /** Null unless the request is active, and even then if its call ended at once. */
+    private @Nullable Operation operation;
+
+    Request(Owner owner, Collective collective, Object input, Object output, @Nullable Op op, int root) {
+        this(owner, (byte) collective.ordinal(), input, output, op, root, 0);
+    }
+
+    Request(
+            Owner owner,
+            @Nullable Span input,
+            int destination,
+            int sendTag,
+            boolean synchronous,
+            @Nullable Span output,
+            int source,
+            int receiveTag) {
+        this(owner, synchronous ? SYNCHRONOUS_MESSAGE : MESSAGE, input, output, null, destination, sendTag);
+        this.source = (short) source;
+        this.receiveTag = receiveTag;
+    }
+
+    /** The ranks and tags must have been checked. */
+    private Request(
+            Owner owner,
+            byte kind,
+            @Nullable Object input,
+            @Nullable Object output,
+            @Nullable Op op,
+            int rank,
+            int tag) {
+        this.owner = owner;
+        this.kind = kind;
+        this.input = input;
+        this.output = output;
+        this.op = op;
+        rootOrDestination = (short) rank;
+        sendTag = tag;
     }
 
     /**
@@ -39,20 +99,33 @@ public final class Request {
      * @throws IllegalStateException if the request is active
      */
     public Request start() {
-        if (active) {
-            throw new IllegalStateException("the request is still active. Await it before starting it again.");
-        }
-        work.check().run();
-        inFlight.add(this);
+        ProgressEngine engine = enter();
         try {
-            work.start().run();
+            if (active) {
+                throw new IllegalStateException("the request is still active. Await it before starting it again.");
+            }
+            Operation started = kind >= 0
+                    ? owner.collectives.start(
+                            COLLECTIVES[kind], Purpose.USER, input, output, op, rootOrDestination, false)
+                    : owner.messages.start(
+                            (Span) input,
+                            rootOrDestination,
+                            sendTag,
+                            kind == SYNCHRONOUS_MESSAGE,
+                            (Span) output,
+                            Math.max(source, Communicator.ANY_SOURCE),
+                            Math.max(receiveTag, Communicator.ANY_TAG),
+                            false);
+            engine.health().checkAfterCall();
+            operation = started;
+            active = true;
+            receivedBytes = kind < 0 && output != null && started == null ? owner.messages.receivedBytes() : NONE;
+            return this;
         } catch (RuntimeException e) {
-            inFlight.remove(this);
-            throw Exceptions.translate(e, team);
+            throw Exceptions.translate(e, engine.health().rank());
+        } finally {
+            engine.gate().leave();
         }
-        active = true;
-        status = null;
-        return this;
     }
 
     /** Whether the request has been started and its end not yet been reported. */
@@ -62,24 +135,12 @@ public final class Request {
 
     /** Moves data without waiting; true if the call has ended, or the request is not active. */
     public boolean test() {
-        if (active && advance()) {
-            end();
-        }
-        return !active;
+        return advance(false, true);
     }
 
     /** Waits for the call to end, if the request is active, and returns this request. */
     public Request await() {
-        if (active) {
-            try {
-                do {
-                    team.session().await(work.pending());
-                } while (!work.isDone());
-            } catch (RuntimeException e) {
-                throw failed(e);
-            }
-            end();
-        }
+        advance(true, true);
         return this;
     }
 
@@ -89,26 +150,31 @@ public final class Request {
      * @throws IllegalStateException if this request has received none
      */
     public Status status() {
-        if (status == null) {
+        if (active || receivedBytes == NONE) {
             throw new IllegalStateException("only a receive has a status, once a test or await has seen it end.");
         }
-        return status;
+        return owner.messages.statusOf(
+                source < 0 ? ~source : source, receiveTag < 0 ? ~receiveTag : receiveTag, receivedBytes);
     }
 
     /** Withdraws a receive that no message has matched yet, which ends it. For any other request, returns false. */
     public boolean cancel() {
+        ProgressEngine engine = enter();
         try {
-            if (!active
-                    || work.first() != work.second()
-                    || !(work.first() instanceof MessageOperation message)
-                    || !message.cancel()) {
+            if (input != null || !(operation instanceof MessageOperation receive)) {
                 return false;
             }
+            engine.health().check();
+            if (receive.cancel()) {
+                deactivate();
+                owner.messages.finish(receive, null);
+            }
+            return !active;
         } catch (RuntimeException e) {
-            throw Exceptions.translate(e, team);
+            throw Exceptions.translate(e, engine.health().rank());
+        } finally {
+            engine.gate().leave();
         }
-        deactivate();
-        return true;
     }
 
     /** Waits for all the requests to end. */
@@ -121,7 +187,7 @@ public final class Request {
     /** Moves data without waiting; true if all the requests have ended. Until then, all stay active. */
     public static boolean testAll(Request... requests) {
         for (Request request : requests) {
-            if (request.active && !request.advance()) {
+            if (!request.advance(false, false)) {
                 return false;
             }
         }
@@ -138,16 +204,21 @@ public final class Request {
             if (active.isEmpty()) {
                 return NONE;
             }
-            Session session = active.get(0).team.session();
-            if (active.stream().anyMatch(request -> request.team.session() != session)) {
+            ProgressEngine engine = active.get(0).owner.engine;
+            if (active.stream().anyMatch(request -> !request.owner.engine.equals(engine))) {
                 throw new IllegalArgumentException("the requests belong to different joins. Poll them with testAny.");
             }
-            AnyOf any = new AnyOf(
-                    active.stream().map(request -> request.work.pending()).toList());
+            engine.gate().enter();
             try {
-                session.await(any);
+                if (active.stream().noneMatch(Request::hasEnded)) {
+                    engine.await(new AnyOf(active.stream()
+                            .map(request -> Objects.requireNonNull(request.operation))
+                            .toList()));
+                }
             } catch (RuntimeException e) {
-                throw active.get(Math.max(0, any.firstDone())).failed(e);
+                throw Exceptions.translate(e, engine.health().rank());
+            } finally {
+                engine.gate().leave();
             }
             ended = testAny(requests);
         }
@@ -163,7 +234,7 @@ public final class Request {
         }
         // Testing the later ones may have ended an earlier one.
         for (int index = 0; index < requests.length; index++) {
-            if (requests[index].active && requests[index].work.isDone()) {
+            if (requests[index].active && requests[index].hasEnded()) {
                 requests[index].await();
                 return index;
             }
@@ -171,29 +242,81 @@ public final class Request {
         return NONE;
     }
 
-    private boolean advance() {
+    /** Checks the arguments as they are now, and starts nothing. */
+    Request check() {
+        if (kind < 0) {
+            owner.messages.checkSpans((Span) input, (Span) output);
+            return this;
+        }
+        ProgressEngine engine = enter();
         try {
-            return team.session().test(work.pending()) && work.isDone();
+            owner.collectives.check(COLLECTIVES[kind], input, output, op, rootOrDestination);
+            return this;
+        } finally {
+            engine.gate().leave();
+        }
+    }
+
+    /** Whether the call has ended, or the request is not active. Only if {@code reports} does it cease to be active. */
+    private boolean advance(boolean waits, boolean reports) {
+        if (operation != null) {
+            return advanceInGate(waits, reports);
+        }
+        if (active) {
+            owner.collectives.checkHealth();
+            active = !reports;
+        }
+        return true;
+    }
+
+    private boolean advanceInGate(boolean waits, boolean reports) {
+        ProgressEngine engine = enter();
+        try {
+            Operation started = Objects.requireNonNull(operation);
+            if (waits) {
+                engine.await(started);
+            } else if (!engine.test(started)) {
+                return false;
+            }
+            engine.health().checkAfterCall();
+            if (reports) {
+                end();
+            }
+            return true;
         } catch (RuntimeException e) {
-            throw failed(e);
+            throw Exceptions.translate(e, engine.health().rank());
+        } finally {
+            engine.gate().leave();
         }
     }
 
-    /** A call can end by being refused, after which the communicator goes on. */
-    private RuntimeException failed(RuntimeException thrown) {
-        if (thrown instanceof IllegalArgumentException && work.isDone()) {
-            deactivate();
-        }
-        return Exceptions.translate(thrown, team);
-    }
-
+    /** Throws if the call was refused, or its message does not suit its span. The communicator then goes on. */
     private void end() {
+        Operation ended = operation;
         deactivate();
-        status = work.end().get();
+        if (ended instanceof Call call) {
+            owner.collectives.finish(call);
+        } else if (ended instanceof MessageOperation message) {
+            owner.messages.finish(message, (Span) output);
+            if (output != null) {
+                source = source < 0 ? (short) ~message.source() : source;
+                receiveTag = receiveTag < 0 ? ~message.tag() : receiveTag;
+                receivedBytes = message.bytes();
+            }
+        }
+    }
+
+    private boolean hasEnded() {
+        return operation == null || operation.isDone();
     }
 
     private void deactivate() {
         active = false;
-        inFlight.remove(this);
+        operation = null;
+    }
+
+    private ProgressEngine enter() {
+        owner.engine.gate().enter();
+        return owner.engine;
     }
 }

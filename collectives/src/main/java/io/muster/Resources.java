@@ -1,7 +1,9 @@
 package io.muster;
 
 import io.muster.internal.bootstrap.JoinRequest;
+import io.muster.internal.comm.Session;
 import io.muster.internal.os.OsException;
+import io.muster.internal.progress.Storage;
 import io.muster.internal.shm.Region;
 import io.muster.internal.shm.heap.SharedHeap;
 import java.util.HashSet;
@@ -14,7 +16,6 @@ final class Resources {
     static final long PRIVATE = -1;
 
     final Reductions reductions = new Reductions();
-    final InFlight inFlight = new InFlight();
 
     /** What this rank joined with. */
     final JoinRequest request;
@@ -27,10 +28,10 @@ final class Resources {
 
     private boolean closed;
 
-    Resources(Region region, SharedHeap heap, JoinRequest request) {
+    Resources(Session session, JoinRequest request) {
         this.request = request;
-        this.region = region;
-        this.heap = heap;
+        region = session.membership().region();
+        heap = session.heap();
     }
 
     Span allocateShared(Type type, long bytes) {
@@ -46,7 +47,9 @@ final class Resources {
 
     /** The storage of a view's spans, which may lie in the region, in this rank's source, or among the copies. */
     Storage openView(Span source, Span copies) {
-        source.storage.hold();
+        if (!source.storage.tryHold()) {
+            throw new IllegalArgumentException("the span is closed.");
+        }
         return track(new ViewedMemory(region, source, copies), () -> {
             source.storage.drop();
             copies.close();

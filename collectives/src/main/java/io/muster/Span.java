@@ -1,6 +1,7 @@
 package io.muster;
 
 import io.muster.internal.os.Memory;
+import io.muster.internal.progress.Storage;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -147,7 +148,7 @@ public final class Span implements AutoCloseable {
 
     /** Whether the span may still be used. */
     public boolean isOpen() {
-        return storage.open;
+        return storage.isOpen();
     }
 
     /** Part of the same memory, which is open for as long as this span is. */
@@ -166,10 +167,10 @@ public final class Span implements AutoCloseable {
     /** Copies all of a span of the same type to the front of this one. They may overlap, or differ in byte order. */
     public void copyFrom(Span source) {
         source.requireOpen();
-        if (!storage.open || isReadOnly()) {
+        if (!storage.isOpen() || isReadOnly()) {
             throw refusal(null, type, 0);
         }
-        if (source.type != type && source != EMPTY) {
+        if (source.type != type && !source.isUntyped()) {
             throw new IllegalArgumentException(
                     "cannot copy " + source + " to " + this + ". Use as(Type) to copy the bytes.");
         }
@@ -285,8 +286,13 @@ public final class Span implements AutoCloseable {
 
     @Override
     public String toString() {
-        return (storage.open ? "a " : "a closed ") + (isReadOnly() ? "read-only " : "") + "span of " + count + " "
+        return (storage.isOpen() ? "a " : "a closed ") + (isReadOnly() ? "read-only " : "") + "span of " + count + " "
                 + type;
+    }
+
+    /** Whether this is {@link #EMPTY}, which has no type of its own. */
+    boolean isUntyped() {
+        return this == EMPTY;
     }
 
     private Span derive(Type newType, long offset, long newBytes) {
@@ -380,19 +386,19 @@ public final class Span implements AutoCloseable {
     }
 
     private void check(@Nullable Type allowed, Type wanted, long index) {
-        if (allowed != wanted || !storage.open || index < 0 || index >= count) {
+        if (allowed != wanted || !storage.isOpen() || index < 0 || index >= count) {
             throw refusal(allowed, wanted, index);
         }
     }
 
     private void requireOpen() {
-        if (!storage.open) {
+        if (!storage.isOpen()) {
             throw refusal(type, type, 0);
         }
     }
 
     private RuntimeException refusal(@Nullable Type allowed, Type wanted, long index) {
-        if (!storage.open) {
+        if (!storage.isOpen()) {
             return new IllegalStateException("cannot use " + this + ": it, its view or its communicator was closed.");
         }
         if (wanted != type) {

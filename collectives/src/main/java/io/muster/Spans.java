@@ -3,6 +3,7 @@ package io.muster;
 import io.muster.internal.os.Memory;
 import io.muster.internal.os.NativeBlock;
 import io.muster.internal.os.OsException;
+import io.muster.internal.progress.Storage;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -9,27 +9,19 @@ import org.jspecify.annotations.Nullable;
  * Runs a user's op on copies, so that whatever it does, it reaches neither a peer's memory nor a half-written result.
  * Ranges are cut into batches of 2^k records, for which the spans are made beforehand.
  */
-final class UserReduction implements Reduction {
+final class UserReduction extends Reduction {
     private static final int BATCH_BYTES = 4096;
 
     /** Three records must fit in one array. */
     private static final int LARGEST_RECORD = 256 << 20;
 
     private final Op.Combiner combiner;
-    private final boolean commutative;
-    private final int recordBytes;
     private final Batch[] batches;
 
     UserReduction(Op op, Op.Combiner combiner, Type type) {
-        long bytes = type.bytesOf(op.recordCount);
-        if (bytes > LARGEST_RECORD) {
-            throw new IllegalArgumentException("a record of " + op.recordCount + " " + type + " takes " + bytes
-                    + " bytes, but the limit is " + LARGEST_RECORD + ". Gather such records and combine them.");
-        }
+        super(Operator.USER, recordBytesOf(op, type), op.isCommutative());
         this.combiner = combiner;
-        this.commutative = op.isCommutative();
-        this.recordBytes = (int) bytes;
-        int largest = log2(Math.max(1, BATCH_BYTES / recordBytes));
+        int largest = log2(Math.max(1, BATCH_BYTES / recordBytes()));
         long stride = (long) op.recordCount << largest;
         Span all = Spans.fresh(type, 3 * type.bytesOf(stride), false, Spans.LONGEST_ARRAY);
         batches = new Batch[largest + 1];
@@ -37,21 +29,6 @@ final class UserReduction implements Reduction {
             long count = (long) op.recordCount << k;
             batches[k] = new Batch(all.slice(0, count), all.slice(stride, count), all.slice(2 * stride, count));
         }
-    }
-
-    @Override
-    public Operator operator() {
-        return Operator.USER;
-    }
-
-    @Override
-    public boolean isCommutative() {
-        return commutative;
-    }
-
-    @Override
-    public int recordBytes() {
-        return recordBytes;
     }
 
     @Override
@@ -64,7 +41,7 @@ final class UserReduction implements Reduction {
             long target,
             long bytes) {
         for (long done = 0; done < bytes; ) {
-            Batch batch = batches[Math.min(batches.length - 1, log2((bytes - done) / recordBytes))];
+            Batch batch = batches[Math.min(batches.length - 1, log2((bytes - done) / recordBytes()))];
             long step = batch.result.bytes;
             Memory.copy(leftBase, left + done, batch.left.base, batch.left.address, step);
             Memory.copy(rightBase, right + done, batch.right.base, batch.right.address, step);
@@ -76,6 +53,15 @@ final class UserReduction implements Reduction {
             Memory.copy(batch.result.base, batch.result.address, targetBase, target + done, step);
             done += step;
         }
+    }
+
+    private static int recordBytesOf(Op op, Type type) {
+        long bytes = type.bytesOf(op.recordCount);
+        if (bytes > LARGEST_RECORD) {
+            throw new IllegalArgumentException("a record of " + op.recordCount + " " + type + " takes " + bytes
+                    + " bytes, but the limit is " + LARGEST_RECORD + ". Gather such records and combine them.");
+        }
+        return (int) bytes;
     }
 
     private static int log2(long value) {

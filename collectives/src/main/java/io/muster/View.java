@@ -1,25 +1,30 @@
 package io.muster;
 
-import io.muster.internal.engine.Purpose;
+import io.muster.internal.comm.CommState;
+import io.muster.internal.health.Purpose;
+import io.muster.internal.progress.Storage;
+import io.muster.spi.Collective;
 
 /** What the ranks sent to this one, read where it lies. Every rank must close its view, in the order of its calls. */
 public final class View implements AutoCloseable {
-    private final Communicator communicator;
+    private final CommState state;
+    private final Collectives collectives;
     private final Storage storage;
     private final Span[] parts;
     private final int firstSender;
 
-    View(Communicator communicator, Storage storage, int firstSender, Span... parts) {
-        this.communicator = communicator;
+    View(CommState state, Collectives collectives, Storage storage, int firstSender, Span... parts) {
+        this.state = state;
+        this.collectives = collectives;
         this.storage = storage;
         this.firstSender = firstSender;
-        communicator.team.viewOpened();
+        state.countViews(1);
         this.parts = parts;
     }
 
     /** What a rank sent, in that rank's type and byte order: read-only, and valid until the view is closed. */
     public Span from(int rank) {
-        if (!storage.open) {
+        if (!storage.isOpen()) {
             throw new IllegalStateException("the view is closed. Copy what is needed before closing it.");
         }
         if (rank < firstSender || rank >= firstSender + parts.length) {
@@ -35,16 +40,19 @@ public final class View implements AutoCloseable {
      */
     @Override
     public void close() {
-        try {
-            if (storage.open && !communicator.team.session().isClosed()) {
-                Binder binder = communicator.binder();
-                binder.barrier(Purpose.CLOSE_VIEW);
-                communicator.team.closeView(binder.call);
-            }
-        } catch (RuntimeException e) {
-            throw Exceptions.translate(e, communicator.team);
-        } finally {
+        if (!storage.isOpen() || state.session().health().isClosed()) {
             storage.close();
+            return;
         }
+        collectives.compose(() -> {
+            try {
+                collectives.run(
+                        Collective.BARRIER, Purpose.CLOSE_VIEW, Span.EMPTY, Span.EMPTY, null, Collectives.NO_ROOT);
+                return this;
+            } finally {
+                state.countViews(-1);
+                storage.close();
+            }
+        });
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.muster.internal.progress.Storage;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -137,12 +138,12 @@ class SpanTest {
     void memoryInUseIsReleasedOnceItIsDropped() {
         AtomicInteger releases = new AtomicInteger();
         Storage storage = new Storage(null, released -> releases.incrementAndGet());
-        storage.hold();
+        assertThat(storage.tryHold()).isTrue();
         storage.close();
         storage.close();
         assertThat(releases).hasValue(0);
         storage.drop();
         assertThat(releases).hasValue(1);
-        assertThatIllegalArgumentException().isThrownBy(storage::hold);
+        assertThat(storage.tryHold()).isFalse();
     }
 }

@@ -39,25 +39,32 @@ public enum Collective {
     /** One block in; out, the fold over the ranks before this one. Rank 0's output is untouched. */
     EXSCAN;
 
+    private static final int ROOTED =
+            BCAST.bit() | REDUCE.bit() | GATHER.bit() | GATHERV.bit() | SCATTER.bit() | SCATTERV.bit();
+    private static final int REDUCING = REDUCE.bit()
+            | ALLREDUCE.bit()
+            | REDUCE_SCATTER.bit()
+            | REDUCE_SCATTER_BLOCK.bit()
+            | SCAN.bit()
+            | EXSCAN.bit();
+
     /** Whether a call names a root. */
     public boolean isRooted() {
-        return switch (this) {
-            case BCAST, REDUCE, GATHER, GATHERV, SCATTER, SCATTERV -> true;
-            default -> false;
-        };
+        return (ROOTED & bit()) != 0;
     }
 
     /** Whether a call names an op. */
     public boolean reduces() {
-        return switch (this) {
-            case REDUCE, ALLREDUCE, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK, SCAN, EXSCAN -> true;
-            default -> false;
-        };
+        return (REDUCING & bit()) != 0;
     }
 
     /** The name in settings, rules and messages, such as {@code reduce_scatter}. */
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    private int bit() {
+        return 1 << ordinal();
     }
 }

@@ -1,17 +1,28 @@
 package io.muster.tests;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.conditions.ArchConditions.be;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.muster.internal.os.Memory;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -83,6 +94,78 @@ class ArchitectureTest {
     @Test
     void packagesFormNoCycle() {
         slices().matching("(**)").should().beFreeOfCycles().check(MAIN);
+    }
+
+    /** A nested class counts as part of its outer one. */
+    @Test
+    void noMoreThanThreeInternalClassesFormACycle() {
+        Map<String, Set<String>> uses = new TreeMap<>();
+        for (JavaClass type : MAIN.that(resideInAPackage("io.muster.internal..").and(resideOutsideOfPackages(TOOLS)))) {
+            Set<String> targets = uses.computeIfAbsent(outerName(type), name -> new TreeSet<>());
+            type.getDirectDependenciesFromSelf()
+                    .forEach(use -> targets.add(outerName(use.getTargetClass().getBaseComponentType())));
+        }
+        Map<String, Set<String>> reach = new TreeMap<>();
+        uses.keySet().forEach(name -> reach.put(name, reachableFrom(name, uses)));
+        assertThat(reach)
+                .hasSizeGreaterThan(100)
+                .allSatisfy((name, reached) -> assertThat(reached.stream()
+                                .filter(other -> reach.get(other).contains(name)))
+                        .as("the cycle of %s", name)
+                        .hasSizeLessThanOrEqualTo(3));
+    }
+
+    private static Set<String> reachableFrom(String start, Map<String, Set<String>> uses) {
+        Set<String> reached = new TreeSet<>(Set.of(start));
+        Deque<String> open = new ArrayDeque<>(reached);
+        while (!open.isEmpty()) {
+            uses.get(open.pop()).stream()
+                    .filter(uses::containsKey)
+                    .filter(reached::add)
+                    .forEach(open::push);
+        }
+        return reached;
+    }
+
+    private static String outerName(JavaClass type) {
+        return type.getName().replaceFirst("\\$.*", "");
+    }
+
+    @Test
+    void theEnginesPackagesUseOnlyThoseBelowThem() {
+        List<String> layers = Stream.of("bootstrap", "comm", "call", "progress", "health", "p2p")
+                .map(name -> "io.muster.internal." + name)
+                .toList();
+        for (int layer = 1; layer < layers.size(); layer++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(layers.get(layer))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(layers.subList(0, layer).toArray(String[]::new))
+                    .check(MAIN);
+        }
+    }
+
+    @Test
+    void theLayersOverTheApiMakeNoRawAccess() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.muster.shuffle..", "io.muster.spark..")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Memory.class)
+                .check(MAIN);
+    }
+
+    @Test
+    void noClassNameIsUsedTwice() {
+        assertThat(MAIN.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getPackageName().equals("mpi"))
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     /** Package {@code mpi} is left out: its shape is that of Open MPI's bindings. */

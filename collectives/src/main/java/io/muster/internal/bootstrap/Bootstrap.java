@@ -1,7 +1,7 @@
 package io.muster.internal.bootstrap;
 
-import io.muster.internal.engine.Failure;
-import io.muster.internal.engine.Network;
+import io.muster.internal.health.Failure;
+import io.muster.internal.health.Network;
 import io.muster.internal.net.Contact;
 import io.muster.internal.net.Credentials;
 import io.muster.internal.net.Listener;

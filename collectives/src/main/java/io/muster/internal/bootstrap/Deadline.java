@@ -1,6 +1,6 @@
 package io.muster.internal.bootstrap;
 
-import io.muster.internal.engine.Failure;
+import io.muster.internal.health.Failure;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;

@@ -1,10 +1,10 @@
 package io.muster.internal.bootstrap;
 
-import io.muster.internal.engine.Failure;
-import io.muster.internal.engine.FirstCause;
-import io.muster.internal.engine.Membership;
-import io.muster.internal.engine.Session;
-import io.muster.internal.engine.Team;
+import io.muster.internal.comm.CommState;
+import io.muster.internal.comm.Membership;
+import io.muster.internal.comm.Session;
+import io.muster.internal.health.Failure;
+import io.muster.internal.health.FirstCause;
 import io.muster.internal.net.RendezvousAddress;
 import io.muster.internal.net.RendezvousException;
 import io.muster.internal.os.Memory;
@@ -49,11 +49,11 @@ public final class Join {
      * @throws Failure if the group does not form
      * @throws OsException if this machine refuses something
      */
-    public static Team join(JoinRequest request) {
+    public static CommState join(JoinRequest request) {
         Memory.requireAccess();
         Join join = new Join(request);
         try (Bootstrap bootstrap = join.chooseBootstrap()) {
-            return new Session(join.form(bootstrap)).world();
+            return Session.open(join.form(bootstrap));
         } catch (Failure failure) {
             join.noteFailure(failure);
             throw failure;

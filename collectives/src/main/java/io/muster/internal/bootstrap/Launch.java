@@ -1,6 +1,6 @@
 package io.muster.internal.bootstrap;
 
-import io.muster.internal.engine.Failure;
+import io.muster.internal.health.Failure;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

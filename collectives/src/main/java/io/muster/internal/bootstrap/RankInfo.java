@@ -1,6 +1,6 @@
 package io.muster.internal.bootstrap;
 
-import io.muster.internal.engine.Failure;
+import io.muster.internal.health.Failure;
 import io.muster.internal.net.Contact;
 import io.muster.internal.net.Secret;
 import io.muster.internal.os.Cpus;

@@ -1,8 +1,7 @@
 package io.muster.internal.bootstrap;
 
-import io.muster.internal.engine.Agreement;
-import io.muster.internal.engine.Failure;
-import io.muster.internal.engine.Team;
+import io.muster.internal.comm.CommState;
+import io.muster.internal.health.Failure;
 import io.muster.internal.settings.Settings;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -41,15 +40,15 @@ public final class Shrink {
     private @Nullable Joined joined;
 
     /** A joined communicator, and what its rank asked for. */
-    public record Joined(Team team, JoinRequest request) {}
+    public record Joined(CommState state, JoinRequest request) {}
 
-    private Shrink(Team failed, JoinRequest original) {
+    private Shrink(CommState failed, JoinRequest original) {
         this.original = original;
         agreement = new Agreement(failed.session());
     }
 
-    public static Joined of(Team failed, JoinRequest original) {
-        if (failed.isDerived()) {
+    public static Joined of(CommState failed, JoinRequest original) {
+        if (failed.group().isDerived()) {
             throw new IllegalStateException("a failure ends all communicators of a join. Shrink the one that the join"
                     + " returned, and derive new ones from the result.");
         }
@@ -139,7 +138,7 @@ public final class Shrink {
 
     private void leaveAttempt() {
         if (joined != null) {
-            joined.team().close();
+            joined.state().close();
             joined = null;
         }
     }

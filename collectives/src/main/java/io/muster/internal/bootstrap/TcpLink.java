@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A link over TCP. */
 final class TcpLink implements Link {
     /** An eager message is whole when it is seen. A frame is large enough that its system call costs little. */
-    static final FrameFormat FORMAT = new FrameFormat(64 << 10, 256 << 10);
+    static final FrameFormat FORMAT = new FrameFormat(EAGER_BYTES, 256 << 10);
 
     private static final long WORDS_START = Memory.arrayStart(long[].class);
 
@@ -25,11 +25,6 @@ final class TcpLink implements Link {
     @Override
     public int largestPayload() {
         return FORMAT.maxBytes();
-    }
-
-    @Override
-    public int eagerLimit() {
-        return FORMAT.wholeBytes();
     }
 
     @Override

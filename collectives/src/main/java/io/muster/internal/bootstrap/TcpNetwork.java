@@ -1,7 +1,7 @@
 package io.muster.internal.bootstrap;
 
-import io.muster.internal.engine.Failure;
-import io.muster.internal.engine.Network;
+import io.muster.internal.health.Failure;
+import io.muster.internal.health.Network;
 import io.muster.internal.net.Contact;
 import io.muster.internal.net.Listener;
 import io.muster.internal.net.Mesh;
@@ -106,10 +106,10 @@ final class TcpNetwork implements Network {
         }
     }
 
-    /** Ranks on this machine find the cause in the status file. */
+    /** Ranks on this machine find the cause in the status file, but may be asleep on their sockets. */
     @Override
     public void announce(String cause) {
-        if (ranksElsewhere.length > 0) mesh.announce(cause.getBytes(StandardCharsets.UTF_8));
+        mesh.announce(cause.getBytes(StandardCharsets.UTF_8));
         mesh.selector().wakeUp();
     }
 
@@ -124,7 +124,7 @@ final class TcpNetwork implements Network {
      */
     @Override
     public void close() {
-        status.cause().ifPresent(this::announce);
+        if (ranksElsewhere.length > 0) status.cause().ifPresent(this::announce);
         for (int rank : ranksElsewhere) mesh.watch(rank);
         mesh.close();
     }

@@ -26,25 +26,44 @@ public final class Header {
     /** Gives {@link #size} of the eager credits back. */
     static final int CREDIT = 6;
 
+    private static final int TAG_OFFSET = 4;
+    private static final int CONTEXT_OFFSET = 8;
+    private static final int CHECK_OFFSET = 16;
+    private static final int SIZE_OFFSET = 24;
+
     int kind;
     int tag;
     long context;
     long check;
     long size;
 
-    public void write(@Nullable Object base, long address) {
+    static void write(@Nullable Object base, long address, int kind, int tag, long context, long check, long size) {
         Memory.putInt(base, address, kind);
-        Memory.putInt(base, address + 4, tag);
-        Memory.putLong(base, address + 8, context);
-        Memory.putLong(base, address + 16, check);
-        Memory.putLong(base, address + 24, size);
+        Memory.putInt(base, address + TAG_OFFSET, tag);
+        Memory.putLong(base, address + CONTEXT_OFFSET, context);
+        Memory.putLong(base, address + CHECK_OFFSET, check);
+        Memory.putLong(base, address + SIZE_OFFSET, size);
+    }
+
+    /** Whether the header at an address is that of an eager message with these values. */
+    static boolean isEager(long address, int tag, long context, long check, long size) {
+        return ((Memory.getInt(address) ^ EAGER)
+                        | (Memory.getInt(address + TAG_OFFSET) ^ tag)
+                        | (Memory.getLong(address + CONTEXT_OFFSET) ^ context)
+                        | (Memory.getLong(address + CHECK_OFFSET) ^ check)
+                        | (Memory.getLong(address + SIZE_OFFSET) ^ size))
+                == 0;
+    }
+
+    public void write(@Nullable Object base, long address) {
+        write(base, address, kind, tag, context, check, size);
     }
 
     public void read(@Nullable Object base, long address) {
         kind = Memory.getInt(base, address);
-        tag = Memory.getInt(base, address + 4);
-        context = Memory.getLong(base, address + 8);
-        check = Memory.getLong(base, address + 16);
-        size = Memory.getLong(base, address + 24);
+        tag = Memory.getInt(base, address + TAG_OFFSET);
+        context = Memory.getLong(base, address + CONTEXT_OFFSET);
+        check = Memory.getLong(base, address + CHECK_OFFSET);
+        size = Memory.getLong(base, address + SIZE_OFFSET);
     }
 }

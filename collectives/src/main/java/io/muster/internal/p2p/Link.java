@@ -5,11 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An ordered, reliable channel of frames to and from one rank. No method waits. */
 public interface Link {
+    /** The longest message worth sending before the receiver has asked for it. */
+    int EAGER_BYTES = 64 << 10;
+
     /** The most payload that one frame carries. */
     int largestPayload();
-
-    /** The longest message worth sending before the receiver has asked for it. */
-    int eagerLimit();
 
     /** Takes a whole frame, or none of it. The data may be reused on return. */
     boolean trySend(Header header, IoVec data, long from, int length);

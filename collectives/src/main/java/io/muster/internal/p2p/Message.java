@@ -25,8 +25,14 @@ public class Message {
 
     long moved;
 
-    /** The order of posting, and then the number of the offer. */
-    long number;
+    /** The number of its offer, in a rendezvous. */
+    long offer;
+
+    /** Its place in a {@link MessageTable}. */
+    int entry;
+
+    /** Whether a receive has found its message. */
+    boolean matched;
 
     /** The kind of the next frame that a send needs. */
     int nextKind;
@@ -73,8 +79,20 @@ public class Message {
         return size;
     }
 
-    final boolean matches(long messageContext, int messageTag) {
-        return context == messageContext && (tag == messageTag || (tag == ANY && messageTag != COLLECTIVE));
+    final boolean hasWildcard() {
+        return peer == ANY || tag == ANY;
+    }
+
+    /** Takes on the envelope of the message that this receive matches. */
+    final void describe(int source, Header message) {
+        address(source, message.context, message.tag, message.check);
+        size = message.size;
+    }
+
+    final boolean matches(long messageContext, int source, int messageTag) {
+        return context == messageContext
+                && (peer == source || peer == ANY)
+                && (tag == messageTag || (tag == ANY && messageTag != COLLECTIVE));
     }
 
     final void finish() {
@@ -82,6 +100,6 @@ public class Message {
         finished();
     }
 
-    /** Called when the transfer ends, in the middle of the post office's work: it must start no other. */
+    /** Called when the transfer ends, in the middle of the message engine's work: it must start no other. */
     protected void finished() {}
 }

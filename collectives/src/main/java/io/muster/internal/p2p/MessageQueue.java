@@ -1,5 +1,6 @@
 package io.muster.internal.p2p;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A queue that is linked through its messages, and so allocates nothing. A message is in one queue at a time. */
@@ -25,46 +26,11 @@ final class MessageQueue {
         last = message;
     }
 
-    boolean remove(Message message) {
-        Message before = null;
-        for (Message each = first; each != message; each = each.next) {
-            if (each == null) {
-                return false;
-            }
-            before = each;
-        }
-        if (before == null) {
-            first = message.next;
-        } else {
-            before.next = message.next;
-        }
-        if (last == message) {
-            last = before;
-        }
-        message.next = null;
-        return true;
-    }
-
-    /** The first receive that such a message would match. */
-    @Nullable
-    Message matching(long context, int tag) {
-        Message each = first;
-        while (each != null && !each.matches(context, tag)) {
-            each = each.next;
-        }
-        return each;
-    }
-
-    /** Removes the message of an offer. */
-    Message take(long offer) {
-        Message each = first;
-        while (each != null && each.number != offer) {
-            each = each.next;
-        }
-        if (each == null) {
-            throw new IllegalStateException("a frame names offer " + offer + ", which is not open.");
-        }
-        remove(each);
-        return each;
+    Message removeFirst() {
+        Message removed = Objects.requireNonNull(first);
+        first = removed.next;
+        removed.next = null;
+        last = first == null ? null : last;
+        return removed;
     }
 }

@@ -6,14 +6,43 @@ import org.jspecify.annotations.Nullable;
 
 /** A link through shared memory. */
 public final class PipeLink implements Link {
-    private static final int EAGER_LIMIT = 64 << 10;
-
     private final Pipe.Writer writer;
     private final Pipe.Reader reader;
+
+    /** The payload of the frame that is being read, and how much of it is left. */
+    private int payloadBytes;
+
+    private int remaining;
 
     public PipeLink(Pipe.Writer writer, Pipe.Reader reader) {
         this.writer = writer;
         this.reader = reader;
+    }
+
+    /** Writes an eager message of one frame, if it is that short and there is room. */
+    boolean trySendWhole(long context, int tag, long check, @Nullable Object base, long address, long bytes) {
+        long header = bytes <= writer.largestPayload() ? writer.claim((int) bytes) : 0;
+        if (header != 0) {
+            writer.write(0, base, address, bytes);
+            Header.write(null, header, Header.EAGER, tag, context, check, bytes);
+            writer.commit((int) bytes);
+        }
+        return header != 0;
+    }
+
+    /** Reads the next frame if it is the whole of such an eager message and fits. Returns its size, or else -1. */
+    long tryReceiveWhole(long context, int tag, long check, @Nullable Object base, long address, long room, int polls) {
+        int bytes = remaining == 0 ? reader.next(polls) : -1;
+        if (bytes < 0 || bytes > room || !Header.isEager(reader.header(), tag, context, check, bytes)) {
+            return -1;
+        }
+        reader.read(0, base, address, bytes);
+        reader.finish(bytes);
+        return bytes;
+    }
+
+    void clearWhileIdle() {
+        writer.clearWhileIdle();
     }
 
     @Override
@@ -22,15 +51,16 @@ public final class PipeLink implements Link {
     }
 
     @Override
-    public int eagerLimit() {
-        return EAGER_LIMIT;
-    }
-
-    @Override
     public boolean trySend(Header header, IoVec data, long from, int length) {
-        long address = writer.claim(data, from, length);
+        long address = writer.claim(length);
         if (address == 0) {
             return false;
+        }
+        for (long at = from, end = from + length; at < end; ) {
+            Object base = data.base(data.seek(at));
+            long bytes = Math.min(data.restOf(at), end - at);
+            writer.write(at - from, base, data.addressOf(at), bytes);
+            at += bytes;
         }
         header.write(null, address);
         writer.commit(length);
@@ -44,33 +74,32 @@ public final class PipeLink implements Link {
 
     @Override
     public boolean nextFrame(Header header) {
-        long address = reader.next();
-        if (address == 0) {
+        int bytes = reader.next(0);
+        if (bytes < 0) {
             return false;
         }
-        header.read(null, address);
-        finishIfRead();
+        header.read(null, reader.header());
+        payloadBytes = bytes;
+        remaining = bytes;
+        if (bytes == 0) {
+            reader.finish(0);
+        }
         return true;
     }
 
     @Override
     public int remaining() {
-        return reader.remaining();
+        return remaining;
     }
 
     @Override
     public long read(@Nullable Object base, long address, long most) {
-        int bytes = (int) Math.min(most, reader.remaining());
-        if (bytes > 0) {
-            reader.read(base, address, bytes);
-            finishIfRead();
+        int bytes = (int) Math.min(most, remaining);
+        reader.read(payloadBytes - remaining, base, address, bytes);
+        remaining -= bytes;
+        if (bytes > 0 && remaining == 0) {
+            reader.finish(payloadBytes);
         }
         return bytes;
-    }
-
-    private void finishIfRead() {
-        if (reader.remaining() == 0) {
-            reader.finish();
-        }
     }
 }

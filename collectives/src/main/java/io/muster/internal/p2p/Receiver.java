@@ -14,162 +14,155 @@ final class Receiver {
 
     private final int peer;
     private final Sender sender;
-    private final MessageQueue fromAnyone;
-    private final MessageQueue posted = new MessageQueue();
-    private final UnexpectedQueue unexpected = new UnexpectedQueue();
+    private final MessageTable posted;
+    private final UnexpectedQueue unexpected;
     private final Header header = new Header();
 
-    /** The payload that is coming in goes to a receive, or else to a unexpected entry. */
-    private @Nullable Message target;
+    /** A payload that has come in part goes to this receive, or else to an entry of the unexpected queue. */
+    private @Nullable Message unfinished;
 
-    private long entry;
+    private int entry = MatchTable.NONE;
     private long arrived;
     private long expected;
 
     private long offers;
-    private long reads;
 
-    Receiver(int peer, Sender sender, MessageQueue fromAnyone) {
+    Receiver(int peer, Sender sender, MessageTable posted, UnexpectedQueue unexpected) {
         this.peer = peer;
         this.sender = sender;
-        this.fromAnyone = fromAnyone;
-    }
-
-    UnexpectedQueue unexpected() {
-        return unexpected;
-    }
-
-    MessageQueue posted() {
-        return posted;
+        this.posted = posted;
+        this.unexpected = unexpected;
     }
 
     boolean needsPeer() {
-        return !posted.isEmpty() || target != null;
+        return posted.awaits(peer) || unfinished != null;
     }
 
-    long reads() {
-        return reads;
-    }
-
-    /** Fills in a receive's peer, tag, check and size from the oldest message in the unexpected that it matches. */
-    boolean describe(Message receive) {
-        long found = unexpected.find(receive);
-        if (found != 0) {
-            adopt(receive, unexpected.headerOf(found));
-        }
-        return found != 0;
-    }
-
-    /** Gives a receive the oldest message in the unexpected that it matches, if there is one. */
-    boolean takeFromBacklog(Message receive) {
-        long found = unexpected.find(receive);
-        if (found == 0) {
-            return false;
-        }
+    /** Gives a receive this peer's message from the unexpected queue. */
+    void takeUnexpected(Message receive, int found) {
         Header early = unexpected.headerOf(found);
-        adopt(receive, early);
-        if (early.kind == Header.OFFER) {
-            sender.accept(receive, UnexpectedQueue.offerOf(found));
-        } else {
-            sender.oweCredit(early.tag, early.size);
+        match(receive, early, unexpected.offerOf(found));
+        if (early.kind == Header.EAGER) {
             long present = found == entry ? arrived : early.size;
-            receive.data.write(0, null, UnexpectedQueue.payloadOf(found), Math.min(present, receive.data.bytes()));
+            receive.data.write(0, null, unexpected.payloadOf(found), Math.min(present, receive.data.bytes()));
             if (found == entry) {
-                entry = 0;
-                target = receive;
+                entry = MatchTable.NONE;
+                unfinished = receive;
             } else {
                 receive.finish();
             }
         }
         unexpected.remove(found);
-        return true;
+    }
+
+    /** Reads up to so many frames, while each is the whole message of the oldest posted receive; false if none was. */
+    boolean pullInOrder(PipeLink pipe, int most) {
+        int left = most;
+        for (Message receive = posted.oldest();
+                left > 0 && receive != null && receive.peer == peer;
+                receive = posted.oldest()) {
+            IoVec room = receive.data;
+            long bytes = room.count() != 1
+                    ? -1
+                    : pipe.tryReceiveWhole(
+                            receive.context,
+                            receive.tag,
+                            receive.check,
+                            room.base(0),
+                            room.address(0),
+                            room.bytes(),
+                            0);
+            if (bytes < 0) {
+                break;
+            }
+            left--;
+            posted.remove(receive);
+            sender.oweCredit(receive.tag, bytes);
+            receive.size = bytes;
+            receive.finish();
+        }
+        return left != most;
     }
 
     /** Reads one frame, or as much of it as has come; false if nothing had. */
     boolean pull(Link link) {
-        long before = reads;
-        if (link.remaining() == 0) {
+        Message receive = unfinished;
+        boolean moved = link.remaining() == 0;
+        if (moved) {
             if (!link.nextFrame(header)) {
                 return false;
             }
-            reads++;
-            open();
+            receive = open();
             if (link.remaining() > expected - arrived) {
                 throw new IllegalStateException("a frame from rank " + peer + " is longer than its message.");
             }
         }
-        while (link.remaining() > 0 && readPayload(link)) {
-            reads++;
+        while (link.remaining() > 0 && readPayload(link, receive)) {
+            moved = true;
         }
         if (arrived == expected) {
-            entry = 0;
-            Message complete = target;
-            if (complete != null) {
-                target = null;
-                complete.finish();
+            entry = MatchTable.NONE;
+            unfinished = null;
+            if (receive != null) {
+                receive.finish();
             }
+        } else if (unfinished == null) {
+            unfinished = receive;
         }
-        return reads != before;
+        return moved;
     }
 
-    private void open() {
+    /** Acts on a frame's header, and returns the receive that any payload goes to. */
+    private @Nullable Message open() {
         switch (header.kind) {
             case Header.EAGER -> {
-                Message receive = match();
-                if (receive == null) {
-                    entry = unexpected.add(header, 0);
-                } else {
-                    sender.oweCredit(header.tag, header.size);
-                }
-                expect(receive, header.size);
-            }
-            case Header.OFFER -> {
-                Message receive = match();
-                if (receive == null) {
-                    unexpected.add(header, offers++);
-                } else {
-                    sender.accept(receive, offers++);
-                }
+                return expect(matchOrQueue(0), header.size);
             }
             case Header.GRANTED -> {
                 Message receive = sender.takeAccepted(header.size);
-                expect(receive, receive.size);
+                return expect(receive, receive.size);
             }
+            case Header.OFFER -> matchOrQueue(offers++);
             case Header.ACCEPT -> sender.grant(header.size);
             case Header.CREDIT -> sender.addCredit(header.size);
             case Header.MORE -> {}
             default -> throw new IllegalStateException("rank " + peer + " sent a frame of kind " + header.kind + ".");
         }
+        return unfinished;
     }
 
-    private void expect(@Nullable Message receive, long size) {
-        target = receive;
+    private @Nullable Message expect(@Nullable Message receive, long size) {
         arrived = 0;
         expected = size;
+        return receive;
     }
 
-    /** Takes the earliest posted receive that the current frame matches. */
-    private @Nullable Message match() {
-        Message named = posted.matching(header.context, header.tag);
-        Message wild = fromAnyone.matching(header.context, header.tag);
-        Message earliest = wild != null && (named == null || wild.number < named.number) ? wild : named;
-        if (earliest != null) {
-            (earliest == wild ? fromAnyone : posted).remove(earliest);
-            adopt(earliest, header);
+    /** Gives the current frame's message to the earliest receive that it matches, or else to the unexpected queue. */
+    private @Nullable Message matchOrQueue(long offer) {
+        Message receive = posted.take(header.context, peer, header.tag);
+
+        if (receive == null) {
+            entry = unexpected.add(peer, header, offer);
+        } else {
+            match(receive, header, offer);
         }
-        return earliest;
+        return receive;
     }
 
-    private void adopt(Message receive, Header message) {
-        receive.address(peer, message.context, message.tag, message.check);
-        receive.size = message.size;
+    private void match(Message receive, Header message, long offer) {
+        receive.matched = true;
+        receive.describe(peer, message);
+        if (message.kind == Header.OFFER) {
+            sender.accept(receive, offer);
+        } else {
+            sender.oweCredit(message.tag, message.size);
+        }
     }
 
-    private boolean readPayload(Link link) {
-        Message receive = target;
+    private boolean readPayload(Link link, @Nullable Message receive) {
         long bytes;
         if (receive == null) {
-            bytes = link.read(null, UnexpectedQueue.payloadOf(entry) + arrived, expected - arrived);
+            bytes = link.read(null, unexpected.payloadOf(entry) + arrived, expected - arrived);
         } else if (arrived < receive.data.bytes()) {
             IoVec data = receive.data;
             Object base = data.base(data.seek(arrived));

@@ -1,77 +1,67 @@
 package io.muster.internal.p2p;
 
 import io.muster.internal.os.Memory;
+import java.util.Arrays;
 
 /**
- * The messages from one peer that no receive has matched yet, oldest first. They lie off the heap, so that an early
- * message makes no garbage. An entry is a link to the next, an offer's number, the frame's header and any payload.
+ * The messages that no receive has matched yet. They lie off the heap, so that an early message makes no garbage: an
+ * offer's number, the frame's header, and any payload.
  */
 final class UnexpectedQueue {
-    private static final int NEXT = 0;
-    private static final int OFFER = 8;
-    private static final int HEADER = 16;
-    private static final int PAYLOAD = HEADER + Header.BYTES;
+    private static final int HEADER_OFFSET = Long.BYTES;
+    private static final int PAYLOAD_OFFSET = HEADER_OFFSET + Header.BYTES;
 
+    private final MatchTable table = new MatchTable();
     private final Header header = new Header();
-    private long first;
-    private long last;
+    private long[] addresses = new long[table.capacity()];
     private long bytes;
 
-    long add(Header arrived, long offer) {
-        long entry = Memory.allocate(entryBytes(arrived));
-        Memory.putLong(entry + NEXT, 0);
-        Memory.putLong(entry + OFFER, offer);
-        arrived.write(null, entry + HEADER);
-        if (last == 0) {
-            first = entry;
-        } else {
-            Memory.putLong(last + NEXT, entry);
+    int add(int source, Header arrived, long offer) {
+        long address = Memory.allocate(bytesOf(arrived));
+        Memory.putLong(address, offer);
+        arrived.write(null, address + HEADER_OFFSET);
+        bytes += bytesOf(arrived);
+        int entry = table.add(arrived.context, source, arrived.tag);
+        if (entry >= addresses.length) {
+            addresses = Arrays.copyOf(addresses, table.capacity());
         }
-        last = entry;
-        bytes += entryBytes(arrived);
+        addresses[entry] = address;
         return entry;
     }
 
-    /** The oldest entry that a receive matches, or 0. */
-    long find(Message receive) {
-        for (long entry = first; entry != 0; entry = Memory.getLong(entry + NEXT)) {
-            if (receive.matches(headerOf(entry).context, header.tag)) {
-                return entry;
-            }
-        }
-        return 0;
+    /** The oldest entry that a receive matches, or {@link MatchTable#NONE}. */
+    int find(Message receive) {
+        return table.isEmpty()
+                ? MatchTable.NONE
+                : receive.hasWildcard() ? table.scan(receive) : table.find(receive.context, receive.peer, receive.tag);
+    }
+
+    boolean contains(long context, int source, int tag) {
+        return !table.isEmpty() && table.find(context, source, tag) != MatchTable.NONE;
+    }
+
+    int sourceOf(int entry) {
+        return table.sourceOf(entry);
     }
 
     /** An entry's header, which the next call overwrites. */
-    Header headerOf(long entry) {
-        header.read(null, entry + HEADER);
+    Header headerOf(int entry) {
+        header.read(null, addresses[entry] + HEADER_OFFSET);
         return header;
     }
 
-    static long offerOf(long entry) {
-        return Memory.getLong(entry + OFFER);
+    long offerOf(int entry) {
+        return Memory.getLong(addresses[entry]);
     }
 
-    static long payloadOf(long entry) {
-        return entry + PAYLOAD;
+    long payloadOf(int entry) {
+        return addresses[entry] + PAYLOAD_OFFSET;
     }
 
-    void remove(long entry) {
-        long before = 0;
-        for (long each = first; each != entry; each = Memory.getLong(each + NEXT)) {
-            before = each;
-        }
-        long after = Memory.getLong(entry + NEXT);
-        if (before == 0) {
-            first = after;
-        } else {
-            Memory.putLong(before + NEXT, after);
-        }
-        if (last == entry) {
-            last = before;
-        }
-        bytes -= entryBytes(headerOf(entry));
-        Memory.free(entry);
+    void remove(int entry) {
+        bytes -= bytesOf(headerOf(entry));
+        table.remove(entry);
+        Memory.free(addresses[entry]);
     }
 
     long bytes() {
@@ -79,12 +69,12 @@ final class UnexpectedQueue {
     }
 
     void clear() {
-        while (first != 0) {
-            remove(first);
+        while (!table.isEmpty()) {
+            remove(table.oldest());
         }
     }
 
-    private static long entryBytes(Header of) {
-        return PAYLOAD + (of.kind == Header.EAGER ? of.size : 0);
+    private static long bytesOf(Header of) {
+        return PAYLOAD_OFFSET + (of.kind == Header.EAGER ? of.size : 0);
     }
 }

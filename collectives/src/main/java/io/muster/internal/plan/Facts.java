@@ -82,7 +82,7 @@ public final class Facts {
             case REDUCE_SCATTER -> inputBytes;
             case GATHERV, SCATTERV, ALLTOALLV, ALLTOALLW -> UNKNOWN;
         };
-        if (collective == Collective.ALLGATHERV || collective == Collective.REDUCE_SCATTER) {
+        if (Shapes.hasKnownUnequalBlocks(collective)) {
             measureBlocks(blocks, blockBytes);
         }
     }

@@ -9,20 +9,6 @@ public final class Operands {
     private final IoVec output = new IoVec();
     private int unitBytes = 1;
 
-    public static boolean hasInputPerRank(Collective collective) {
-        return switch (collective) {
-            case SCATTER, SCATTERV, ALLTOALL, ALLTOALLV, ALLTOALLW, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> true;
-            default -> false;
-        };
-    }
-
-    public static boolean hasOutputPerRank(Collective collective) {
-        return switch (collective) {
-            case GATHER, GATHERV, ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV, ALLTOALLW -> true;
-            default -> false;
-        };
-    }
-
     /** Unused by a bcast, whose data is its output. */
     public IoVec input() {
         return input;
@@ -30,6 +16,17 @@ public final class Operands {
 
     public IoVec output() {
         return output;
+    }
+
+    /** What a writer sends: the input or, in a bcast, the output. */
+    public IoVec source() {
+        return input.count() == 0 ? output : input;
+    }
+
+    /** Lets go of the caller's arrays. */
+    public void forget() {
+        input.forget();
+        output.forget();
     }
 
     /** The size of what must not be cut: a record of the op, or else an element. */

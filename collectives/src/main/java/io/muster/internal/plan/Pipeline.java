@@ -41,9 +41,8 @@ public final class Pipeline {
             this.body = body;
         }
 
-        /** Whether the first window covers all of the current call's data. */
-        boolean hasOneRound() {
-            return totalBytes.getAsLong() <= segmentBytes;
+        long segmentBytes() {
+            return segmentBytes;
         }
 
         @Override

@@ -48,10 +48,11 @@ public final class Plan extends PlanState {
     }
 
     /**
-     * If for the machine's current operands the plan is one board step from the input to the output, that step's
-     * pattern. Running the step on the operands then does all that {@link #advance} would.
+     * If for these operands the plan is one board step from the input to the output, that step's pattern. Running the
+     * step on the operands then does all that {@link #advance} would. A pipeline counts if its first window covers
+     * every block.
      */
-    public BoardStep.@Nullable Pattern onlyStep() {
-        return loop == null || loop.hasOneRound() ? onlyStep : null;
+    public BoardStep.@Nullable Pattern onlyStep(Operands operands) {
+        return loop == null || operands.source().longest() <= loop.segmentBytes() ? onlyStep : null;
     }
 }

@@ -68,13 +68,13 @@ public final class Planner implements PlanBuilder {
             Chooser chooser) {
         Collective collective = facts.collective;
         int size = facts.topology.ranks();
-        Area output = new Areas.Operand(plan, false, Operands.hasOutputPerRank(collective) ? size : 1);
+        Area output = new Areas.Operand(plan, false, Shapes.hasOutputPerRank(collective) ? size : 1);
         Area input = collective == Collective.BCAST
                 ? output
-                : new Areas.Operand(plan, true, Operands.hasInputPerRank(collective) ? size : 1);
+                : new Areas.Operand(plan, true, Shapes.hasInputPerRank(collective) ? size : 1);
         Draft draft = new Draft(plan, machine, chooser);
         Planner planner = new Planner(draft, facts, new Party(rank, root, peer -> peer), input, output);
-        if (inPlace && Operands.hasInputPerRank(collective) && !collective.isRooted()) {
+        if (inPlace && Shapes.hasInputPerRank(collective) && !collective.isRooted()) {
             Area copy = planner.scratchLike(input);
             planner.copy(input, copy);
             planner = new Planner(draft, facts, planner.party, copy, output);
@@ -116,7 +116,7 @@ public final class Planner implements PlanBuilder {
             draft.plan.sizesObserved();
         }
         Facts measured = facts.copy();
-        Area blocks = Operands.hasInputPerRank(facts.collective) ? input : output;
+        Area blocks = Shapes.hasInputPerRank(facts.collective) ? input : output;
         measured.measure(input.length(), output.length(), size(), blocks::length);
         return measured;
     }

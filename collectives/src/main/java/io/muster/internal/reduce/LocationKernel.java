@@ -3,7 +3,7 @@ package io.muster.internal.reduce;
 import org.jspecify.annotations.Nullable;
 
 /** MINLOC and MAXLOC, on pairs of a value and an index. */
-final class LocationKernel extends Kernel {
+final class LocationKernel extends Reduction {
     private final Element element;
 
     LocationKernel(Operator operator, Element element) {

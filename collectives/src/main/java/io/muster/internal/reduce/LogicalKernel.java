@@ -3,7 +3,7 @@ package io.muster.internal.reduce;
 import org.jspecify.annotations.Nullable;
 
 /** And, or and exclusive or of truth values: zero is false, and true comes out as one. */
-final class LogicalKernel extends Kernel {
+final class LogicalKernel extends Reduction {
     private final Element element;
 
     LogicalKernel(Operator operator, Element element) {

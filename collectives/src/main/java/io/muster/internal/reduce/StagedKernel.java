@@ -4,7 +4,7 @@ import io.muster.internal.os.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** Combines through arrays that stay in the first-level cache: the compiler vectorises array loops, not raw ones. */
-final class StagedKernel extends Kernel {
+final class StagedKernel extends Reduction {
     private static final int STAGE_BYTES = 4096;
 
     private final Element lane;

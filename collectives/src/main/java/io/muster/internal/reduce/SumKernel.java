@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The commonest op, added where it lies whenever staging would cost more: for short ranges, and for words off the heap.
  */
-final class SumKernel extends Kernel {
+final class SumKernel extends Reduction {
     private static final int LONGEST_SHORT_BYTES = 128;
 
     /** The compiler unrolls only loops that count in an int. */

@@ -19,7 +19,7 @@ final class Policy {
     private final int joinedThreshold;
     private final int derivedThreshold;
     private final long steadyFromCall;
-    private final Memo[] memos = new Memo[Long.SIZE + 1];
+
     private boolean warned;
 
     Policy(Collective collective, Settings settings, Catalogue catalogue, List<Rule> userRules) {
@@ -39,20 +39,16 @@ final class Policy {
         fallback = settings.get(Settings.FALLBACK);
         joinedThreshold = settings.find(Settings.RELEASE_GATHER_THRESHOLD).orElse(1);
         derivedThreshold = settings.find(Settings.RELEASE_GATHER_THRESHOLD).orElse(DERIVED_THRESHOLD);
-        steadyFromCall = Math.max(
-                Math.max(derivedThreshold, rules.steadyFromCall()), forced == null ? 1 : forced.steadyFromCall());
-        for (int magnitude = 0; magnitude < memos.length; magnitude++) {
-            memos[magnitude] = new Memo();
-        }
+        steadyFromCall = Math.max(rules.steadyFromCall(), forced == null ? 1 : forced.steadyFromCall());
     }
 
     Decision decide(Facts facts) {
-        long steadyCall = Math.min(facts.call, steadyFromCall);
-        Memo memo = memos[Long.numberOfLeadingZeros(facts.bytes)];
-        Decision decision = memo.recall(facts, steadyCall);
-        if (decision == null) {
-            decision = decideAfresh(facts);
-            memo.remember(facts, steadyCall, decision);
+        if (forced != null && forced.holds(facts)) {
+            return forced;
+        }
+        Decision decision = rules.first(facts, allowsBoard(facts), List.of());
+        if (forced != null) {
+            fallBack(forced, facts, decision);
         }
         return decision;
     }
@@ -65,22 +61,11 @@ final class Policy {
     }
 
     boolean isSteady(Facts facts) {
-        return facts.call >= steadyFromCall;
+        return facts.call >= steadyFromCall && allowsBoard(facts);
     }
 
     boolean allowsBoard(Facts facts) {
         return facts.call >= (facts.derived ? derivedThreshold : joinedThreshold);
-    }
-
-    private Decision decideAfresh(Facts facts) {
-        if (forced != null && forced.holds(facts)) {
-            return forced;
-        }
-        Decision decision = rules.first(facts, allowsBoard(facts), List.of());
-        if (forced != null) {
-            fallBack(forced, facts, decision);
-        }
-        return decision;
     }
 
     private void fallBack(Decision from, Facts facts, Decision to) {

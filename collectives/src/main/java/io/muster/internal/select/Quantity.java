@@ -1,6 +1,7 @@
 package io.muster.internal.select;
 
 import io.muster.internal.plan.Facts;
+import io.muster.internal.plan.Shapes;
 import io.muster.spi.Collective;
 import java.util.Locale;
 
@@ -33,11 +34,11 @@ public enum Quantity {
             case NODES -> facts.topology.nodes();
             case RANKS_PER_NODE -> facts.topology.mostRanksPerNode();
             case BYTES -> facts.bytes;
-            case TOTAL_BYTES -> hasEqualBlocks(facts.collective) ? facts.bytes * facts.topology.ranks() : facts.bytes;
+            case TOTAL_BYTES -> totalBytesOf(facts);
             case COUNT -> facts.bytes / facts.unitBytes;
             case RECORD_BYTES -> facts.unitBytes;
-            case SMALLEST_BLOCK -> hasKnownUnequalBlocks(facts.collective) ? facts.smallestBlock : facts.bytes;
-            case LARGEST_BLOCK -> hasKnownUnequalBlocks(facts.collective) ? facts.largestBlock : facts.bytes;
+            case SMALLEST_BLOCK -> Shapes.hasKnownUnequalBlocks(facts.collective) ? facts.smallestBlock : facts.bytes;
+            case LARGEST_BLOCK -> Shapes.hasKnownUnequalBlocks(facts.collective) ? facts.largestBlock : facts.bytes;
             case CALL -> facts.call;
         };
     }
@@ -51,15 +52,10 @@ public enum Quantity {
         };
     }
 
-    private static boolean hasEqualBlocks(Collective collective) {
-        return switch (collective) {
-            case GATHER, SCATTER, ALLGATHER, ALLTOALL, REDUCE_SCATTER_BLOCK -> true;
-            default -> false;
-        };
-    }
-
-    private static boolean hasKnownUnequalBlocks(Collective collective) {
-        return collective == Collective.ALLGATHERV || collective == Collective.REDUCE_SCATTER;
+    private static long totalBytesOf(Facts facts) {
+        Collective collective = facts.collective;
+        boolean perRank = Shapes.hasInputPerRank(collective) || Shapes.hasOutputPerRank(collective);
+        return perRank && Shapes.hasEqualBlocks(collective) ? facts.bytes * facts.topology.ranks() : facts.bytes;
     }
 
     @Override

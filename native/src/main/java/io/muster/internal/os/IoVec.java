@@ -3,14 +3,27 @@ package io.muster.internal.os;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A reusable list of memory ranges, like the {@code iovec} array of {@code readv}, which can also be read and written as one run of bytes. */
+/**
+ * A reusable list of memory ranges, like the {@code iovec} array of {@code readv}, which can also be read and written
+ * as one run of bytes.
+ *
+ * <p>Most lists are one range, or equal ones that follow each other. Those are kept as a base, an address and a stride,
+ * and touch no array. References are stored only when they change, since the collector's write barrier can cost a
+ * fence.
+ */
 public final class IoVec {
     public static final int ASCENDING = -1;
     public static final int UNORDERED = -2;
 
-    private @Nullable Object[] bases = new Object[1];
-    private long[] addresses = new long[1];
-    private long[] lengths = new long[1];
+    private boolean strided = true;
+    private @Nullable Object base;
+    private long address;
+    private long stride;
+
+    private @Nullable Object[] bases = {};
+    private long[] addresses = {};
+    private long[] lengths = {};
+
     private int count;
     private long bytes;
 
@@ -27,56 +40,64 @@ public final class IoVec {
         return bytes;
     }
 
-    public @Nullable Object base(int piece) {
-        return bases[piece];
+    public @Nullable Object base(int range) {
+        return strided ? base : bases[range];
     }
 
-    public long address(int piece) {
-        return addresses[piece];
+    public long address(int range) {
+        return strided ? address + range * stride : addresses[range];
     }
 
-    /** The length of a piece; 0 past the last, so that an unused operand has empty blocks. */
-    public long length(int piece) {
-        return piece < count ? lengths[piece] : 0;
+    /** The length of a range; 0 past the last, so that an unused operand has empty blocks. */
+    public long length(int range) {
+        return range >= count ? 0 : strided ? stride : lengths[range];
+    }
+
+    public long longest() {
+        long longest = length(0);
+        for (int range = 1; !strided && range < count; range++) {
+            longest = Math.max(longest, lengths[range]);
+        }
+        return longest;
+    }
+
+    /** Whether a range of this list and one of another are the same memory. */
+    public boolean isSame(int range, IoVec other, int otherRange) {
+        return address(range) == other.address(otherRange)
+                && base(range) == other.base(otherRange)
+                && length(range) == other.length(otherRange);
     }
 
     /** Empties the list. The arrays that it named stay reachable until they are replaced or {@link #forget}. */
     public IoVec clear() {
+        strided = true;
         count = 0;
         bytes = 0;
-        cursor = 0;
-        cursorStart = 0;
         return this;
     }
 
     /** Empties the list and lets go of the arrays that it named. */
     public void forget() {
+        base = null;
         Arrays.fill(bases, null);
         clear();
     }
 
-    /** Adds one piece, even an empty one. */
-    public void add(@Nullable Object base, long address, long length) {
-        int piece = count;
-        if (piece == lengths.length) {
-            grow(2 * piece);
-        }
-        // Storing a reference can cost a fence in the collector's write barrier.
-        if (bases[piece] != base) {
-            bases[piece] = base;
-        }
-        addresses[piece] = address;
-        lengths[piece] = length;
-        bytes += length;
-        count = piece + 1;
+    /** Replaces the list by one range. */
+    public void set(@Nullable Object rangeBase, long rangeAddress, long length) {
+        setEqualBlocks(rangeBase, rangeAddress, length, 1);
     }
 
     /** Replaces the list by so many blocks of one length, each behind the one before. */
-    public void setEqualBlocks(@Nullable Object base, long address, long length, int blocks) {
-        clear();
-        for (int block = 0; block < blocks; block++) {
-            add(base, address + block * length, length);
+    public void setEqualBlocks(@Nullable Object firstBase, long firstAddress, long length, int blocks) {
+        if (base != firstBase) {
+            base = firstBase;
         }
+        address = firstAddress;
+        stride = length;
+        strided = true;
+        count = blocks;
+        bytes = length * blocks;
     }
 
     /**
@@ -86,11 +107,9 @@ public final class IoVec {
      * @return else {@link #ASCENDING} if each block starts at or after the end of the one before, or {@link #UNORDERED}
      */
     public int setBlocks(
-            @Nullable Object base, long address, long elements, int shift, long[] counts, long @Nullable [] offsets) {
+            @Nullable Object runBase, long run, long elements, int shift, long[] counts, long @Nullable [] offsets) {
         int blocks = counts.length;
-        if (blocks > lengths.length) {
-            grow(blocks);
-        }
+        ensureCapacity(blocks);
         long end = 0;
         long sum = 0;
         long backwards = 0;
@@ -98,71 +117,87 @@ public final class IoVec {
         for (int block = 0; block != blocks; block = Math.incrementExact(block)) {
             long length = counts[block];
             long offset = offsets == null ? end : offsets[block];
-            if ((length | offset | elements - offset - length) < 0 || offset > elements) {
+            if ((length | offset | (elements - offset - length)) < 0 || offset > elements) {
                 clear();
                 return block;
             }
-            if (bases[block] != base) {
-                bases[block] = base;
-            }
-            addresses[block] = address + (offset << shift);
-            lengths[block] = length << shift;
+            put(block, runBase, run + (offset << shift), length << shift);
             backwards |= offset - end;
             end = offset + length;
             sum += length;
         }
         count = blocks;
         bytes = sum << shift;
-        cursor = 0;
-        cursorStart = 0;
+        leaveStrided();
         return backwards < 0 ? UNORDERED : ASCENDING;
     }
 
-    private void grow(int capacity) {
-        bases = Arrays.copyOf(bases, capacity);
-        addresses = Arrays.copyOf(addresses, capacity);
-        lengths = Arrays.copyOf(lengths, capacity);
+    /** Adds one range, even an empty one. */
+    public void add(@Nullable Object rangeBase, long rangeAddress, long length) {
+        if (count == 0) {
+            set(rangeBase, rangeAddress, length);
+            return;
+        }
+        ensureCapacity(count + 1);
+        if (strided) {
+            for (int range = 0; range < count; range++) {
+                put(range, base, address(range), stride);
+            }
+            leaveStrided();
+        }
+        put(count++, rangeBase, rangeAddress, length);
+        bytes += length;
     }
 
-    /** Adds a range to the run of bytes, as part of the last piece if it continues that. */
-    public void append(@Nullable Object base, long address, long length) {
+    /** Adds a range to the run of bytes, as part of the last one if it continues that. */
+    public void append(@Nullable Object rangeBase, long rangeAddress, long length) {
         int last = count - 1;
-        if (last >= 0 && bases[last] == base && addresses[last] + lengths[last] == address) {
+        boolean continues = last >= 0 && base(last) == rangeBase && address(last) + length(last) == rangeAddress;
+        if (continues && last == 0) {
+            set(rangeBase, address(0), bytes + length);
+        } else if (continues && !strided) {
             lengths[last] += length;
             bytes += length;
         } else if (length > 0) {
-            add(base, address, length);
+            add(rangeBase, rangeAddress, length);
         }
     }
 
-    /** The piece that holds a byte of the run; {@link #addressOf} and {@link #restOf} then describe that byte. */
+    /** The range that holds a byte of the run; {@link #addressOf} and {@link #restOf} then describe that byte. */
     public int seek(long offset) {
-        if (offset < cursorStart) {
+        if (offset >= bytes) {
+            throw new IndexOutOfBoundsException("byte " + offset + " is outside a run of " + bytes + ".");
+        }
+        if (offset < cursorStart || strided) {
             cursor = 0;
             cursorStart = 0;
         }
-        while (offset >= cursorStart + lengths[cursor]) {
-            cursorStart += lengths[cursor++];
+        while (offset >= cursorStart + length(cursor)) {
+            cursorStart += length(cursor++);
         }
         return cursor;
     }
 
     public long addressOf(long soughtOffset) {
-        return addresses[cursor] + soughtOffset - cursorStart;
+        return address(cursor) + soughtOffset - cursorStart;
     }
 
-    /** The bytes from there to the end of the piece. */
+    /** The bytes from there to the end of the range. */
     public long restOf(long soughtOffset) {
-        return cursorStart + lengths[cursor] - soughtOffset;
+        return cursorStart + length(cursor) - soughtOffset;
     }
 
     /** Copies part of the run out. */
     public void read(long offset, @Nullable Object toBase, long to, long length) {
+        if (strided && offset + length <= bytes) {
+            Memory.copy(base, address + offset, toBase, to, length);
+            return;
+        }
         for (long done = 0; done < length; ) {
             long at = offset + done;
-            Object base = bases[seek(at)];
+            Object from = base(seek(at));
             long step = Math.min(restOf(at), length - done);
-            Memory.copy(base, addressOf(at), toBase, to + done, step);
+            Memory.copy(from, addressOf(at), toBase, to + done, step);
             done += step;
         }
     }
@@ -171,10 +206,10 @@ public final class IoVec {
     public void write(long offset, @Nullable Object fromBase, long from, long length) {
         for (long done = 0; done < length; ) {
             long at = offset + done;
-            Object base = bases[seek(at)];
+            Object to = base(seek(at));
             long step = Math.min(restOf(at), length - done);
-            if (base != fromBase || addressOf(at) != from + done) {
-                Memory.copy(fromBase, from + done, base, addressOf(at), step);
+            if (to != fromBase || addressOf(at) != from + done) {
+                Memory.copy(fromBase, from + done, to, addressOf(at), step);
             }
             done += step;
         }
@@ -183,9 +218,32 @@ public final class IoVec {
     /** Copies the whole run to the front of another. */
     public void copyTo(IoVec target) {
         long offset = 0;
-        for (int piece = 0; piece < count; piece++) {
-            target.write(offset, bases[piece], addresses[piece], lengths[piece]);
-            offset += lengths[piece];
+        for (int range = 0; range < count; range++) {
+            target.write(offset, base(range), address(range), length(range));
+            offset += length(range);
+        }
+    }
+
+    private void leaveStrided() {
+        strided = false;
+        cursor = 0;
+        cursorStart = 0;
+    }
+
+    private void put(int range, @Nullable Object rangeBase, long rangeAddress, long length) {
+        if (bases[range] != rangeBase) {
+            bases[range] = rangeBase;
+        }
+        addresses[range] = rangeAddress;
+        lengths[range] = length;
+    }
+
+    private void ensureCapacity(int ranges) {
+        if (ranges > lengths.length) {
+            int capacity = Math.max(ranges, 2 * lengths.length);
+            bases = Arrays.copyOf(bases, capacity);
+            addresses = Arrays.copyOf(addresses, capacity);
+            lengths = Arrays.copyOf(lengths, capacity);
         }
     }
 }

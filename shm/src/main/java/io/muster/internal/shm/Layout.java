@@ -26,7 +26,7 @@ import org.agrona.BitUtil;
  * number of sleepers, the doorbells and the departures.
  */
 public final class Layout {
-    public static final int VERSION = 2;
+    public static final int VERSION = 3;
     public static final int MOST_RANKS = 8192;
     public static final int MOST_RANKS_PER_MACHINE = 512;
 
@@ -69,6 +69,12 @@ public final class Layout {
     public static final int SLOTS_OFFSET = 12 << 10;
     public static final int SLOTS_BYTES = 512 << 10;
     public static final int BOARD_SECTION_BYTES = SLOTS_OFFSET + SLOTS_BYTES;
+
+    /** A block of up to this size is published whole. A longer one is streamed, so that its readers can start early. */
+    public static final int EAGER_BYTES = 4 << 10;
+
+    /** What a waiting writer claims ahead at a time. Stores leave a core in order, so more would hold up the next. */
+    public static final int IDLE_CLAIM_BYTES = 1024;
 
     /** The largest record of an op that a board can fold. */
     public static final int LARGEST_RECORD = 1024;

@@ -5,11 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
+import io.muster.internal.shm.board.BoardCollectives;
 import io.muster.internal.shm.board.Mismatch;
 import io.muster.internal.shm.board.Reducer;
-import io.muster.internal.shm.board.ShortCalls;
-import io.muster.internal.shm.board.StreamingCopy;
-import io.muster.internal.shm.board.StreamingFold;
 import io.muster.internal.shm.heap.SharedHeap;
 import io.muster.internal.shm.status.Doorbells;
 import java.nio.file.Path;
@@ -57,7 +55,7 @@ class BoardTest {
     Path directory;
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 8})
+    @ValueSource(ints = {1, 2, 3, 7, 8})
     void everyPatternDeliversItsBytesHoweverMembersInterleave(int size) {
         try (LocalGroup group = new LocalGroup(directory, size)) {
             List<Member> members = IntStream.range(0, size)
@@ -70,7 +68,12 @@ class BoardTest {
                 member.run(1 + order.nextInt(100));
                 stalls = member.doorbells.moves() == before ? stalls + 1 : 0;
                 assertThat(stalls).as("turns without progress").isLessThan(1000);
-                members.removeIf(each -> each.call == CALLS);
+                if (member.call == CALLS) {
+                    members.remove(member);
+                    assertThat(member.board.streamedSteps())
+                            .as("steps that were not eager")
+                            .isBetween(1L, CALLS / 2L);
+                }
             }
         }
     }
@@ -90,8 +93,7 @@ class BoardTest {
     private static boolean receive(LocalGroup group, int rank, int bytes, long digest) {
         IoVec data = new IoVec();
         data.add(new byte[bytes], START, bytes);
-        StreamingCopy exchange = new StreamingCopy(group.boards.get(rank));
-        return exchange.start(0, StreamingCopy.ALL, false, data, data, digest, 0);
+        return new BoardCollectives(group.boards.get(rank)).copy(0, BoardCollectives.ALL, false, data, data, digest, 0);
     }
 
     private static byte mix(byte left, byte right) {
@@ -106,9 +108,7 @@ class BoardTest {
         private final int rank;
         private final int size;
         private final SharedHeap heap;
-        private final StreamingCopy exchange;
-        private final StreamingFold fold;
-        private final ShortCalls shortCalls;
+        final BoardCollectives board;
         private final IoVec source = new IoVec();
         private final IoVec target = new IoVec();
         private final List<byte[]> expected = new ArrayList<>();
@@ -119,9 +119,7 @@ class BoardTest {
             size = group.boards.size();
             doorbells = group.doorbells.get(rank);
             heap = group.heaps.get(rank);
-            exchange = new StreamingCopy(group.boards.get(rank));
-            fold = new StreamingFold(group.boards.get(rank));
-            shortCalls = new ShortCalls(group.boards.get(rank));
+            board = new BoardCollectives(group.boards.get(rank));
         }
 
         void run(int calls) {
@@ -147,9 +145,9 @@ class BoardTest {
             int one = random.nextInt(size);
             int kind = stretch ? 0 : random.nextInt(5);
             if (kind < 3) {
-                beginExchange(
-                        kind == 0 ? (stretch ? 0 : one) : StreamingCopy.ALL,
-                        kind == 1 ? one : StreamingCopy.ALL,
+                beginCopy(
+                        kind == 0 ? (stretch ? 0 : one) : BoardCollectives.ALL,
+                        kind == 1 ? one : BoardCollectives.ALL,
                         personal);
             } else {
                 int length = SIZES[random.nextInt(SIZES.length - (personal ? 3 : 0))] * RECORD;
@@ -157,32 +155,17 @@ class BoardTest {
             }
         }
 
-        private void beginExchange(int writer, int reader, boolean personal) {
+        private void beginCopy(int writer, int reader, boolean personal) {
             for (int block = 0; block < (personal ? size : 1); block++) {
                 addSource(payload(rank, block, length(rank, block)));
             }
-            for (int from = 0; from < size && (reader == StreamingCopy.ALL || reader == rank); from++) {
+            for (int from = 0; from < size && (reader == BoardCollectives.ALL || reader == rank); from++) {
                 int block = personal ? rank : 0;
-                if (writer == StreamingCopy.ALL || writer == from) {
+                if (writer == BoardCollectives.ALL || writer == from) {
                     addTarget(payload(from, block, length(from, block)));
                 }
             }
-            boolean ended = tryShort(writer, reader, personal)
-                    || exchange.start(writer, reader, personal, source, target, call, 1);
-            running = () -> ended || exchange.advance(source, target);
-        }
-
-        /** Members differ in which calls they try this way first. */
-        private boolean tryShort(int writer, int reader, boolean personal) {
-            if ((call + rank) % 3 == 0 || reader != StreamingCopy.ALL) {
-                return false;
-            }
-            if (writer == StreamingCopy.ALL) {
-                return personal && shortCalls.alltoall(source, target, call, 1);
-            }
-            return !personal
-                    && writer != rank
-                    && shortCalls.bcast(writer, target.base(0), target.address(0), target.length(0), call, 1);
+            running = () -> board.copy(writer, reader, personal, source, target, call, call % 2);
         }
 
         private void beginFold(int operands, boolean personal, int length, boolean inPlace) {
@@ -201,19 +184,7 @@ class BoardTest {
             if (inPlace) {
                 target.clear().add(source.base(own), source.address(own), length);
             }
-            boolean whole = !personal && operands == size && size > 1 && length > 0 && (call + rank) % 2 == 0;
-            boolean ended = (whole
-                            && shortCalls.allreduce(
-                                    source.base(0),
-                                    source.address(0),
-                                    target.base(0),
-                                    target.address(0),
-                                    length,
-                                    MIX,
-                                    call,
-                                    1))
-                    || fold.start(operands, true, personal, source, target, MIX, call, 1);
-            running = () -> ended || fold.advance(source, target, MIX);
+            running = () -> board.fold(operands, true, personal, source, target, MIX, call, call % 2);
         }
 
         private void addSource(byte[] bytes) {

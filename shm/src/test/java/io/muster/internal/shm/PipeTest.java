@@ -2,7 +2,6 @@ package io.muster.internal.shm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
 import io.muster.internal.shm.pipe.Pipe;
 import java.nio.file.Path;
@@ -49,22 +48,22 @@ class PipeTest {
     }
 
     private static boolean trySend(Pipe.Writer writer, byte[] payload) {
-        IoVec data = new IoVec();
-        data.add(payload, START, payload.length);
-        boolean fits = writer.claim(data, 0, payload.length) != 0;
+        boolean fits = writer.claim(payload.length) != 0;
         if (fits) {
+            writer.write(0, payload, START, payload.length);
             writer.commit(payload.length);
         }
         return fits;
     }
 
     private static byte[] tryReceive(Pipe.Reader reader) {
-        if (reader.next() == 0) {
+        int bytes = reader.next(0);
+        if (bytes < 0) {
             return null;
         }
-        byte[] payload = new byte[reader.remaining()];
-        reader.read(payload, START, payload.length);
-        reader.finish();
+        byte[] payload = new byte[bytes];
+        reader.read(0, payload, START, bytes);
+        reader.finish(bytes);
         return payload;
     }
 }

@@ -48,6 +48,22 @@ class SharedHeapTest {
         }
     }
 
+    /** A search from the front would pass every small hole, and take the first that is large enough. */
+    @Test
+    void aBlockTakesTheHoleThatFitsBest() {
+        try (LocalGroup group = new LocalGroup(directory, 1)) {
+            SharedHeap heap = group.heaps.get(0);
+            long large = heap.allocate(4096);
+            heap.allocate(1);
+            long small = heap.allocate(256);
+            heap.allocate(1);
+            heap.release(large, 4096);
+            heap.release(small, 256);
+            assertThat(heap.allocate(256)).isEqualTo(small);
+            assertThat(heap.allocate(4096)).isEqualTo(large);
+        }
+    }
+
     @Test
     void aFullHeapNamesTheSetting() {
         try (LocalGroup group = new LocalGroup(directory, 1)) {

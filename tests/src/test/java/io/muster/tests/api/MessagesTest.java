@@ -19,12 +19,43 @@ import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
 @ValueSource(strings = {"auto", "tcp"})
 record MessagesTest(String transport) {
     private static final int LARGE = 1 << 19;
+
+    /**
+     * Past the credit the sends are offers, so this fills all four tables: posted, unexpected, offered and accepted.
+     */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void manyMessagesMatchInTheOppositeOrder(boolean receivesFirst) {
+        int count = 20_000;
+        ranks(2).run(world -> {
+            long[] values = LongStream.range(0, count)
+                    .map(tag -> world.rank() == 0 ? tag : -1)
+                    .toArray();
+            Request[] requests = new Request[count];
+            if (receivesFirst == (world.rank() == 0)) {
+                world.barrier();
+            }
+            for (int nth = 0; nth < count; nth++) {
+                int tag = world.rank() == 0 ? nth : count - 1 - nth;
+                Span value = Span.of(values).slice(tag, 1);
+                requests[nth] = world.rank() == 0
+                        ? world.async().send(value, 1, tag)
+                        : world.async().receive(value, 0, tag);
+            }
+            if (receivesFirst != (world.rank() == 0)) {
+                world.barrier();
+            }
+            Request.awaitAll(requests);
+            assertThat(values).isEqualTo(LongStream.range(0, count).toArray());
+        });
+    }
 
     @Test
     void messagesOfOneSenderKeepTheirOrderWhateverTheirSize() {

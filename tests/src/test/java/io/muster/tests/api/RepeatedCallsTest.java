@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.muster.Blocks;
 import io.muster.Communicator;
+import io.muster.EngineProbe;
 import io.muster.MismatchException;
 import io.muster.MusterException;
 import io.muster.Op;
@@ -16,13 +17,15 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A short call that repeats an earlier one takes a shorter way, which must keep every promise of the long one. */
+/** A call that repeats an earlier one skips selection and planning, and must still keep every promise. */
 class RepeatedCallsTest {
     private static final int[] COUNTS = {1, 11, 12, 512, 513};
     private static final int STEPS = 300;
@@ -33,7 +36,7 @@ class RepeatedCallsTest {
         Ranks.of(size).run(world -> {
             for (int step = 0; step < STEPS; step++) {
                 int count = COUNTS[step % COUNTS.length];
-                // A request in flight sends this rank the long way.
+                // With a request in flight this rank does not poll, so its calls are mostly queued.
                 Request detour = step % 7 == world.rank() ? world.async().receive(Span.EMPTY, world.rank(), 0) : null;
                 world.barrier();
                 bcast(world, step, count);
@@ -76,33 +79,44 @@ class RepeatedCallsTest {
                 world.alltoallv(Blocks.of(in, counts), Blocks.of(out, counts));
             };
             usual.run();
+            EngineProbe.assertEager(world, "the usual calls", usual);
             for (ThrowingCallable call : world.rank() == 0 ? badCalls(world, in, out) : List.<ThrowingCallable>of()) {
                 assertThatThrownBy(call)
                         .isInstanceOfAny(IllegalArgumentException.class, IndexOutOfBoundsException.class);
             }
-            usual.run();
+            EngineProbe.assertEager(world, "the usual calls", usual);
         });
     }
 
     @Test
     void noticeThatRanksRepeatDifferentCalls() {
+        CyclicBarrier ready = new CyclicBarrier(2);
         Ranks.of(2).run(world -> {
             world.allreduce(1L, Op.SUM);
             world.allreduce(1L, Op.MAX);
 
+            EngineProbe.assertEager(world, "the repeated calls", () -> {
+                world.allreduce(1L, Op.SUM);
+                world.allreduce(1L, Op.MAX);
+            });
+            // Each rank has finished those before either fails the group.
+            ready.await(1, TimeUnit.MINUTES);
             assertThatThrownBy(() -> world.allreduce(1L, world.rank() == 0 ? Op.SUM : Op.MAX))
                     .isInstanceOf(MismatchException.class)
-                    .hasMessageContainingAll("call 3", "SUM", "MAX");
+                    .hasMessageContainingAll("call 5", "SUM", "MAX");
         });
     }
 
     @Test
     void noticeThatAPairDisagreesOnACount() {
+        CyclicBarrier ready = new CyclicBarrier(2);
         Ranks.of(2).run(world -> {
             Span in = Span.of(new long[4]);
             Blocks out = Blocks.of(Span.of(new long[4]), new long[] {1, 1});
             world.alltoallv(Blocks.of(in, new long[] {1, 1}), out);
-
+            EngineProbe.assertEager(
+                    world, "the repeated call", () -> world.alltoallv(Blocks.of(in, new long[] {1, 1}), out));
+            ready.await(1, TimeUnit.MINUTES);
             assertThatThrownBy(() -> {
                         world.alltoallv(Blocks.of(in, new long[] {1, world.rank() == 0 ? 2 : 1}), out);
                         world.barrier();
@@ -118,8 +132,8 @@ class RepeatedCallsTest {
             for (int call = 0; call < 100; call++) {
                 copy.barrier();
             }
+            EngineProbe.assertEager(copy, "the repeated call", copy::barrier);
             copy.close();
-
             assertThatThrownBy(copy::barrier)
                     .isInstanceOf(MusterException.class)
                     .hasMessageContaining("closed");

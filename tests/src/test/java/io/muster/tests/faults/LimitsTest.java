@@ -10,7 +10,8 @@ import io.muster.Op;
 import io.muster.Request;
 import io.muster.Span;
 import io.muster.Type;
-import io.muster.internal.engine.Session;
+import io.muster.internal.comm.Session;
+import io.muster.internal.progress.ProgressEngine;
 import io.muster.internal.shm.Layout;
 import io.muster.tests.support.Command;
 import io.muster.tests.support.Ranks;
@@ -40,8 +41,9 @@ class LimitsTest {
     @Test
     void oneCommunicatorTooManyIsRefused() {
         Ranks.of(1).run(world -> {
-            List<Communicator> copies =
-                    Stream.generate(world::dup).limit(Session.MOST_TEAMS - 1).toList();
+            List<Communicator> copies = Stream.generate(world::dup)
+                    .limit(Session.MOST_COMMUNICATORS - 1)
+                    .toList();
             assertThatThrownBy(world::dup).hasMessageContaining("4096 communicators open");
             copies.get(0).close();
             assertThat(world.dup().allreduce(3L, Op.SUM)).isEqualTo(3);
@@ -65,7 +67,7 @@ class LimitsTest {
     void oneRequestTooManyIsRefused() {
         Ranks.of(1).run(world -> {
             List<Request> receives = Stream.generate(() -> world.async().receive(Span.EMPTY, 0, 0))
-                    .limit(Session.MOST_REQUESTS)
+                    .limit(ProgressEngine.MOST_OPERATIONS)
                     .toList();
             assertThatThrownBy(() -> world.async().barrier()).hasMessageContaining("65536 requests are in flight");
             assertThat(receives.get(0).cancel()).isTrue();
@@ -88,7 +90,11 @@ class LimitsTest {
     @Test
     void theManualStatesTheLimitsAndTheRegionsSize() throws IOException {
         String page = Files.readString(Command.projectRoot().resolve("docs/failures.md"));
-        IntStream.of(Layout.MOST_RANKS, Layout.MOST_RANKS_PER_MACHINE, Session.MOST_TEAMS, Session.MOST_REQUESTS)
+        IntStream.of(
+                        Layout.MOST_RANKS,
+                        Layout.MOST_RANKS_PER_MACHINE,
+                        Session.MOST_COMMUNICATORS,
+                        ProgressEngine.MOST_OPERATIONS)
                 .forEach(limit -> assertThat(page).contains(String.format(Locale.ROOT, "| %,d |", limit)));
         for (int ranks : new int[] {2, 8, 64, 256, Layout.MOST_RANKS_PER_MACHINE}) {
             double each = Layout.reservedBytesPerRank(ranks) / (double) (1 << 20);

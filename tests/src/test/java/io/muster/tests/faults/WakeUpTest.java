@@ -153,7 +153,7 @@ class WakeUpTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "SHARED")
+    @EnumSource(names = {"SHARED", "TCP"})
     void anAbort(Wiring wiring) {
         run(
                 wiring,

@@ -3,7 +3,7 @@ package io.muster.tests.protocols;
 import io.muster.internal.os.Membarrier;
 import io.muster.internal.shm.Region;
 import io.muster.internal.shm.board.Board;
-import io.muster.internal.shm.board.StreamingCopy;
+import io.muster.internal.shm.board.BoardCollectives;
 import io.muster.internal.shm.pipe.Pipe;
 import io.muster.internal.shm.status.Doorbells;
 import io.muster.internal.shm.status.StatusFile;
@@ -39,10 +39,10 @@ final class Pair {
         return doorbells[rank];
     }
 
-    StreamingCopy exchange(int rank) {
+    BoardCollectives board(int rank) {
         long[] sections =
                 Arrays.stream(RANKS).mapToLong(regions[rank]::firstBoardSection).toArray();
-        return new StreamingCopy(new Board(regions[rank], doorbells[rank], RANKS, sections, rank));
+        return new BoardCollectives(new Board(regions[rank], doorbells[rank], RANKS, sections, rank));
     }
 
     Pipe.Writer writer() {

@@ -83,21 +83,22 @@ public final class ProtocolStress {
         public void sender() {
             int bytes = SENT.next();
             SENT.fill();
-            while (WRITER.claim(SENT.pieces, 0, bytes) == 0) {
+            while (WRITER.claim(bytes) == 0) {
                 Thread.yield();
             }
+            WRITER.write(0, SENT.words, Payload.START, bytes);
             WRITER.commit(bytes);
         }
 
         @Actor
         public void receiver(Z_Result result) {
             int bytes = RECEIVED.next();
-            while (READER.next() == 0) {
+            while (READER.next(0) < 0) {
                 Thread.yield();
             }
-            boolean rightLength = READER.remaining() == bytes;
-            READER.read(RECEIVED.words, Payload.START, bytes);
-            READER.finish();
+            boolean rightLength = READER.next(0) == bytes;
+            READER.read(0, RECEIVED.words, Payload.START, bytes);
+            READER.finish(bytes);
             result.r1 = rightLength && RECEIVED.isIntact();
         }
     }

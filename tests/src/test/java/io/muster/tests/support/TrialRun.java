@@ -6,7 +6,7 @@ import io.muster.Nonblocking;
 import io.muster.Op;
 import io.muster.Request;
 import io.muster.Span;
-import io.muster.internal.plan.Operands;
+import io.muster.internal.plan.Shapes;
 import io.muster.spi.Collective;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -38,8 +38,8 @@ final class TrialRun implements AutoCloseable {
         compute(0);
         Random random = new Random(trial.seed() + 7919L * world.rank());
         boolean shared = (trial.inPlace() || collective == Collective.BCAST) && given.length > 0 && expected.length > 0;
-        boolean manyIn = Operands.hasInputPerRank(collective);
-        boolean manyOut = Operands.hasOutputPerRank(collective);
+        boolean manyIn = Shapes.hasInputPerRank(collective);
+        boolean manyOut = Shapes.hasOutputPerRank(collective);
         if (shared) {
             input = manyIn ? operand(given, 0, random) : operand(expected, manyOut ? 1 : 0, random);
             output = input;
@@ -117,9 +117,9 @@ final class TrialRun implements AutoCloseable {
             } else if (forms[i] == int.class) {
                 arguments[i] = trial.root();
             } else if (i == 0 && collective != Collective.BCAST) {
-                arguments[i] = argument(forms[i], input, Operands.hasInputPerRank(collective), inputAt);
+                arguments[i] = argument(forms[i], input, Shapes.hasInputPerRank(collective), inputAt);
             } else {
-                arguments[i] = argument(forms[i], output, Operands.hasOutputPerRank(collective), outputAt);
+                arguments[i] = argument(forms[i], output, Shapes.hasOutputPerRank(collective), outputAt);
             }
         }
         try {

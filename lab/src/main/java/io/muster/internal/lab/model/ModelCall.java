@@ -3,6 +3,7 @@ package io.muster.internal.lab.model;
 import io.muster.internal.os.IoVec;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.plan.Operands;
+import io.muster.internal.plan.Shapes;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.settings.Settings;
 import io.muster.spi.Collective;
@@ -89,7 +90,7 @@ public record ModelCall(
         facts.board = true;
         Operands operands = new Operands();
         lay(root, operands);
-        IoVec blocks = Operands.hasInputPerRank(collective) ? operands.input() : operands.output();
+        IoVec blocks = Shapes.hasInputPerRank(collective) ? operands.input() : operands.output();
         facts.measure(operands.input().bytes(), operands.output().bytes(), ranks(), blocks::length);
         return facts;
     }
@@ -101,8 +102,8 @@ public record ModelCall(
     /** Gives a rank's operands their made-up addresses. */
     void lay(int rank, Operands operands) {
         operands.unitBytes(sizes.unitBytes());
-        boolean manyIn = Operands.hasInputPerRank(collective);
-        boolean manyOut = Operands.hasOutputPerRank(collective);
+        boolean manyIn = Shapes.hasInputPerRank(collective);
+        boolean manyOut = Shapes.hasOutputPerRank(collective);
         boolean offRoot = collective.isRooted() && rank != root;
         boolean noInput = collective == Collective.BCAST || (offRoot && manyIn);
         boolean noOutput = offRoot && !manyIn && collective != Collective.BCAST;

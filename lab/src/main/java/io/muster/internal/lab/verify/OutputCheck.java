@@ -7,7 +7,7 @@ import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.OpKind;
 import io.muster.internal.lab.model.Ranges;
 import io.muster.internal.lab.model.Rank;
-import io.muster.internal.plan.Operands;
+import io.muster.internal.plan.Shapes;
 import io.muster.spi.Collective;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -54,9 +54,9 @@ final class OutputCheck {
     }
 
     private void checkBlock(int rank, int block, Ranges memory) {
-        int sender = Operands.hasOutputPerRank(collective) ? block : call.root();
+        int sender = Shapes.hasOutputPerRank(collective) ? block : call.root();
         long start = nextPosition[sender];
-        if (Operands.hasInputPerRank(collective)) {
+        if (Shapes.hasInputPerRank(collective)) {
             nextPosition[sender] += memory.bytes();
         }
         int operands = collective == Collective.SCAN ? rank + 1 : collective == Collective.EXSCAN ? rank : ranks.length;

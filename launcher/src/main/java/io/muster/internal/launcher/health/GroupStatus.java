@@ -1,9 +1,9 @@
 package io.muster.internal.launcher.health;
 
-import io.muster.internal.engine.Diagnosis;
-import io.muster.internal.engine.Failure;
-import io.muster.internal.engine.RankSnapshot;
-import io.muster.internal.engine.Signature;
+import io.muster.internal.health.Diagnosis;
+import io.muster.internal.health.Failure;
+import io.muster.internal.health.RankSnapshot;
+import io.muster.internal.health.Signature;
 import io.muster.internal.shm.status.CallEntry;
 import io.muster.internal.shm.status.GroupSnapshot;
 import io.muster.internal.shm.status.RankReport;
@@ -33,7 +33,7 @@ final class GroupStatus {
         verdict = snapshot.cause()
                 .map(cause -> "the group has failed: " + Failure.decode(cause).getMessage())
                 .orElseGet(diagnosis::verdict);
-        rows = diagnosis.standings().stream()
+        rows = diagnosis.states().stream()
                 .map(standing -> row(standing, diagnosis))
                 .toList();
     }

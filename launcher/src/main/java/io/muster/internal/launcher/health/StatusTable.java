@@ -1,6 +1,6 @@
 package io.muster.internal.launcher.health;
 
-import io.muster.internal.engine.Diagnosis;
+import io.muster.internal.health.Diagnosis;
 import io.muster.internal.shm.status.RankReport;
 import java.util.ArrayList;
 import java.util.List;

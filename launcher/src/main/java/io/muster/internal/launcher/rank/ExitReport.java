@@ -2,7 +2,7 @@ package io.muster.internal.launcher.rank;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.muster.internal.engine.FirstCause;
+import io.muster.internal.health.FirstCause;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.muster.internal.launcher.rank;
 
 import io.muster.PeerFailedException;
-import io.muster.internal.engine.FirstCause;
+import io.muster.internal.health.FirstCause;
 import io.muster.internal.os.Cpus;
 import java.io.PrintWriter;
 import java.io.StringWriter;

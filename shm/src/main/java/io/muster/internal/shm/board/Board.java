@@ -16,11 +16,11 @@ import org.agrona.BitUtil;
  * only when it runs out of cells or slots, so it can be many calls ahead.
  */
 public final class Board {
+    /** In place of a member: every one. */
+    static final int ALL = -1;
+
     /** Streams start a page apart, or a reader's prefetcher would run on into the lines that the writer has claimed. */
     private static final int STREAM_ALIGNMENT = 4096;
-
-    /** Stores leave a core in order, so a longer claim would hold up the next store that matters. */
-    private static final int IDLE_CLAIM_BYTES = 1024;
 
     private final Region region;
     private final Doorbells doorbells;
@@ -110,11 +110,10 @@ public final class Board {
         return writer >= 0 ? writer : writer + sections.length;
     }
 
-    /** Turns to the next call, once this member has written and read all of this one. Always true. */
-    boolean endCall() {
+    /** Turns to the next call, once this member has written and read all of this one.  */
+    void endCall() {
         streamStarts[(int) ++call & (Layout.CELLS - 1)] = streamEnd;
         cellOffset = cellOffsetOf(call);
-        return true;
     }
 
     long cellOf(int writer) {
@@ -128,7 +127,7 @@ public final class Board {
     /** Calls take the cells in the order of the triangular numbers, which has no stride for a prefetcher to follow. */
     private static long cellOffsetOf(long ofCall) {
         long turn = ofCall & (Layout.CELLS - 1);
-        return Layout.CELLS_OFFSET + (turn * (turn + 1) >> 1 & (Layout.CELLS - 1)) * Layout.CELL_BYTES;
+        return Layout.CELLS_OFFSET + (((turn * (turn + 1)) >> 1) & (Layout.CELLS - 1)) * Layout.CELL_BYTES;
     }
 
     long slotAt(int writer, long position) {
@@ -140,10 +139,10 @@ public final class Board {
     }
 
     /** Pairs with the acquire in {@link #isReleased}. */
-    void release(long readyBytes, long digest) {
+    void release(long readyBytes, long stamp) {
         long ownCell = ownCell();
         Memory.putLong(ownCell + Layout.CELL_READY_OFFSET, readyBytes);
-        Memory.putLong(ownCell + Layout.CELL_DIGEST_OFFSET, digest);
+        Memory.putLong(ownCell + Layout.CELL_DIGEST_OFFSET, stamp);
         Memory.putLongRelease(ownCell + Layout.CELL_RELEASE_OFFSET, call + 1);
         releasedCall = call;
         doorbells.ring(ranks);
@@ -194,7 +193,7 @@ public final class Board {
             claimGatheredInCall = call;
             gatherBytes();
         }
-        claimNextSlots(IDLE_CLAIM_BYTES);
+        claimNextSlots(Layout.IDLE_CLAIM_BYTES);
     }
 
     /** Tells how much of this call's stream is written. Pairs with the acquire in {@link #readyBytes}. */
@@ -216,6 +215,11 @@ public final class Board {
         } else if (moved) {
             doorbells.moved();
         }
+    }
+
+    /** Counts progress that no other member needs to hear of. */
+    void moved() {
+        doorbells.moved();
     }
 
     /** Tells that this member needs nothing more of this call. Pairs with the acquires in gather. */
@@ -245,15 +249,20 @@ public final class Board {
     long openStream(long bytes) {
         long start = streamEnd;
         // A gap of 1 or 2 pages, by a hash of the call, keeps equal streams from forming a stride.
-        long gapPages = 1 + (call * 0x9e3779b97f4a7c15L >>> 40 & 1);
+        long gapPages = 1 + (((call * 0x9e3779b97f4a7c15L) >>> 40) & 1);
         streamEnd += BitUtil.align(bytes, STREAM_ALIGNMENT) + gapPages * STREAM_ALIGNMENT;
         lastStreamBytes = BitUtil.align(bytes, Memory.CACHE_LINE);
         return start;
     }
 
-    /** As {@link #openStream} for at most a page, which cannot wrap, if it can be written now; otherwise -1. */
+    /** As {@link #openStream} for bytes that must not wrap, if they can be written now; otherwise -1. */
     long tryOpenRun(long bytes) {
-        return isWritable(streamEnd + bytes) ? openStream(bytes) : -1;
+        long start = beforeWrap(streamEnd) < bytes ? streamEnd + beforeWrap(streamEnd) : streamEnd;
+        if (!isWritable(start + bytes)) {
+            return -1;
+        }
+        streamEnd = start;
+        return openStream(bytes);
     }
 
     /** Whether the slots may be written up to a position. The cell must be free. */

@@ -2,6 +2,7 @@ package io.muster.internal.shm.board;
 
 import io.muster.internal.os.Memory;
 import io.muster.internal.shm.Layout;
+import org.agrona.BitUtil;
 
 /**
  * What a released cell tells of its blocks. There is one entry for all readers or, in a personal call, one for each,
@@ -11,11 +12,16 @@ import io.muster.internal.shm.Layout;
 final class Directory {
     private Directory() {}
 
-    static boolean agrees(long cell, long digest) {
-        return Stamps.agree(Memory.getLong(cell + Layout.CELL_DIGEST_OFFSET), digest);
+    /** What so many entries take at the front of the stream; 0 if they fit the cell. */
+    static long bytesInSlots(int entries) {
+        return entries <= Layout.ENTRIES_PER_CELL ? 0 : BitUtil.align(entries * Layout.ENTRY_BYTES, Memory.CACHE_LINE);
     }
 
-    /** The address of this member's entry. The digests must agree. */
+    static boolean agrees(long cell, long stamp) {
+        return Stamps.agree(Memory.getLong(cell + Layout.CELL_DIGEST_OFFSET), stamp);
+    }
+
+    /** The address of this member's entry. The stamps must agree. */
     static long entryFor(Board board, int writer, long cell, boolean personal) {
         long first = cell + Layout.CELL_DIRECTORY_OFFSET;
         if (!personal) {

@@ -8,7 +8,7 @@ public final class Stamps {
 
     /** The type is a number from 1 to 15, or 0 from a rank that names none. */
     public static long of(long digest, int type) {
-        return digest & ~TYPE_BITS | type;
+        return (digest & ~TYPE_BITS) | type;
     }
 
     /** Whether the digests are equal, and the types too if both ranks name one. */

@@ -12,7 +12,7 @@ final class StreamReader {
 
     private final Board board;
     private final long[] locations;
-    private long digest;
+    private long stamp;
     private boolean personal;
 
     StreamReader(Board board) {
@@ -20,9 +20,9 @@ final class StreamReader {
         locations = new long[board.members()];
     }
 
-    void begin(boolean personal, long digest) {
+    void begin(boolean personal, long stamp) {
         this.personal = personal;
-        this.digest = digest;
+        this.stamp = stamp;
     }
 
     void expect(int writer) {
@@ -47,7 +47,7 @@ final class StreamReader {
 
     private long locate(int writer, long expectedBytes) {
         long cell = board.cellOf(writer);
-        if (!Directory.agrees(cell, digest)) {
+        if (!Directory.agrees(cell, stamp)) {
             throw Mismatch.ofDigests(board.rankOf(writer));
         }
         long entry = Directory.entryFor(board, writer, cell, personal);

@@ -6,7 +6,7 @@ import io.muster.internal.shm.Layout;
 import org.agrona.BitUtil;
 
 /**
- * The writing side of a board call that {@link ShortBlocks} cannot publish. Large blocks in the shared heap go by
+ * The writing side of a board call that {@link EagerBlocks} cannot publish. Large blocks in the shared heap go by
  * reference; the rest stream through the slots in chunks, for the next member first.
  */
 final class StreamWriter {
@@ -24,7 +24,7 @@ final class StreamWriter {
         CLAIMING,
         LAID_OUT,
         STREAMING,
-        LENDING,
+        AWAITING_READERS,
         DONE
     }
 
@@ -34,11 +34,11 @@ final class StreamWriter {
     /** A {@link Phase}'s ordinal: storing a reference can cost a fence in the collector's write barrier. */
     private int phase;
 
-    private long digest;
+    private long stamp;
     private boolean personal;
-    private boolean mayLend;
+    private boolean mayUseReference;
     private boolean pipelined;
-    private boolean lends;
+    private boolean usesReference;
     private long streamStart;
     private long streamBytes;
     private long written;
@@ -52,15 +52,15 @@ final class StreamWriter {
     /**
      * Begins a call.
      *
-     * @param mayLend without it, the source may change as soon as it is {@link #sentBytes}
+     * @param mayUseReference without it, the source may change as soon as it is {@link #sentBytes}
      * @param pipelined whether readers wait idle, and so gain from small chunks; those that also write do not
      */
-    void begin(boolean writes, boolean personal, boolean mayLend, boolean pipelined, long digest) {
+    void begin(boolean writes, boolean personal, boolean mayUseReference, boolean pipelined, long stamp) {
         this.pipelined = pipelined;
         enter(writes ? Phase.CLAIMING : Phase.DONE);
         this.personal = personal;
-        this.mayLend = mayLend;
-        this.digest = digest;
+        this.mayUseReference = mayUseReference;
+        this.stamp = stamp;
     }
 
     boolean isDone() {
@@ -80,8 +80,8 @@ final class StreamWriter {
             }
             layOut(source);
         }
-        if (isIn(Phase.LENDING)) {
-            enter(board.haveAllFinishedThisCall() ? Phase.DONE : Phase.LENDING);
+        if (isIn(Phase.AWAITING_READERS)) {
+            enter(board.haveAllFinishedThisCall() ? Phase.DONE : Phase.AWAITING_READERS);
             return isDone();
         }
         return !isDone() && publishChunk(source);
@@ -90,16 +90,16 @@ final class StreamWriter {
     private void layOut(IoVec source) {
         streamStart = board.streamEnd();
         long offset = directoryBytes();
-        lends = false;
+        usesReference = false;
         for (int entry = 0; entry < entries(); entry++) {
             int block = blockOf(entry);
             long length = source.length(block);
-            long reference = mayLend && length >= SMALLEST_REFERENCE
+            long reference = mayUseReference && length >= SMALLEST_REFERENCE
                     ? board.region().referenceTo(source.base(block), source.address(block))
                     : -1;
             if (reference >= 0) {
                 locations[entry] = Location.inHeap(reference);
-                lends = true;
+                usesReference = true;
             } else {
                 locations[entry] = Location.inSlots(streamStart, offset);
                 offset += BitUtil.align(length, Memory.CACHE_LINE);
@@ -123,12 +123,12 @@ final class StreamWriter {
         long cell = board.ownCell();
         if (isIn(Phase.LAID_OUT)) {
             writeDirectory(source, cell);
-            board.release(end, digest);
+            board.release(end, stamp);
         } else {
             board.releaseBytes(cell, end);
         }
         written = end;
-        enter(end < streamBytes ? Phase.STREAMING : lends ? Phase.LENDING : Phase.DONE);
+        enter(end < streamBytes ? Phase.STREAMING : usesReference ? Phase.AWAITING_READERS : Phase.DONE);
         if (end == streamBytes) {
             board.claimNextCell();
         }
@@ -172,8 +172,7 @@ final class StreamWriter {
     }
 
     private long directoryBytes() {
-        int entries = entries();
-        return entries <= Layout.ENTRIES_PER_CELL ? 0 : BitUtil.align(entries * Layout.ENTRY_BYTES, Memory.CACHE_LINE);
+        return Directory.bytesInSlots(entries());
     }
 
     private int entries() {

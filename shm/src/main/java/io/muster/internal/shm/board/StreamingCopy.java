@@ -5,15 +5,13 @@ import io.muster.internal.os.Memory;
 import java.util.BitSet;
 
 /**
- * The publish and pull cores: one member or all publish, and readers copy out what is meant for them. Each reader
- * starts at a different writer, and members take turns between writing and reading so that both overlap.
+ * A copy step whose blocks stream through the slots, or are read by reference. Each reader starts at a different
+ * writer, and members take turns between writing and reading so that both overlap.
  */
-public final class StreamingCopy {
-    /** In place of a member: every one. */
-    public static final int ALL = -1;
+final class StreamingCopy {
 
     private final Board board;
-    private final ShortBlocks shortBlocks;
+
     private final StreamWriter output;
     private final StreamReader input;
 
@@ -28,57 +26,31 @@ public final class StreamingCopy {
     private long ownBytes;
     private long ownCopied;
 
-    public StreamingCopy(Board board) {
+    StreamingCopy(Board board) {
         this.board = board;
-        shortBlocks = new ShortBlocks(board);
+
         output = new StreamWriter(board);
         input = new StreamReader(board);
         unread = new int[board.members()];
         copied = new long[board.members()];
     }
 
-    /**
-     * Begins a call, and takes it as far as {@link #advance} would; true if it has ended. Short blocks take a way that
-     * keeps no state.
-     *
-     * @param personal whether a source has a block for each member, rather than one for all
-     * @param target a block for each member if all write; else one
-     * @param polls how often to look for a writer of a short block before giving up
-     */
-    public boolean start(int writer, int reader, boolean personal, IoVec source, IoVec target, long digest, int polls) {
+    /** Begins a step, with the arguments of {@link BoardCollectives#copy}. */
+    void begin(int writer, int reader, boolean personal, IoVec source, IoVec target, long stamp) {
         int me = board.member();
-        boolean writes = writer == ALL || writer == me;
-        boolean reads = reader == ALL || reader == me;
-        boolean published = !writes || reader == me || shortBlocks.publish(source, personal, digest);
-        long ownLeft = reads && writes ? keepIfShort(source, personal ? me : 0, target, writer == ALL ? me : 0) : 0;
-        int writers = !reads ? 0 : writer == ALL ? board.members() - 1 : writes ? 0 : 1;
-        int read = 0;
-        if (published && ownLeft == 0) {
-            // Not a counted loop, which the compiler would lay out for many rounds at the cost of the first.
-            while (read != writers && tryWhole(writer, read, personal, target, digest, polls)) {
-                read = Math.incrementExact(read);
-            }
-            if (read == writers) {
-                board.finishReading();
-                return board.endCall();
-            }
-        }
-
-        output.begin(!published, personal, true, writer != ALL || !reads, digest);
-        input.begin(personal, digest);
-        beginStreaming(writer, read, writers, personal ? me : 0, ownLeft);
-        return advance(source, target);
-    }
-
-    private void beginStreaming(int writer, int read, int writers, int ownBlock, long ownLeft) {
+        allWrite = writer == Board.ALL;
+        boolean writes = allWrite || writer == me;
+        boolean reads = reader == Board.ALL || reader == me;
+        output.begin(writes && reader != me && !board.hasReleased(), personal, true, !allWrite || !reads, stamp);
+        input.begin(personal, stamp);
         reading = true;
-        allWrite = writer == ALL;
         unreadCount = 0;
-        for (int nth = read; nth < writers; nth++) {
-            expect(nthWriter(writer, nth));
+        int writers = !reads ? 0 : allWrite ? board.members() - 1 : writes ? 0 : 1;
+        for (int nth = 0; nth < writers; nth++) {
+            expect(allWrite ? board.writerOf(nth) : writer);
         }
-        ownSource = ownBlock;
-        ownBytes = ownLeft;
+        ownSource = personal ? me : 0;
+        ownBytes = reads && writes ? bytesForSelf(source, target) : 0;
         ownCopied = 0;
     }
 
@@ -87,7 +59,7 @@ public final class StreamingCopy {
      *
      * @throws Mismatch if a writer is in another call, or sends another length
      */
-    public boolean advance(IoVec source, IoVec target) {
+    boolean advance(IoVec source, IoVec target) {
         while (true) {
             boolean moved = output.advance(source);
             // A lone writer serves its readers first, so that they copy while it does.
@@ -95,7 +67,8 @@ public final class StreamingCopy {
             moved |= reading && pull(target);
 
             if (!reading && ownCopied == ownBytes && output.isDone()) {
-                return board.endCall();
+                board.endCall();
+                return true;
             }
             if (!moved) {
                 if (output.isDone()) {
@@ -107,7 +80,7 @@ public final class StreamingCopy {
     }
 
     /** Adds the ranks that a stalled call waits for. Of those that have not published, the first is enough. */
-    public void addAwaited(BitSet ranks) {
+    void addAwaited(BitSet ranks) {
         boolean unseen = false;
         for (int index = 0; index < unreadCount; index++) {
             int writer = unread[index];
@@ -131,33 +104,13 @@ public final class StreamingCopy {
         return allWrite ? writer : 0;
     }
 
-    private int nthWriter(int writer, int nth) {
-        return writer == ALL ? board.writerOf(nth) : writer;
-    }
-
-    private boolean tryWhole(int writers, int nth, boolean personal, IoVec target, long digest, int polls) {
-        int writer = nthWriter(writers, nth);
-        int block = writers == ALL ? writer : 0;
-        long length = target.length(block);
-        return length == 0
-                ? shortBlocks.read(writer, personal, null, 0, 0, digest, polls)
-                : shortBlocks.read(writer, personal, target.base(block), target.address(block), length, digest, polls);
-    }
-
-    /** Copies this member's block for itself if it is short, and returns the bytes that are still to copy. */
-    private long keepIfShort(IoVec source, int from, IoVec target, int to) {
-        long bytes = source.length(from);
-        if (bytes != target.length(to)) {
-            throw new Mismatch(board.rankOf(board.member()), bytes, target.length(to));
+    private long bytesForSelf(IoVec source, IoVec target) {
+        int ownTarget = targetOf(board.member());
+        long bytes = source.length(ownSource);
+        if (bytes != target.length(ownTarget)) {
+            throw new Mismatch(board.rankOf(board.member()), bytes, target.length(ownTarget));
         }
-        if (bytes == 0 || (source.address(from) == target.address(to) && source.base(from) == target.base(to))) {
-            return 0;
-        }
-        if (bytes > ShortBlocks.MOST_BYTES) {
-            return bytes;
-        }
-        Memory.copy(source.base(from), source.address(from), target.base(to), target.address(to), bytes);
-        return 0;
+        return bytes == 0 || source.isSame(ownSource, target, ownTarget) ? 0 : bytes;
     }
 
     private boolean copyOwn(IoVec source, IoVec target) {

@@ -1,6 +1,5 @@
 package io.muster.internal.shm.pipe;
 
-import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
 import io.muster.internal.shm.Layout;
 import io.muster.internal.shm.Region;
@@ -9,118 +8,167 @@ import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A ring of frames from one rank to another. A frame is a flag word, a header and a payload, and starts on a cache
- * line, so a small one arrives in a single transfer.
+ * A ring of frames from one rank to another: the reader's position, and then the ring. A frame is a flag word, a header
+ * and a payload, and starts on a cache line, so a small one arrives in a single transfer.
  *
  * <p>Each pair has its own pipe, so that a rank which does not read holds up no traffic but its own.
  */
-public record Pipe(long address, int capacity) {
+public abstract sealed class Pipe {
     public static final int HEADER_BYTES = 32;
 
     private static final int PAYLOAD_OFFSET = Long.BYTES + HEADER_BYTES;
     private static final int FRAMES_IN_FLIGHT = 4;
     private static final int LARGEST_FRAME = 16 << 10;
 
-    private long at(long position) {
-        return address + Layout.PIPE_DATA_OFFSET + (position & (capacity - 1));
+    final long address;
+    final int capacity;
+    final Doorbells doorbells;
+    final int peer;
+
+    /** Where the current frame starts. Positions only grow. */
+    long position;
+
+    private Pipe(long address, Region region, Doorbells doorbells, int peer) {
+        this.address = address;
+        this.doorbells = doorbells;
+        this.peer = peer;
+        capacity = Layout.pipeCapacity(region.members());
     }
 
-    private long beforeWrap(long position) {
-        return capacity - (position & (capacity - 1));
+    final long at(long where) {
+        return address + Layout.PIPE_DATA_OFFSET + (where & (capacity - 1));
+    }
+
+    final long beforeWrap(long where) {
+        return capacity - (where & (capacity - 1));
     }
 
     private static int frameBytes(int payloadBytes) {
         return BitUtil.align(PAYLOAD_OFFSET + payloadBytes, Memory.CACHE_LINE);
     }
 
-    /** The sending end. */
-    public static final class Writer {
-        private final Pipe pipe;
-        private final Doorbells doorbells;
-        private final int peer;
-        private long position;
+    /** The sending end. A frame is claimed, written and committed. */
+    public static final class Writer extends Pipe {
+        private final int largestPayload;
         private long limit;
 
+        /** From the position up to here, the first word of each line is zero. */
+        private long cleared = Memory.CACHE_LINE;
+
+        /** Where the frames began that were written since this rank last waited. */
+        private long runStart;
+
+        private long idleTarget;
+
         public Writer(Region region, Doorbells doorbells, int peer) {
-            pipe = new Pipe(region.addressOfPipeTo(peer), Layout.pipeCapacity(region.members()));
-            this.doorbells = doorbells;
-            this.peer = peer;
+            super(region.addressOfPipeTo(peer), region, doorbells, peer);
+            largestPayload = Math.min(LARGEST_FRAME, capacity / FRAMES_IN_FLIGHT) - Memory.CACHE_LINE;
         }
 
         public int largestPayload() {
-            return Math.min(LARGEST_FRAME, pipe.capacity / FRAMES_IN_FLIGHT) - Memory.CACHE_LINE;
+            return largestPayload;
         }
 
-        /** Copies a payload in if there is room, and returns where to write its header before {@link #commit}; or 0. */
-        public long claim(IoVec data, long from, int bytes) {
+        /** Returns where to write the header of a frame with so much payload, or 0 if there is no room. */
+        public long claim(int bytes) {
             long next = position + frameBytes(bytes);
-            if (next >= limit) {
-                // Pairs with the release in Reader.finish.
-                limit = Memory.getLongAcquire(pipe.address) + pipe.capacity;
-                if (next >= limit) {
-                    return 0;
-                }
+            if (next >= limit && next >= readLimit()) {
+                return 0;
             }
-            // The next flag may hold an old payload, which the reader must never take for a frame.
-            Memory.putLong(pipe.at(next), 0);
-            long payload = position + PAYLOAD_OFFSET;
-            long first = Math.min(bytes, pipe.beforeWrap(payload));
-            data.read(from, null, pipe.at(payload), first);
-            data.read(from + first, null, pipe.at(0), bytes - first);
-            return pipe.at(position) + Long.BYTES;
+            if (next >= cleared) {
+                // The next flag may hold an old payload, which the reader must never take for a frame.
+                Memory.putLong(at(next), 0);
+                cleared = next + Memory.CACHE_LINE;
+            }
+            return at(position) + Long.BYTES;
+        }
+
+        /** Writes part of the claimed frame's payload. */
+        public void write(long offset, @Nullable Object base, long from, long bytes) {
+            long to = position + PAYLOAD_OFFSET + offset;
+            long first = Math.min(bytes, beforeWrap(to));
+            Memory.copy(base, from, null, at(to), first);
+            if (first < bytes) {
+                Memory.copy(base, from + first, null, at(0), bytes - first);
+            }
         }
 
         public void commit(int bytes) {
+            long frame = position;
+            long next = frame + frameBytes(bytes);
             // Pairs with the acquire in Reader.next.
-            Memory.putLongRelease(pipe.at(position), bytes + 1L);
-            position += frameBytes(bytes);
+            Memory.putLongRelease(at(frame), bytes + 1L);
+            position = next;
             doorbells.ring(peer);
+            clearUpTo(next + Math.min(next - frame, Layout.EAGER_BYTES) + Memory.CACHE_LINE);
+        }
+
+        /** Clears a few more lines, for a rank that must wait anyway: as many in all as its last run of frames took. */
+        public void clearWhileIdle() {
+            if (position != runStart) {
+                idleTarget = position + Math.min(position - runStart, capacity / FRAMES_IN_FLIGHT) + Memory.CACHE_LINE;
+                runStart = position;
+                if (idleTarget > limit) {
+                    readLimit();
+                }
+            }
+            clearUpTo(Math.min(idleTarget, cleared + Layout.IDLE_CLAIM_BYTES));
+        }
+
+        /** Clearing free lines takes them out of the reader's cache early, so that the next frames need not wait. */
+        private void clearUpTo(long wanted) {
+            long end = Math.min(wanted, limit);
+            long line = cleared;
+            for (; line < end; line = Math.addExact(line, Memory.CACHE_LINE)) {
+                Memory.putLong(at(line), 0);
+            }
+            cleared = line;
+        }
+
+        private long readLimit() {
+            // Pairs with the release in Reader.finish.
+            limit = Memory.getLongAcquire(address) + capacity;
+            return limit;
         }
     }
 
     /** The receiving end. */
-    public static final class Reader {
-        private final Pipe pipe;
-        private final Doorbells doorbells;
-        private final int peer;
-        private long position;
-        private int payloadBytes;
-        private int consumed;
-
+    public static final class Reader extends Pipe {
         public Reader(Region region, Doorbells doorbells, int peer) {
-            pipe = new Pipe(region.addressOfPipeFrom(peer), Layout.pipeCapacity(region.members()));
-            this.doorbells = doorbells;
-            this.peer = peer;
+            super(region.addressOfPipeFrom(peer), region, doorbells, peer);
         }
 
-        /** The address of the next frame's header, or 0. It is valid until {@link #finish}. */
-        public long next() {
-            long flag = Memory.getLongAcquire(pipe.at(position));
-            if (flag == 0) {
-                return 0;
+        /** The size of the next frame's payload, or -1 if it does not come within so many polls. */
+        public int next(int polls) {
+            long flag = at(position);
+            for (int left = polls; ; left = Math.decrementExact(left)) {
+                int bytes = (int) Memory.getLongAcquire(flag) - 1;
+                if (bytes >= 0 || left == 0) {
+                    return bytes;
+                }
+                Thread.onSpinWait();
             }
-            payloadBytes = (int) flag - 1;
-            consumed = 0;
-            return pipe.at(position) + Long.BYTES;
         }
 
-        /** The bytes of the current payload that have not been read. */
-        public int remaining() {
-            return payloadBytes - consumed;
+        /** The address of that frame's header. */
+        public long header() {
+            return at(position) + Long.BYTES;
         }
 
-        public void read(@Nullable Object base, long address, int bytes) {
-            long from = position + PAYLOAD_OFFSET + consumed;
-            long first = Math.min(bytes, pipe.beforeWrap(from));
-            Memory.copy(null, pipe.at(from), base, address, first);
-            Memory.copy(null, pipe.at(0), base, address + first, bytes - first);
-            consumed += bytes;
+        /** Reads part of that frame's payload. */
+        public void read(long offset, @Nullable Object base, long to, long bytes) {
+            long from = position + PAYLOAD_OFFSET + offset;
+            long first = Math.min(bytes, beforeWrap(from));
+            Memory.copy(null, at(from), base, to, first);
+            if (first < bytes) {
+                Memory.copy(null, at(0), base, to + first, bytes - first);
+            }
         }
 
-        /** Gives the current frame's room back. */
-        public void finish() {
-            position += frameBytes(payloadBytes);
-            Memory.putLongRelease(pipe.address, position);
+        /** Gives the room of that frame back, which had so much payload. */
+        public void finish(int bytes) {
+            position += frameBytes(bytes);
+            Memory.putLongRelease(address, position);
             doorbells.ring(peer);
         }
     }

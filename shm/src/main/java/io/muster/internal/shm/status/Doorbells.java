@@ -82,7 +82,9 @@ public final class Doorbells {
         }
     }
 
-    /** Announces a sleep. The caller must look for work once more before {@link #sleep}, and then {@link #finishSleep}. */
+    /**
+     * Announces a sleep. The caller must look for work once more before {@link #sleep}, and then {@link #finishSleep}.
+     */
     public void prepareToSleep() {
         Memory.putIntVolatile(ownRecord + Layout.DOORBELL_OFFSET, ASLEEP);
         Memory.getAndAddInt(sleepers, 1);

@@ -213,9 +213,18 @@ public final class StatusFile implements AutoCloseable {
         return RankReport.snapshot(recordOf(member));
     }
 
-    /** One load, for the entry and exit of every call. */
     public boolean hasFailed() {
-        return Memory.getLongAcquire(address + Layout.FAILED_OFFSET) != 0;
+        return hasFailed(failedWord());
+    }
+
+    /** An address that is valid while this file is reachable. */
+    public long failedWord() {
+        return address + Layout.FAILED_OFFSET;
+    }
+
+    /** One load, for the entry and exit of every call. */
+    public static boolean hasFailed(long failedWord) {
+        return Memory.getLongAcquire(failedWord) != 0;
     }
 
     /** Fails the group, unless it has failed already: the first cause stands. */

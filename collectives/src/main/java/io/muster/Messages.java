@@ -1,0 +1,238 @@
+package io.muster;
+
+import io.muster.internal.comm.CommState;
+import io.muster.internal.health.Health;
+import io.muster.internal.health.RankGroup;
+import io.muster.internal.p2p.MessageEngine;
+import io.muster.internal.progress.Gate;
+import io.muster.internal.progress.MessageOperation;
+import io.muster.internal.progress.Pool;
+import io.muster.internal.progress.ProgressEngine;
+import io.muster.internal.reduce.Element;
+import io.muster.internal.shm.status.RankRecord;
+import java.lang.ref.Reference;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The rules for a communicator's tagged messages, and their path through the gate in every style. */
+final class Messages {
+    private final Gate gate;
+    private final Health health;
+    private final ProgressEngine engine;
+    private final MessageEngine messages;
+    private final RankRecord record;
+    private final RankGroup group;
+    private final int size;
+    private final Pool<MessageOperation> idle;
+    private long receivedBytes;
+
+    /** Reused while it stays true, so that a steady stream of receives allocates nothing. Any thread may replace it. */
+    private Status lastStatus = new Status(0, 0, 0);
+
+    Messages(CommState state) {
+        engine = state.session().engine();
+        gate = engine.gate();
+        health = engine.health();
+        messages = engine.messages();
+        record = health.record();
+        group = state.group();
+        size = group.size();
+        idle = new Pool<>(() -> new MessageOperation(state.session().engine(), state.group()));
+    }
+
+    /** Makes a blocking send, receive or both; a span is null for the half that is left out. */
+    Status call(
+            @Nullable Span input,
+            int destination,
+            int sendTag,
+            boolean synchronous,
+            @Nullable Span output,
+            int source,
+            int receiveTag) {
+        checkEnvelopes(input != null, destination, sendTag, source, receiveTag);
+        gate.enter();
+        try {
+            MessageOperation operation =
+                    start(input, destination, sendTag, synchronous, output, source, receiveTag, true);
+            if (operation == null) {
+                health.checkAfterCall();
+                return output == null ? lastStatus : statusOf(source, receiveTag, receivedBytes);
+            }
+            engine.await(operation);
+            health.checkAfterCall();
+            finish(operation, output);
+            return output == null ? lastStatus : statusOf(operation.source(), operation.tag(), operation.bytes());
+        } catch (RuntimeException e) {
+            throw Exceptions.translate(e, health.rank());
+        } finally {
+            gate.leave();
+        }
+    }
+
+    Optional<Status> probe(int source, int tag, boolean waits) {
+        checkEnvelopes(false, 0, 0, source, tag);
+        gate.enter();
+        try {
+            health.check();
+            group.checkOpen();
+            MessageOperation probe = idle.take();
+            boolean found = probe.probe(source, tag, waits);
+            idle.give(probe);
+            health.checkAfterCall();
+            return found ? Optional.of(statusOf(probe.source(), probe.tag(), probe.bytes())) : Optional.empty();
+        } catch (RuntimeException e) {
+            throw Exceptions.translate(e, health.rank());
+        } finally {
+            gate.leave();
+        }
+    }
+
+    /** The rules for what cannot change between two starts of a request. */
+    void checkEnvelopes(boolean sends, int destination, int sendTag, int source, int receiveTag) {
+        if (sends) {
+            Checks.rank("destination", destination, size);
+            Checks.tag(sendTag);
+        }
+        if (source != Communicator.ANY_SOURCE) {
+            Checks.rank("source", source, size);
+        }
+        if (receiveTag != Communicator.ANY_TAG) {
+            Checks.tag(receiveTag);
+        }
+    }
+
+    void checkSpans(@Nullable Span input, @Nullable Span output) {
+        if (input != null) {
+            Checks.usable("data", input, false);
+        }
+        if (output != null) {
+            Checks.usable("data", output, true);
+        }
+        if (input != null && output != null && Overlaps.meet(input, output)) {
+            throw new IllegalArgumentException("the input and the output of a sendrecv overlap. Copy the input first.");
+        }
+    }
+
+    /**
+     * Starts what {@link #call} does, inside the gate. Returns null if it has ended at once; a receive then had no
+     * wildcard, and got {@link #receivedBytes}.
+     */
+    @Nullable
+    MessageOperation start(
+            @Nullable Span input,
+            int destination,
+            int sendTag,
+            boolean synchronous,
+            @Nullable Span output,
+            int source,
+            int receiveTag,
+            boolean blocking) {
+        checkSpans(input, output);
+        health.check();
+        group.checkOpen();
+        engine.checkRoomForOperation();
+        try {
+            record.addBytesMoved((input == null ? 0 : input.bytes) + (output == null ? 0 : output.bytes));
+            boolean sent = input == null || (!synchronous && trySend(input, destination, sendTag));
+            int polls = blocking ? engine.serveOthers(false) : 0;
+            if (sent && (output == null || tryReceive(output, source, receiveTag, polls))) {
+                return null;
+            }
+            return startOperation(sent ? null : input, destination, sendTag, synchronous, output, source, receiveTag);
+        } catch (RuntimeException | Error e) {
+            throw health.failWith(e);
+        } finally {
+            // Raw addresses do not keep memory alive.
+            Reference.reachabilityFence(input);
+            Reference.reachabilityFence(output);
+        }
+    }
+
+    long receivedBytes() {
+        return receivedBytes;
+    }
+
+    /**
+     * Takes back an operation that has ended. It describes its message until the gate is left.
+     *
+     * @param output null unless a message was received, which must suit this span
+     */
+    void finish(MessageOperation operation, @Nullable Span output) {
+        idle.give(operation);
+        if (output != null && !suits(operation, output)) {
+            throw new MismatchException("rank " + operation.source() + " sent " + operation.bytes() + " bytes of "
+                    + operation.element() + " with tag " + operation.tag() + ", but rank " + group.rank()
+                    + " received them into " + output + ", or " + output.bytes + " bytes."
+                    + " Give a span of that type with enough room; probe tells the size.");
+        }
+    }
+
+    Status statusOf(int source, int tag, long bytes) {
+        Status status = lastStatus;
+        if (status.source() != source || status.tag() != tag || status.bytes() != bytes) {
+            status = new Status(source, tag, bytes);
+            lastStatus = status;
+        }
+        return status;
+    }
+
+    private boolean trySend(Span data, int destination, int tag) {
+        return messages.trySend(
+                group.worldRankOf(destination),
+                group.context(),
+                tag,
+                data.type.element.ordinal(),
+                data.base,
+                data.address,
+                data.bytes);
+    }
+
+    private boolean tryReceive(Span data, int source, int tag, int polls) {
+        receivedBytes = source == Communicator.ANY_SOURCE || tag == Communicator.ANY_TAG
+                ? -1
+                : messages.tryReceive(
+                        group.worldRankOf(source),
+                        group.context(),
+                        tag,
+                        data.type.element.ordinal(),
+                        data.base,
+                        data.address,
+                        data.bytes,
+                        polls);
+        return receivedBytes >= 0;
+    }
+
+    private MessageOperation startOperation(
+            @Nullable Span input,
+            int destination,
+            int sendTag,
+            boolean synchronous,
+            @Nullable Span output,
+            int source,
+            int receiveTag) {
+        MessageOperation operation = idle.take();
+        if (input != null) {
+            operation.send(
+                    input.base, input.address, input.bytes, input.type.element, destination, sendTag, synchronous);
+        }
+        if (output != null) {
+            operation.receive(output.base, output.address, output.bytes, output.type.element, source, receiveTag);
+        }
+        if (!operation.isDone()) {
+            operation.stall();
+            operation.hold(Objects.requireNonNullElse(input, Span.EMPTY).storage);
+            operation.hold(Objects.requireNonNullElse(output, Span.EMPTY).storage);
+        }
+        return operation;
+    }
+
+    private static boolean suits(MessageOperation message, Span output) {
+        Element sent = message.element();
+        return message.bytes() <= output.bytes
+                && (sent == output.type.element
+                        || sent == Element.BYTE
+                        || output.type == Type.BYTE
+                        || message.bytes() == 0);
+    }
+}

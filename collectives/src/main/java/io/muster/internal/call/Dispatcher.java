@@ -1,0 +1,214 @@
+package io.muster.internal.call;
+
+import io.muster.internal.health.Health;
+import io.muster.internal.health.Purpose;
+import io.muster.internal.health.RankGroup;
+import io.muster.internal.os.Memory;
+import io.muster.internal.plan.Facts;
+import io.muster.internal.plan.Operands;
+import io.muster.internal.plan.Recipe;
+import io.muster.internal.progress.Executor;
+import io.muster.internal.progress.Pool;
+import io.muster.internal.progress.ProgressEngine;
+import io.muster.internal.reduce.Element;
+import io.muster.internal.select.Decision;
+import io.muster.internal.select.Selection;
+import io.muster.internal.shm.board.BoardCollectives;
+import io.muster.spi.Collective;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The path of one communicator's collectives, blocking, non-blocking and persistent alike. The caller holds the gate,
+ * fills in the {@link #next} descriptor, and {@link #start}s the call.
+ */
+public final class Dispatcher {
+    private static final long LONGS_START = Memory.arrayStart(long[].class);
+
+    private final RankGroup group;
+    private final JoinContext join;
+    private final ProgressEngine engine;
+    private final Health health;
+    private final Executor executor;
+    private final CallLog log;
+    private final CallCache cache;
+    private final CallQueue queue;
+    private final Pool<Call> idleCalls;
+    private final AutoTuner tuner;
+    private boolean boardRequested;
+
+    /** A call that ends at once leaves this in place for the next. */
+    private Call next;
+
+    public Dispatcher(RankGroup group, JoinContext join) {
+        this.group = group;
+        this.join = join;
+        engine = join.engine();
+        health = engine.health();
+        Executor machine = new Executor(group, engine);
+        CallLog callLog = new CallLog(group, health);
+        executor = machine;
+        log = callLog;
+        cache = new CallCache(executor, join);
+        queue = new CallQueue(group, join, executor, log, cache);
+        idleCalls = new Pool<>(() -> new Call(group, callLog, machine, join.reproducible()));
+        next = idleCalls.take();
+        tuner = new AutoTuner(join.selection(), group);
+        if (!group.isDerived()) {
+            boardRequested = true;
+            executor.attach(join.boards().openFirst(group));
+        }
+    }
+
+    public CallDescriptor next() {
+        return next.descriptor;
+    }
+
+    /**
+     * Starts the next call. Returns null if it has ended at once; otherwise {@link #finish} must follow its end.
+     *
+     * @throws IllegalArgumentException if a forced algorithm cannot run; nothing has been sent
+     */
+    public @Nullable Call start(boolean blocking) {
+        Call call = next;
+        health.check();
+        if (group.isClosed() && !call.descriptor.isFor(Purpose.CLOSE_VIEW)) {
+            group.checkOpen();
+        }
+        if (!blocking) {
+            engine.checkRoomForOperation();
+        }
+        PreparedCall prepared = cache.get(call.descriptor);
+        if (prepared == null) {
+            return startAfterMiss(call, blocking);
+        }
+        if (submit(call, prepared, blocking)) {
+            return null;
+        }
+        next = idleCalls.take();
+        return call;
+    }
+
+    /** Takes back a call that has ended. */
+    public void finish(Call call) {
+        idleCalls.give(call);
+        call.checkRan();
+    }
+
+    /** An allgather of one number from each rank, for Muster's own ends. */
+    public long[] allgather(long own, Purpose purpose) {
+        long[] values = new long[group.size()];
+        describeAllgather(next(), values, own, purpose);
+        Call stalled = start(true);
+        if (stalled != null) {
+            engine.await(stalled);
+            finish(stalled);
+        }
+        health.checkAfterCall();
+        return values;
+    }
+
+    /** The number of the latest call. */
+    public long calls() {
+        return log.calls();
+    }
+
+    /** How many calls were not found in the cache, and how many board steps were not eager. */
+    public long detours() {
+        BoardCollectives board = executor.board();
+        return cache.misses() + (board == null ? 0 : board.streamedSteps());
+    }
+
+    public Executor executor() {
+        return executor;
+    }
+
+    /** Gives back what a closed communicator holds; false while it still has calls to run. */
+    public boolean release() {
+        if (!queue.isEmpty()) {
+            return false;
+        }
+        log.addClose(engine.inFlight());
+        executor.releaseScratch();
+        BoardCollectives board = executor.board();
+        if (board != null) {
+            join.boards().retire(board.board());
+        }
+        return true;
+    }
+
+    Call newCall() {
+        return idleCalls.take();
+    }
+
+    /** Runs a call with an algorithm on which all ranks agree; false if it needed a board, and another stood in. */
+    boolean runTrial(Call call, Recipe recipe) {
+        if (!submit(call, prepare(call.descriptor, recipe), true)) {
+            engine.await(call);
+        }
+        return !recipe.usesBoard() || executor.hasBoard();
+    }
+
+    /** Selection may make calls of its own, so this one steps aside first. */
+    private @Nullable Call startAfterMiss(Call call, boolean blocking) {
+        next = idleCalls.take();
+        if (!submit(call, select(call.descriptor, blocking), blocking)) {
+            return call;
+        }
+        idleCalls.give(call);
+        return null;
+    }
+
+    private boolean submit(Call call, PreparedCall prepared, boolean blocking) {
+        try {
+
+            return queue.start(call, prepared, blocking);
+        } catch (RuntimeException | Error e) {
+            throw health.failWith(e);
+        }
+    }
+
+    /** Always as if there were a board: ranks learn at different times that there is none, and must choose alike. */
+    private PreparedCall select(CallDescriptor call, boolean blocking) {
+        Selection selection = join.selection();
+        Facts facts = call.facts(log.calls() + 1, true);
+        boolean isFinal = selection.isSteady(facts);
+        Recipe recipe;
+        if (call.isFor(Purpose.USER)) {
+            Decision decision = selection.decide(facts);
+            Decision tuned = decision.isAutomatic() ? tuner.choose(this, call, facts, decision, blocking) : decision;
+            isFinal &= tuned != null;
+            recipe = (tuned == null ? decision : tuned).recipe();
+        } else {
+            recipe = selection.chooseBuiltIn(facts);
+        }
+        PreparedCall prepared = prepare(call, recipe);
+        if (isFinal) {
+            prepared.selectFor(call);
+        }
+        return prepared;
+    }
+
+    /** Plans a call, after asking for the board if it is the first to need one. */
+    private PreparedCall prepare(CallDescriptor call, Recipe recipe) {
+        try {
+            if (!boardRequested && recipe.usesBoard()) {
+                boardRequested = true;
+                long[] sections = new long[group.size()];
+                Call allgather = idleCalls.take();
+                describeAllgather(allgather.descriptor, sections, join.boards().allocate(), Purpose.BOARD);
+                queue.requestBoard(allgather, sections);
+            }
+            return cache.prepare(call, recipe, log.calls() + 1);
+        } catch (RuntimeException | Error e) {
+            throw health.failWith(e);
+        }
+    }
+
+    private void describeAllgather(CallDescriptor call, long[] values, long own, Purpose purpose) {
+        values[group.rank()] = own;
+        Operands operands = call.operands();
+        operands.input().set(values, LONGS_START + (long) group.rank() * Long.BYTES, Long.BYTES);
+        operands.output().setEqualBlocks(values, LONGS_START, Long.BYTES, values.length);
+        call.describe(Collective.ALLGATHER, purpose, 0, Element.LONG, null, true);
+    }
+}

@@ -1,0 +1,73 @@
+package io.muster.internal.comm;
+
+import io.muster.internal.call.Dispatcher;
+import io.muster.internal.health.Purpose;
+import io.muster.internal.health.RankGroup;
+import io.muster.internal.health.Signature;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Makes communicators out of one, inside the gate. Each gets a context that all its members work out alike. */
+public final class Derivations {
+    /** In place of a colour: this rank cannot take one more. It says so, so that all refuse together. */
+    private static final int NO_ROOM = -1;
+
+    private final Session session;
+    private final RankGroup parent;
+    private final Dispatcher dispatcher;
+    private final Map<Long, Long> subsetsMade = new HashMap<>();
+
+    public Derivations(CommState state) {
+        session = state.session();
+        parent = state.group();
+        dispatcher = state.dispatcher();
+    }
+
+    /** Splits by colour, which is 0 or more, ordered by key and then by rank. */
+    public CommState split(Purpose purpose, int color, int key) {
+        long ownColor = session.hasRoom() ? color : NO_ROOM;
+        long[] choices = dispatcher.allgather((ownColor << Integer.SIZE) | Integer.toUnsignedLong(key), purpose);
+        for (int each = 0; each < choices.length; each++) {
+            if (choices[each] >> Integer.SIZE == NO_ROOM) {
+                throw tooMany(each);
+            }
+        }
+        int[] members = IntStream.range(0, parent.size())
+                .filter(each -> choices[each] >> Integer.SIZE == color)
+                .boxed()
+                .sorted(Comparator.comparingInt(each -> (int) choices[each]))
+                .mapToInt(parent::worldRankOf)
+                .toArray();
+        String name = purpose.phrase() + dispatcher.calls() + (purpose == Purpose.SPLIT ? "." + color : "");
+        return add(name, Signature.chain(Signature.chain(parent.context(), dispatcher.calls()), color), members);
+    }
+
+    /** The members agree on a context without a word: each counts how often it has made this same subset. */
+    public CommState subset(int[] members) {
+        session.health().check();
+        parent.checkOpen();
+        if (!session.hasRoom()) {
+            throw tooMany(parent.rank());
+        }
+        long identity = Signature.chain(parent.context(), -1);
+        for (int member : members) {
+            identity = Signature.chain(identity, member);
+        }
+        long serial = subsetsMade.merge(identity, 1L, Long::sum);
+        int[] inWorld = Arrays.stream(members).map(parent::worldRankOf).toArray();
+        return add("subset" + serial + "." + members[0], Signature.chain(identity, -serial), inWorld);
+    }
+
+    private CommState add(String name, long context, int[] worldRanks) {
+        return session.add(parent.name() + "/" + name, context, worldRanks);
+    }
+
+    private IllegalStateException tooMany(int member) {
+        return new IllegalStateException(
+                "rank " + member + " of " + parent.name() + " already has " + Session.MOST_COMMUNICATORS
+                        + " communicators open, which is the limit. Close those that are no longer used.");
+    }
+}

@@ -1,0 +1,129 @@
+package io.muster.internal.comm;
+
+import io.muster.internal.call.BoardSections;
+import io.muster.internal.call.Counters;
+import io.muster.internal.call.JoinContext;
+import io.muster.internal.health.Health;
+import io.muster.internal.health.Network;
+import io.muster.internal.health.RankGroup;
+import io.muster.internal.plan.Topology;
+import io.muster.internal.progress.ProgressEngine;
+import io.muster.internal.settings.Settings;
+import io.muster.internal.shm.heap.SharedHeap;
+import io.muster.internal.shm.status.CpuPeers;
+import io.muster.internal.shm.status.StatusFile;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** One rank's part in one join: what it has mapped and connected, and the communicators that use that. */
+public final class Session {
+    public static final int MOST_COMMUNICATORS = 4096;
+
+    private final Membership membership;
+    private final SharedHeap heap;
+    private final Health health;
+    private final JoinContext context;
+    private final Set<CommState> communicators = new HashSet<>();
+
+    private Session(Membership membership) {
+        this.membership = membership;
+        StatusFile status = membership.status();
+        Topology topology = membership.topology();
+        Settings settings = membership.settings();
+        SharedHeap ownHeap = new SharedHeap(membership.region(), status.record());
+        heap = ownHeap;
+        health = new Health(status, membership.doorbells(), topology, membership.network(), cause -> {
+            ownHeap.freeze();
+            membership.onFailure().accept(cause);
+        });
+        CpuPeers cpuPeers =
+                membership.crowded() ? new CpuPeers(status, topology.members(topology.nodeOf(status.rank()))) : null;
+        context = new JoinContext(
+                new ProgressEngine(health, membership, settings, cpuPeers, membership.cancelled()),
+                membership.selection(),
+                new Counters(),
+                new BoardSections(membership.region(), heap, membership.doorbells()),
+                settings.get(Settings.REPRODUCIBLE));
+    }
+
+    /** Takes a finished join over, and returns the communicator of all its ranks. */
+    public static CommState open(Membership membership) {
+        return new Session(membership)
+                .add("world", 0, IntStream.range(0, membership.status().size()).toArray());
+    }
+
+    public Membership membership() {
+        return membership;
+    }
+
+    /** Its addresses are valid while it is reachable. */
+    public SharedHeap heap() {
+        return heap;
+    }
+
+    public Health health() {
+        return health;
+    }
+
+    public ProgressEngine engine() {
+        return context.engine();
+    }
+
+    public JoinContext context() {
+        return context;
+    }
+
+    /** The shared memory that this rank has reserved, its shared spans included. */
+    public long sharedBytes() {
+        context.boards().collect();
+        return heap.reservedBytes();
+    }
+
+    /** The private memory off the heap that holds early messages and algorithms' scratch. */
+    public synchronized long privateBytes() {
+        return engine().messages().unexpectedBytes()
+                + communicators.stream()
+                        .mapToLong(each -> each.dispatcher().executor().scratchBytes())
+                        .sum();
+    }
+
+    /** Leaves the group without waiting for it. A thread that is still in a call finds blank memory, and throws. */
+    synchronized void close() {
+        if (engine().gate().isOccupied()) {
+            health.abort("was closed in the middle of a call.");
+        }
+        if (!health.close()) {
+            return;
+        }
+        if (membership.settings().find(Settings.DUMP_COUNTERS).equals(Optional.of(health.rank()))) {
+            System.err.print(context.counters().table());
+        }
+        Network network = membership.network();
+        if (network != null) {
+            network.close();
+        }
+        heap.freeze();
+        membership.region().close();
+        membership.status().close();
+        if (engine().gate().isCallerOutside()) {
+            communicators.forEach(each -> each.dispatcher().executor().releaseScratch());
+        }
+    }
+
+    synchronized boolean hasRoom() {
+        return communicators.size() < MOST_COMMUNICATORS;
+    }
+
+    synchronized CommState add(String name, long contextId, int[] worldRanks) {
+        CommState state =
+                new CommState(this, new RankGroup(name, contextId, worldRanks, health.rank(), membership.topology()));
+        communicators.add(state);
+        return state;
+    }
+
+    synchronized boolean remove(CommState state) {
+        return communicators.remove(state);
+    }
+}
