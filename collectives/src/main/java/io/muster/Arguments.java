@@ -4,6 +4,7 @@ import io.muster.internal.call.CallDescriptor;
 import io.muster.internal.health.Purpose;
 import io.muster.internal.os.IoVec;
 import io.muster.internal.plan.Shapes;
+import io.muster.internal.progress.Gate;
 import io.muster.internal.reduce.Reduction;
 import io.muster.spi.Collective;
 import java.util.Objects;
@@ -14,11 +15,13 @@ import org.jspecify.annotations.Nullable;
  * nothing.
  */
 final class Arguments {
+    private final Gate gate;
     private final int rank;
     private final int size;
     private final Reductions reductions;
 
-    Arguments(int rank, int size, Reductions reductions) {
+    Arguments(Gate gate, int rank, int size, Reductions reductions) {
+        this.gate = gate;
         this.rank = rank;
         this.size = size;
         this.reductions = reductions;
@@ -48,7 +51,7 @@ final class Arguments {
             outputs.clear();
             typed = false;
         } else if (collective == Collective.BCAST) {
-            out = only(outputs, Checks.usable("data", spanOf(output), rank != root), inputs);
+            out = only(outputs, Checks.usable(gate, "data", spanOf(output), rank != root), inputs);
         } else if (collective == Collective.ALLTOALLW) {
             inPlace = listSpans(
                     inputs, (Span[]) Objects.requireNonNull(input), outputs, (Span[]) Objects.requireNonNull(output));
@@ -56,7 +59,7 @@ final class Arguments {
         } else if (rank == root || !collective.isRooted()) {
             in = spanOf(input);
             out = spanOf(output);
-            Checks.pair(in, out);
+            Checks.pair(gate, in, out);
             if (Shapes.hasEqualBlocks(collective)) {
                 listEqual(collective, inputs, in, outputs, out);
             } else {
@@ -64,9 +67,9 @@ final class Arguments {
             }
             inPlace = Overlaps.isInPlace(collective, in, inputs, out, outputs, rank);
         } else if (Shapes.hasInputPerRank(collective)) {
-            out = only(outputs, Checks.usable("output", spanOf(output), true), inputs);
+            out = only(outputs, Checks.usable(gate, "output", spanOf(output), true), inputs);
         } else {
-            in = only(inputs, Checks.usable("input", spanOf(input), false), outputs);
+            in = only(inputs, Checks.usable(gate, "input", spanOf(input), false), outputs);
         }
         Span typedSpan = in.isUntyped() ? out : in;
         // Where counts vary, a rank that passes only Span.EMPTY names no type, and so agrees with any.
@@ -143,8 +146,8 @@ final class Arguments {
         inputs.clear();
         outputs.clear();
         for (int peer = 0; peer < size; peer++) {
-            Span in = Checks.usable("input", input[peer], false);
-            Span out = Checks.usable("output", output[peer], true);
+            Span in = Checks.usable(gate, "input", input[peer], false);
+            Span out = Checks.usable(gate, "output", output[peer], true);
             inputs.add(in.base, in.address, in.bytes);
             outputs.add(out.base, out.address, out.bytes);
         }

@@ -31,6 +31,10 @@ public final class Blocks {
         return new Blocks(span, counts, Objects.requireNonNull(offsets, "offsets"));
     }
 
+    Blocks in(Span other) {
+        return new Blocks(other, counts, offsets);
+    }
+
     /** The span that holds the blocks. */
     public Span span() {
         return span;

@@ -1,5 +1,6 @@
 package io.muster;
 
+import io.muster.internal.progress.Gate;
 import java.util.Locale;
 
 /** Checks of arguments. Each builds its message in another method, so that the check is small enough to inline. */
@@ -32,16 +33,17 @@ final class Checks {
         }
     }
 
-    static Span usable(String role, Span span, boolean written) {
-        if (!span.storage.isOpen() || (written && span.writableType == null)) {
+    /** The caller holds the gate, and the span stays valid for as long as it does. */
+    static Span usable(Gate gate, String role, Span span, boolean written) {
+        if (!span.storage.admits(gate) || (written && span.writableType == null)) {
             throw unusable(role, span);
         }
         return span;
     }
 
-    static void pair(Span input, Span output) {
-        usable("input", input, false);
-        usable("output", output, true);
+    static void pair(Gate gate, Span input, Span output) {
+        usable(gate, "input", input, false);
+        usable(gate, "output", output, true);
         if (input.type != output.type && !input.isUntyped() && !output.isUntyped()) {
             throw refusal("the input is %s and the output %s. Their types must be equal; use as(Type).", input, output);
         }

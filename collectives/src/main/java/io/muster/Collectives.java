@@ -7,7 +7,7 @@ import io.muster.internal.comm.CommState;
 import io.muster.internal.health.Failure;
 import io.muster.internal.health.Health;
 import io.muster.internal.health.Purpose;
-import io.muster.internal.progress.Gate;
+import io.muster.internal.progress.Operation;
 import io.muster.internal.progress.ProgressEngine;
 import io.muster.spi.Collective;
 import java.lang.ref.Reference;
@@ -19,11 +19,12 @@ import org.jspecify.annotations.Nullable;
 final class Collectives {
     static final int NO_ROOT = 0;
 
-    private final Gate gate;
+    private final CommState state;
     private final Health health;
     private final ProgressEngine engine;
     private final Dispatcher dispatcher;
     private final Arguments arguments;
+    private final Dispatcher.OperandHolder holder = Collectives::hold;
 
     /** Not used through a span's accessors, whose compiled code should suit the program's own spans. */
     private final long[] scalars = new long[2];
@@ -35,27 +36,28 @@ final class Collectives {
 
     Collectives(CommState state, Reductions reductions) {
         engine = state.session().engine();
-        gate = engine.gate();
+        this.state = state;
         health = engine.health();
         dispatcher = state.dispatcher();
-        arguments = new Arguments(state.group().rank(), state.group().size(), reductions);
+        arguments =
+                new Arguments(engine.gate(), state.group().rank(), state.group().size(), reductions);
     }
 
     /** Makes a blocking call. */
     void call(Collective collective, Object input, Object output, @Nullable Op op, int root) {
-        gate.enter();
+        enterBlocking();
         try {
             run(collective, Purpose.USER, input, output, op, root);
-        } catch (RuntimeException e) {
-            throw Exceptions.translate(e, health.rank());
+        } catch (RuntimeException | Error e) {
+            throw Exceptions.translate(e, health);
         } finally {
-            gate.leave();
+            leaveBlocking();
         }
     }
 
     /** An allreduce of one long, or of the bits of one double. */
     long allreduce(long bits, boolean isDouble, Op op) {
-        gate.enter();
+        enterBlocking();
         try {
             scalars[0] = bits;
             run(
@@ -66,22 +68,30 @@ final class Collectives {
                     op,
                     NO_ROOT);
             return scalars[1];
-        } catch (RuntimeException e) {
-            throw Exceptions.translate(e, health.rank());
+        } catch (RuntimeException | Error e) {
+            throw Exceptions.translate(e, health);
         } finally {
-            gate.leave();
+            leaveBlocking();
         }
     }
 
     /** Makes a blocking call that is composed of others, each of which goes through {@link #run}. */
     <T> T compose(Supplier<T> calls) {
-        gate.enter();
+        enterBlocking();
         try {
             return calls.get();
-        } catch (RuntimeException e) {
-            throw Exceptions.translate(e, health.rank());
+        } catch (RuntimeException | Error e) {
+            throw Exceptions.translate(e, health);
         } finally {
-            gate.leave();
+            leaveBlocking();
+        }
+    }
+
+    /** Ranks must agree on the order of collectives, which two threads that race cannot. The caller holds the gate. */
+    void checkNotBlocking() {
+        if (state.isBlocking()) {
+            throw new IllegalStateException("a call is in progress: another thread is in a blocking collective on "
+                    + state.group().name() + ". Give each thread a dup() of the communicator.");
         }
     }
 
@@ -104,15 +114,10 @@ final class Collectives {
             @Nullable Object output,
             @Nullable Op op,
             int root,
-            boolean blocking) {
+            boolean waits) {
         try {
             arguments.bind(dispatcher.next(), collective, purpose, input, output, op, root);
-            Call stalled = dispatcher.start(blocking);
-            if (stalled != null) {
-                hold(stalled, input);
-                hold(stalled, output);
-            }
-            return stalled;
+            return dispatcher.start(waits, input, output, holder);
         } finally {
             // Raw addresses do not keep memory alive.
             Reference.reachabilityFence(input);
@@ -141,7 +146,7 @@ final class Collectives {
 
     /** The arguments follow the rules of an allreduce whose output is the accumulator. */
     void reduceLocal(Span input, Span accumulator, Op op) {
-        gate.enter();
+        engine.enter();
         try {
             CallDescriptor call = dispatcher.next();
             arguments.bind(call, Collective.ALLREDUCE, Purpose.USER, input, accumulator, op, NO_ROOT);
@@ -153,20 +158,40 @@ final class Collectives {
         } catch (UserReduction.Thrown e) {
             throw new MusterException(e.getMessage() + ".", e.getCause());
         } finally {
-            gate.leave();
+            engine.leave();
             Reference.reachabilityFence(input);
             Reference.reachabilityFence(accumulator);
         }
     }
 
     /** An operand that this rank does not use may be anything, even closed or null. */
-    private static void hold(Call call, @Nullable Object operand) {
+    private static void hold(Operation call, @Nullable Object operand) {
         if (operand instanceof Span[] spans) {
             for (Span span : spans) {
                 call.hold(span.storage);
             }
         } else if (operand != null) {
             call.hold(Arguments.spanOf(operand).storage);
+        }
+    }
+
+    private void enterBlocking() {
+        engine.enter();
+        if (state.isBlocking()) {
+            try {
+                checkNotBlocking();
+            } finally {
+                engine.leave();
+            }
+        }
+        state.setBlocking(true);
+    }
+
+    private void leaveBlocking() {
+        try {
+            state.setBlocking(false);
+        } finally {
+            engine.leave();
         }
     }
 }

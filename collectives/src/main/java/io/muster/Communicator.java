@@ -8,6 +8,7 @@ import io.muster.internal.comm.CommState;
 import io.muster.internal.comm.Derivations;
 import io.muster.internal.health.Purpose;
 import io.muster.internal.health.RankGroup;
+import io.muster.internal.progress.ProgressEngine;
 import io.muster.spi.Collective;
 import java.util.Map;
 import java.util.Objects;
@@ -18,13 +19,16 @@ import java.util.function.Supplier;
  * A group of ranks that call collectives together and send each other messages.
  *
  * <p>All ranks must make the same collective calls in the same order. Arguments come as input, output, op, root. Sizes
- * must fit exactly; an operand that only the root uses is ignored elsewhere, and may be {@link Span#EMPTY} or
- * {@link Blocks#EMPTY}. To work in place, pass the same memory as input and output; where the two differ in size, the
- * smaller is this rank's block of the larger. Any other overlap is refused.
+ * must fit exactly; an operand that only the root uses is ignored elsewhere, and may be {@link Span#EMPTY} or {@link
+ * Blocks#EMPTY}. To work in place, pass the same memory as input and output; where the two differ in size, the smaller
+ * is this rank's block of the larger. Any other overlap is refused.
  *
  * <p>A bad argument throws {@link IllegalArgumentException} or {@link IndexOutOfBoundsException} before anything is
- * sent, and the communicator stays usable. Other failures are {@link MusterException}s. The communicators of one join
- * serve one thread at a time, but any thread may {@link #close} or {@link #abort}.
+ * sent, and the communicator stays usable. Other failures are {@link MusterException}s.
+ *
+ * <p>Any thread may call at any time, and a thread that waits holds up no other. Collectives must have one order, so
+ * one throws {@link IllegalStateException} while another thread is in a blocking collective on the same communicator:
+ * give each thread a {@link #dup}.
  */
 public final class Communicator implements AutoCloseable {
     /** As the source of a receive or probe, matches every rank. */
@@ -58,6 +62,7 @@ public final class Communicator implements AutoCloseable {
     }
 
     static Communicator joined(CommState state, JoinRequest request) {
+        Exceptions.load();
         return new Communicator(state, new Resources(state.session(), request));
     }
 
@@ -187,12 +192,12 @@ public final class Communicator implements AutoCloseable {
 
     /** An allgatherv that finds out the counts, and returns new memory with each rank's input as its block. */
     public Blocks allgatherv(Span input) {
-        return collectives.compose(() -> exchanges.allgatherv(input));
+        return exchanges.allgatherv(input);
     }
 
     /** An alltoallv that finds out the receive counts, and returns new memory with a block from each rank. */
     public Blocks alltoallv(Blocks input) {
-        return collectives.compose(() -> exchanges.alltoallv(input));
+        return exchanges.alltoallv(input);
     }
 
     /**
@@ -200,7 +205,7 @@ public final class Communicator implements AutoCloseable {
      * not. Only the root's data counts. It must not be written until the view is closed.
      */
     public View bcastView(Span data, int root) {
-        return collectives.compose(() -> exchanges.bcastView(data, root));
+        return exchanges.bcastView(data, root);
     }
 
     /**
@@ -209,7 +214,7 @@ public final class Communicator implements AutoCloseable {
      * sender's own memory. The input must not be written until the view is closed.
      */
     public View alltoallvView(Blocks input) {
-        return collectives.compose(() -> exchanges.alltoallvView(input));
+        return exchanges.alltoallvView(input);
     }
 
     /** Sends a message, and returns once the data may be written again. That may wait for the receiver. */
@@ -293,7 +298,15 @@ public final class Communicator implements AutoCloseable {
     public Communicator subset(int... ranks) {
         int[] members = ranks.clone();
         Checks.members(members, rank(), size());
-        return derive(() -> derivations.subset(members));
+        ProgressEngine engine = state.session().engine();
+        engine.enter();
+        try {
+            return new Communicator(derivations.subset(members), resources);
+        } catch (RuntimeException e) {
+            throw Exceptions.translate(e, engine.health());
+        } finally {
+            engine.leave();
+        }
     }
 
     /** Combines an input, on the left, into an accumulator, element by element. No other rank takes part. */
@@ -358,6 +371,6 @@ public final class Communicator implements AutoCloseable {
     }
 
     private Communicator derive(Supplier<CommState> derivation) {
-        return new Communicator(collectives.compose(derivation), resources);
+        return collectives.compose(() -> new Communicator(derivation.get(), resources));
     }
 }

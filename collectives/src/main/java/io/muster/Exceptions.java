@@ -1,11 +1,23 @@
 package io.muster;
 
 import io.muster.internal.health.Failure;
+import io.muster.internal.health.Health;
 import io.muster.internal.os.OsException;
 
 /** Turns what the internal packages throw into the public exceptions. Anything else passes unchanged. */
 final class Exceptions {
     private Exceptions() {}
+
+    /** Loading this class allocates, so it must not wait until an {@link OutOfMemoryError} is to be handled. */
+    static void load() {
+        // Calling it is enough.
+    }
+
+    /** For what a call threw inside the gate. After an error it may be half made, so the group fails. */
+    static RuntimeException translate(Throwable thrown, Health health) {
+        return translate(
+                thrown instanceof RuntimeException exception ? exception : health.failWith(thrown), health.rank());
+    }
 
     static RuntimeException translate(RuntimeException thrown, int ownRank) {
         if (thrown instanceof Failure failure) {

@@ -6,11 +6,12 @@ import io.muster.internal.os.IoVec;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.progress.Storage;
 import io.muster.spi.Collective;
+import java.util.function.Function;
 import org.agrona.BitUtil;
 
 /**
  * The calls whose receivers know no sizes beforehand, composed of ordinary ones: first the senders describe their
- * data, then whatever cannot be read in place is moved. The caller holds the gate.
+ * data, then whatever cannot be read in place is moved.
  */
 final class Exchanges {
     /** Up to here, a view's copies cost less as garbage than as a system call. */
@@ -56,7 +57,33 @@ final class Exchanges {
     }
 
     Blocks allgatherv(Span input) {
-        sent[0] = shape(Checks.usable("input", input, false).bytes, input, false);
+        return compose("input", input, this::allgatherHeld);
+    }
+
+    Blocks alltoallv(Blocks input) {
+        return compose("input", input.span, held -> alltoallHeld(input.in(held)));
+    }
+
+    View bcastView(Span data, int root) {
+        Checks.rank("root", root, size);
+        return compose("data", rank == root ? data : Span.EMPTY, held -> viewRoot(held, root));
+    }
+
+    View alltoallvView(Blocks input) {
+        return compose("input", input.span, held -> viewAll(input.in(held)));
+    }
+
+    /** The input is held throughout, or a close between two of the calls would leave the other ranks in the second. */
+    private <T> T compose(String role, Span input, Function<Span, T> calls) {
+        return collectives.compose(() -> {
+            try (Span held = Spans.held(state.session().engine().gate(), role, input)) {
+                return calls.apply(held);
+            }
+        });
+    }
+
+    private Blocks allgatherHeld(Span input) {
+        sent[0] = shape(input.bytes, input, false);
         run(Collective.ALLGATHER, Purpose.COUNTS, sentSpan.slice(0, 1), receivedSpan.slice(0, size));
 
         Blocks output = roomForReceivedShapes();
@@ -64,7 +91,7 @@ final class Exchanges {
         return output;
     }
 
-    Blocks alltoallv(Blocks input) {
+    private Blocks alltoallHeld(Blocks input) {
         list(input);
         for (int peer = 0; peer < size; peer++) {
             sent[peer] = shape(blocks.length(peer), input.span, false);
@@ -76,9 +103,7 @@ final class Exchanges {
         return output;
     }
 
-    View bcastView(Span data, int root) {
-        Checks.rank("root", root, size);
-        Span source = rank == root ? Checks.usable("data", data, false) : Span.EMPTY;
+    private View viewRoot(Span source, int root) {
         if (rank == root) {
             received[0] = topology.nodes() == 1 ? resources.referenceTo(source) : Resources.PRIVATE;
             received[1] = shape(source.bytes, source, false);
@@ -96,7 +121,7 @@ final class Exchanges {
         return new View(state, collectives, storage, root, part);
     }
 
-    View alltoallvView(Blocks input) {
+    private View viewAll(Blocks input) {
         Span source = input.span;
         list(input);
         describeBlocks(source);
@@ -126,7 +151,7 @@ final class Exchanges {
     }
 
     private void list(Blocks input) {
-        Checks.usable("input", input.span, false);
+
         Arguments.listBlocks("input", blocks, input, size);
     }
 

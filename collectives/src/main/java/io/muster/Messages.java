@@ -51,7 +51,7 @@ final class Messages {
             int source,
             int receiveTag) {
         checkEnvelopes(input != null, destination, sendTag, source, receiveTag);
-        gate.enter();
+        engine.enter();
         try {
             MessageOperation operation =
                     start(input, destination, sendTag, synchronous, output, source, receiveTag, true);
@@ -63,16 +63,16 @@ final class Messages {
             health.checkAfterCall();
             finish(operation, output);
             return output == null ? lastStatus : statusOf(operation.source(), operation.tag(), operation.bytes());
-        } catch (RuntimeException e) {
-            throw Exceptions.translate(e, health.rank());
+        } catch (RuntimeException | Error e) {
+            throw Exceptions.translate(e, health);
         } finally {
-            gate.leave();
+            engine.leave();
         }
     }
 
     Optional<Status> probe(int source, int tag, boolean waits) {
         checkEnvelopes(false, 0, 0, source, tag);
-        gate.enter();
+        engine.enter();
         try {
             health.check();
             group.checkOpen();
@@ -80,12 +80,16 @@ final class Messages {
             boolean found = probe.probe(source, tag, waits);
             idle.give(probe);
             health.checkAfterCall();
-            return found ? Optional.of(statusOf(probe.source(), probe.tag(), probe.bytes())) : Optional.empty();
-        } catch (RuntimeException e) {
-            throw Exceptions.translate(e, health.rank());
+            if (found) {
+                return Optional.of(statusOf(probe.source(), probe.tag(), probe.bytes()));
+            }
+        } catch (RuntimeException | Error e) {
+            throw Exceptions.translate(e, health);
         } finally {
-            gate.leave();
+            engine.leave();
         }
+        engine.yieldIfCrowded();
+        return Optional.empty();
     }
 
     /** The rules for what cannot change between two starts of a request. */
@@ -104,10 +108,10 @@ final class Messages {
 
     void checkSpans(@Nullable Span input, @Nullable Span output) {
         if (input != null) {
-            Checks.usable("data", input, false);
+            Checks.usable(gate, "data", input, false);
         }
         if (output != null) {
-            Checks.usable("data", output, true);
+            Checks.usable(gate, "data", output, true);
         }
         if (input != null && output != null && Overlaps.meet(input, output)) {
             throw new IllegalArgumentException("the input and the output of a sendrecv overlap. Copy the input first.");
@@ -159,8 +163,10 @@ final class Messages {
      * @param output null unless a message was received, which must suit this span
      */
     void finish(MessageOperation operation, @Nullable Span output) {
-        idle.give(operation);
-        if (output != null && !suits(operation, output)) {
+        if (!operation.isAwaited()) {
+            idle.give(operation);
+        }
+        if (output != null && !operation.isCancelled() && !suits(operation, output)) {
             throw new MismatchException("rank " + operation.source() + " sent " + operation.bytes() + " bytes of "
                     + operation.element() + " with tag " + operation.tag() + ", but rank " + group.rank()
                     + " received them into " + output + ", or " + output.bytes + " bytes."

@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Where a program gets its first {@link Communicator}. Separate joins in one JVM are independent. */
@@ -23,7 +23,10 @@ public final class Muster {
         return world().join();
     }
 
-    /** As {@link #join}, with the chance to add settings first. All ranks must make their joins in the same order. */
+    /**
+     * As {@link #join}, with the chance to add settings first. Joins pair by their {@linkplain Group#name name}, and
+     * those of one name by their order.
+     */
     public static Group world() {
         Launch launch = Launch.of(System.getenv());
         return new Group(launch::nextGroupName, true).rank(launch.rank()).size(launch.size());
@@ -32,22 +35,35 @@ public final class Muster {
     /** Describes a group of processes or threads that something else started. Its rank and size must be given. */
     public static Group group(String name) {
         Objects.requireNonNull(name, "name");
-        return new Group(() -> name, false);
+        return new Group(own -> own.isEmpty() ? name : name + "_" + own, false);
     }
 
     /** One rank's description of a group, from which it joins. */
     public static final class Group {
-        private final Supplier<String> name;
+        private final UnaryOperator<String> groupNameOf;
         private final boolean launched;
         private final Map<String, String> settings = new LinkedHashMap<>();
         private @Nullable Integer rank;
         private @Nullable Integer size;
         private byte @Nullable [] secret;
+        private String name = "";
         private BooleanSupplier cancelled = () -> false;
 
-        private Group(Supplier<String> name, boolean launched) {
-            this.name = name;
+        private Group(UnaryOperator<String> groupNameOf, boolean launched) {
+            this.groupNameOf = groupNameOf;
             this.launched = launched;
+        }
+
+        /**
+         * Names this join, so that it pairs with the other ranks' joins of that name, whenever and wherever they are
+         * made.
+         */
+        public Group name(String name) {
+            if (name.isEmpty()) {
+                throw new IllegalArgumentException("the name of a join is empty. Give it a word, such as io.");
+            }
+            this.name = name;
+            return this;
         }
 
         /** This member's number, from 0. */
@@ -111,8 +127,8 @@ public final class Muster {
                 throw new IllegalArgumentException(
                         "a group needs this member's rank and its size. Call rank and size.");
             }
-            JoinRequest request =
-                    new JoinRequest(name.get(), rank, size, Map.copyOf(settings), secret, cancelled, launched);
+            JoinRequest request = new JoinRequest(
+                    groupNameOf.apply(name), rank, size, Map.copyOf(settings), secret, cancelled, launched);
             try {
                 return Communicator.joined(Join.join(request), request);
             } catch (RuntimeException e) {

@@ -7,15 +7,18 @@ import io.muster.internal.progress.MessageOperation;
 import io.muster.internal.progress.Operation;
 import io.muster.internal.progress.ProgressEngine;
 import io.muster.spi.Collective;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A call that runs while the program does something else. It is active from its start until a test or await reports its
- * end; in that time its inputs must not be written, nor its outputs used. Data moves whenever this rank is inside any
- * call, test or await of the same join. A request needs no closing, and can be started again.
+ * end; in that time its inputs must not be written, nor its outputs used. Data moves whenever a thread is inside any
+ * call, test or await of the same join, and always under the setting {@code progress=background}. A request needs no
+ * closing, and can be started again.
  */
 public final class Request {
     /** What {@link #awaitAny} and {@link #testAny} return when there is no request to report. */
@@ -104,6 +107,9 @@ public final class Request {
             if (active) {
                 throw new IllegalStateException("the request is still active. Await it before starting it again.");
             }
+            if (kind >= 0) {
+                owner.collectives.checkNotBlocking();
+            }
             Operation started = kind >= 0
                     ? owner.collectives.start(
                             COLLECTIVES[kind], Purpose.USER, input, output, op, rootOrDestination, false)
@@ -121,10 +127,10 @@ public final class Request {
             active = true;
             receivedBytes = kind < 0 && output != null && started == null ? owner.messages.receivedBytes() : NONE;
             return this;
-        } catch (RuntimeException e) {
-            throw Exceptions.translate(e, engine.health().rank());
+        } catch (RuntimeException | Error e) {
+            throw Exceptions.translate(e, engine.health());
         } finally {
-            engine.gate().leave();
+            engine.leave();
         }
     }
 
@@ -135,13 +141,53 @@ public final class Request {
 
     /** Moves data without waiting; true if the call has ended, or the request is not active. */
     public boolean test() {
-        return advance(false, true);
+        boolean ended = advance(false, true);
+        if (!ended) {
+            owner.engine.yieldIfCrowded();
+        }
+        return ended;
     }
 
     /** Waits for the call to end, if the request is active, and returns this request. */
     public Request await() {
         advance(true, true);
         return this;
+    }
+
+    /**
+     * A future that completes when the call ends, without any await; a thread of the join moves data meanwhile. The
+     * request has then ended as after {@link #await}, and what that would have thrown completes the future
+     * exceptionally. Callbacks run on other threads, and may block or make calls. Cancelling the future does not cancel
+     * the request.
+     */
+    public CompletableFuture<Void> toCompletableFuture() {
+        CompletableFuture<Void> future = new CompletableFuture<>();
+        ProgressEngine engine = enter();
+        try {
+            if (active) {
+                engine.health().check();
+            }
+            Operation started = operation;
+            if (started == null) {
+                active = false;
+                future.complete(null);
+            } else {
+                engine.whenDone(started, failure -> {
+                    try {
+                        complete(future, started, failure);
+                    } catch (OutOfMemoryError e) {
+                        // There is no thread to be had for the callbacks, and the group is about to fail.
+                        future.completeExceptionally(e);
+                        throw e;
+                    }
+                });
+            }
+        } catch (RuntimeException | Error e) {
+            future.completeExceptionally(Exceptions.translate(e, engine.health()));
+        } finally {
+            engine.leave();
+        }
+        return future;
     }
 
     /**
@@ -166,14 +212,13 @@ public final class Request {
             }
             engine.health().check();
             if (receive.cancel()) {
-                deactivate();
-                owner.messages.finish(receive, null);
+                end(receive);
             }
             return !active;
-        } catch (RuntimeException e) {
-            throw Exceptions.translate(e, engine.health().rank());
+        } catch (RuntimeException | Error e) {
+            throw Exceptions.translate(e, engine.health());
         } finally {
-            engine.gate().leave();
+            engine.leave();
         }
     }
 
@@ -188,6 +233,7 @@ public final class Request {
     public static boolean testAll(Request... requests) {
         for (Request request : requests) {
             if (!request.advance(false, false)) {
+                request.owner.engine.yieldIfCrowded();
                 return false;
             }
         }
@@ -208,17 +254,17 @@ public final class Request {
             if (active.stream().anyMatch(request -> !request.owner.engine.equals(engine))) {
                 throw new IllegalArgumentException("the requests belong to different joins. Poll them with testAny.");
             }
-            engine.gate().enter();
+            engine.enter();
             try {
                 if (active.stream().noneMatch(Request::hasEnded)) {
                     engine.await(new AnyOf(active.stream()
                             .map(request -> Objects.requireNonNull(request.operation))
                             .toList()));
                 }
-            } catch (RuntimeException e) {
-                throw Exceptions.translate(e, engine.health().rank());
+            } catch (RuntimeException | Error e) {
+                throw Exceptions.translate(e, engine.health());
             } finally {
-                engine.gate().leave();
+                engine.leave();
             }
             ended = testAny(requests);
         }
@@ -244,16 +290,16 @@ public final class Request {
 
     /** Checks the arguments as they are now, and starts nothing. */
     Request check() {
-        if (kind < 0) {
-            owner.messages.checkSpans((Span) input, (Span) output);
-            return this;
-        }
         ProgressEngine engine = enter();
         try {
-            owner.collectives.check(COLLECTIVES[kind], input, output, op, rootOrDestination);
+            if (kind < 0) {
+                owner.messages.checkSpans((Span) input, (Span) output);
+            } else {
+                owner.collectives.check(COLLECTIVES[kind], input, output, op, rootOrDestination);
+            }
             return this;
         } finally {
-            engine.gate().leave();
+            engine.leave();
         }
     }
 
@@ -262,6 +308,8 @@ public final class Request {
         if (operation != null) {
             return advanceInGate(waits, reports);
         }
+        // Pairs with the release fence in end, which another thread may have run.
+        VarHandle.acquireFence();
         if (active) {
             owner.collectives.checkHealth();
             active = !reports;
@@ -272,7 +320,11 @@ public final class Request {
     private boolean advanceInGate(boolean waits, boolean reports) {
         ProgressEngine engine = enter();
         try {
-            Operation started = Objects.requireNonNull(operation);
+            // Another thread may have seen it end meanwhile.
+            Operation started = operation;
+            if (started == null) {
+                return true;
+            }
             if (waits) {
                 engine.await(started);
             } else if (!engine.test(started)) {
@@ -280,43 +332,64 @@ public final class Request {
             }
             engine.health().checkAfterCall();
             if (reports) {
-                end();
+                end(started);
             }
             return true;
-        } catch (RuntimeException e) {
-            throw Exceptions.translate(e, engine.health().rank());
+        } catch (RuntimeException | Error e) {
+            throw Exceptions.translate(e, engine.health());
         } finally {
-            engine.gate().leave();
+            engine.leave();
         }
     }
 
-    /** Throws if the call was refused, or its message does not suit its span. The communicator then goes on. */
-    private void end() {
-        Operation ended = operation;
-        deactivate();
-        if (ended instanceof Call call) {
-            owner.collectives.finish(call);
-        } else if (ended instanceof MessageOperation message) {
-            owner.messages.finish(message, (Span) output);
-            if (output != null) {
-                source = source < 0 ? (short) ~message.source() : source;
-                receiveTag = receiveTag < 0 ? ~message.tag() : receiveTag;
-                receivedBytes = message.bytes();
+    private void complete(CompletableFuture<Void> future, Operation ended, @Nullable RuntimeException failure) {
+        ProgressEngine engine = owner.engine;
+        try {
+            if (failure != null) {
+                throw failure;
+            }
+            engine.health().checkAfterCall();
+            end(ended);
+            engine.runCallback(() -> future.complete(null));
+        } catch (RuntimeException e) {
+            RuntimeException translated = Exceptions.translate(e, engine.health());
+            engine.runCallback(() -> future.completeExceptionally(translated));
+        }
+    }
+
+    /**
+     * Each waiter calls this once. It throws if the call was refused, or its message does not suit its span; the
+     * communicator then goes on.
+     */
+    private void end(Operation ended) {
+        boolean first = ended.equals(operation);
+        try {
+            if (ended instanceof Call call) {
+                owner.collectives.finish(call);
+            } else if (ended instanceof MessageOperation message) {
+                owner.messages.finish(message, (Span) output);
+                if (first && output != null && !message.isCancelled()) {
+                    source = source < 0 ? (short) ~message.source() : source;
+                    receiveTag = receiveTag < 0 ? ~message.tag() : receiveTag;
+                    receivedBytes = message.bytes();
+                }
+            }
+        } finally {
+            if (first) {
+                active = false;
+                VarHandle.releaseFence();
+                operation = null;
             }
         }
     }
 
     private boolean hasEnded() {
-        return operation == null || operation.isDone();
-    }
-
-    private void deactivate() {
-        active = false;
-        operation = null;
+        Operation started = operation;
+        return started == null || started.isDone();
     }
 
     private ProgressEngine enter() {
-        owner.engine.gate().enter();
+        owner.engine.enter();
         return owner.engine;
     }
 }

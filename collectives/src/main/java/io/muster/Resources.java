@@ -2,6 +2,7 @@ package io.muster;
 
 import io.muster.internal.bootstrap.JoinRequest;
 import io.muster.internal.comm.Session;
+import io.muster.internal.health.Health;
 import io.muster.internal.os.OsException;
 import io.muster.internal.progress.Storage;
 import io.muster.internal.shm.Region;
@@ -22,6 +23,7 @@ final class Resources {
 
     private final Region region;
     private final SharedHeap heap;
+    private final Health health;
 
     /** The shared spans and views that are open. Any thread may close one, or all. */
     private final Set<Storage> open = new HashSet<>();
@@ -32,6 +34,7 @@ final class Resources {
         this.request = request;
         region = session.membership().region();
         heap = session.heap();
+        health = session.health();
     }
 
     Span allocateShared(Type type, long bytes) {
@@ -39,7 +42,8 @@ final class Resources {
         try {
             address = heap.allocate(bytes);
         } catch (OsException e) {
-            throw Exceptions.translate(e);
+            // Another thread may have met the group's failure first, which is then the cause.
+            throw health.works() ? Exceptions.translate(e) : Exceptions.translate(health.whyUnusable(), health);
         }
         Storage storage = track(region, () -> heap.release(address, bytes));
         return new Span(type, null, address, bytes, storage, false, false, true);

@@ -2,7 +2,6 @@ package io.muster;
 
 import io.muster.internal.os.Memory;
 import io.muster.internal.progress.Storage;
-import java.lang.ref.Reference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Accessors honour the byte order of the buffer that a span came from. Transfers move bytes as they are, so sender
  * and receiver must use the same order; reductions need the native one.
  */
-@SuppressWarnings("ReachabilityFenceUsage") // A raw access cannot throw, so its fence needs no finally block.
 public final class Span implements AutoCloseable {
     /** For an operand that this rank does not use. It takes the type of the call's other operand, or else BYTE. */
     public static final Span EMPTY = new Span(Type.BYTE, null, 0, 0, new Storage(null), false, false, false);
@@ -175,12 +173,17 @@ public final class Span implements AutoCloseable {
                     "cannot copy " + source + " to " + this + ". Use as(Type) to copy the bytes.");
         }
         Objects.checkFromIndexSize(0, source.count, count);
-        Memory.move(source.base, source.address, base, address, source.bytes);
-        if (swapped != source.swapped) {
-            Spans.reverseElements(this, source.bytes);
+        source.beginAccess();
+        try {
+            beginAccess();
+            Memory.move(source.base, source.address, base, address, source.bytes);
+            if (swapped != source.swapped) {
+                Spans.reverseElements(this, source.bytes);
+            }
+            storage.endAccess();
+        } finally {
+            source.storage.endAccess();
         }
-        Reference.reachabilityFence(source);
-        Reference.reachabilityFence(this);
     }
 
     /**
@@ -274,7 +277,7 @@ public final class Span implements AutoCloseable {
     }
 
     /**
-     * Closes this span and its slices, and gives allocated memory back as soon as no request or view uses it. Closing
+     * Closes this span and its slices, and gives allocated memory back as soon as no call or view uses it. Closing
      * again does nothing, nor does closing a slice, a span of a view, or {@link #EMPTY}.
      */
     @Override
@@ -306,7 +309,7 @@ public final class Span implements AutoCloseable {
         check(type, wanted, index);
         long at = address + index;
         byte bits = base == null ? Memory.getByte(null, at) : Memory.getByte(base, at);
-        Reference.reachabilityFence(this);
+        storage.endAccess();
         return bits;
     }
 
@@ -318,14 +321,14 @@ public final class Span implements AutoCloseable {
         } else {
             Memory.putByte(base, at, bits);
         }
-        Reference.reachabilityFence(this);
+        storage.endAccess();
     }
 
     private short read16(Type wanted, long index) {
         check(type, wanted, index);
         long at = address + (index << 1);
         short bits = base == null ? Memory.getShort(null, at) : Memory.getShort(base, at);
-        Reference.reachabilityFence(this);
+        storage.endAccess();
         return swapped ? Short.reverseBytes(bits) : bits;
     }
 
@@ -338,14 +341,14 @@ public final class Span implements AutoCloseable {
         } else {
             Memory.putShort(base, at, bits);
         }
-        Reference.reachabilityFence(this);
+        storage.endAccess();
     }
 
     private int read32(Type wanted, long index) {
         check(type, wanted, index);
         long at = address + (index << 2);
         int bits = base == null ? Memory.getInt(null, at) : Memory.getInt(base, at);
-        Reference.reachabilityFence(this);
+        storage.endAccess();
         return swapped ? Integer.reverseBytes(bits) : bits;
     }
 
@@ -358,7 +361,7 @@ public final class Span implements AutoCloseable {
         } else {
             Memory.putInt(base, at, bits);
         }
-        Reference.reachabilityFence(this);
+        storage.endAccess();
     }
 
     private long read64(Type wanted, long index) {
@@ -367,7 +370,7 @@ public final class Span implements AutoCloseable {
         long bits = base == null
                 ? Memory.getLong(null, at)
                 : base instanceof long[] words ? Memory.getLong(words, at) : Memory.getLong(base, at);
-        Reference.reachabilityFence(this);
+        storage.endAccess();
         return swapped ? Long.reverseBytes(bits) : bits;
     }
 
@@ -382,12 +385,18 @@ public final class Span implements AutoCloseable {
         } else {
             Memory.putLong(base, at, bits);
         }
-        Reference.reachabilityFence(this);
+        storage.endAccess();
     }
 
     private void check(@Nullable Type allowed, Type wanted, long index) {
-        if (allowed != wanted || !storage.isOpen() || index < 0 || index >= count) {
+        if (allowed != wanted || index < 0 || index >= count || !storage.beginAccess()) {
             throw refusal(allowed, wanted, index);
+        }
+    }
+
+    private void beginAccess() {
+        if (!storage.beginAccess()) {
+            throw refusal(type, type, 0);
         }
     }
 
@@ -399,7 +408,8 @@ public final class Span implements AutoCloseable {
 
     private RuntimeException refusal(@Nullable Type allowed, Type wanted, long index) {
         if (!storage.isOpen()) {
-            return new IllegalStateException("cannot use " + this + ": it, its view or its communicator was closed.");
+            return new IllegalStateException(
+                    "cannot use " + this + ": it, its view, its arena or its communicator was closed.");
         }
         if (wanted != type) {
             return new UnsupportedOperationException(

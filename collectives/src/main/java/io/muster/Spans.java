@@ -1,8 +1,10 @@
 package io.muster;
 
+import io.muster.internal.os.ArenaScope;
 import io.muster.internal.os.Memory;
 import io.muster.internal.os.NativeBlock;
 import io.muster.internal.os.OsException;
+import io.muster.internal.progress.Gate;
 import io.muster.internal.progress.Storage;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -113,6 +115,10 @@ final class Spans {
             buffer = ByteBuffer.allocate(0);
         } else if (span.base == null) {
             buffer = Memory.wrap(span.address, (int) span.bytes, span.storage);
+            ArenaScope scope = span.storage.scope();
+            if (scope != null) {
+                scope.guard(buffer);
+            }
         } else if (span.base instanceof byte[] array) {
             buffer = ByteBuffer.wrap(array)
                     .slice((int) (span.address - Memory.arrayStart(byte[].class)), (int) span.bytes);
@@ -121,6 +127,24 @@ final class Spans {
                     + span.base.getClass().getSimpleName() + ". Use the array itself, or copyFrom.");
         }
         return (span.isReadOnly() ? buffer.asReadOnlyBuffer() : buffer).order(span.order());
+    }
+
+    /** The same memory as a span that stays open, whatever becomes of this one, until it is closed itself. */
+    static Span held(Gate gate, String role, Span span) {
+        if (span.isUntyped()) {
+            return span;
+        }
+        Storage original = Checks.usable(gate, role, span, false).storage;
+        original.tryHold();
+        return new Span(
+                span.type,
+                span.base,
+                span.address,
+                span.bytes,
+                new Storage(original, alias -> original.drop()),
+                span.isReadOnly(),
+                span.swapped,
+                true);
     }
 
     /** Changes the byte order of the elements at the front of a span. */

@@ -1,6 +1,7 @@
 package io.muster;
 
 import io.muster.internal.comm.CommState;
+import io.muster.internal.health.Failure;
 import io.muster.internal.health.Purpose;
 import io.muster.internal.progress.Storage;
 import io.muster.spi.Collective;
@@ -13,11 +14,15 @@ public final class View implements AutoCloseable {
     private final Span[] parts;
     private final int firstSender;
 
+    /** The number of the call that made it, which all ranks know it by. */
+    private final long call;
+
     View(CommState state, Collectives collectives, Storage storage, int firstSender, Span... parts) {
         this.state = state;
         this.collectives = collectives;
         this.storage = storage;
         this.firstSender = firstSender;
+        call = state.dispatcher().calls();
         state.countViews(1);
         this.parts = parts;
     }
@@ -37,6 +42,10 @@ public final class View implements AutoCloseable {
     /**
      * A collective step that waits until all ranks have finished reading; the input may then be written again. Closing
      * again does nothing.
+     *
+     * @throws IllegalStateException if another thread is in a blocking collective on the communicator, or a call still
+     *     reads the view; it stays open
+     * @throws MismatchException if another rank closes another view
      */
     @Override
     public void close() {
@@ -45,14 +54,37 @@ public final class View implements AutoCloseable {
             return;
         }
         collectives.compose(() -> {
-            try {
-                collectives.run(
-                        Collective.BARRIER, Purpose.CLOSE_VIEW, Span.EMPTY, Span.EMPTY, null, Collectives.NO_ROOT);
-                return this;
-            } finally {
-                state.countViews(-1);
-                storage.close();
+            if (state.session().engine().isInUse(storage)
+                    && state.session().health().works()) {
+                throw new IllegalStateException(
+                        "a call still reads the view, whose senders could then overwrite it. Await that call first.");
             }
+            if (storage.isOpen()) {
+                try {
+                    closeOnAllRanks();
+                } finally {
+                    storage.close();
+                    state.countViews(-1);
+                }
+            }
+            return this;
         });
+    }
+
+    /** A barrier would let a sender go on while a rank that closed another view still reads this one. */
+    private void closeOnAllRanks() {
+        long[] extremes = {call, -call};
+        Span span = Span.of(extremes);
+        collectives.run(Collective.ALLREDUCE, Purpose.CLOSE_VIEW, span, span, Op.MAX, Collectives.NO_ROOT);
+        if (extremes[0] != -extremes[1]) {
+            throw state.session()
+                    .health()
+                    .fail(new Failure(
+                            Failure.Kind.MISMATCH,
+                            Failure.NO_RANK,
+                            "on " + state.group().name() + ", one rank closes the view of call " + -extremes[1]
+                                    + " and another that of call " + extremes[0]
+                                    + ". All ranks must close their views in the same order."));
+        }
     }
 }

@@ -16,6 +16,10 @@ public final class EngineProbe {
         return communicator.state.dispatcher().detours();
     }
 
+    public static int operationsThatHoldMemory(Communicator communicator) {
+        return communicator.state.session().engine().holding().size();
+    }
+
     /** Makes a call, and checks that it was found in the cache and was eager. */
     public static void assertEager(Communicator communicator, String name, Runnable call) {
         long before = detours(communicator);

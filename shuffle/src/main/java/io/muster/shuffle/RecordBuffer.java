@@ -26,7 +26,7 @@ final class RecordBuffer implements AutoCloseable {
         long address = BufferUtil.address(span.slice(0, 1).asByteBuffer());
         front = new UnsafeBuffer(address, (int) Math.min(span.bytes(), Integer.MAX_VALUE));
         bytes = BytesStore.wrap(address, span.bytes()).bytesForWrite();
-        // A join may pass from one thread to another, and guards against two at once by itself.
+        // A shuffle may pass from one thread to another.
         bytes.singleThreadedCheckDisabled(true);
     }
 

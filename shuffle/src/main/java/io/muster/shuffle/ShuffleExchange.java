@@ -15,6 +15,8 @@ import java.util.stream.IntStream;
 
 /** A shuffle's memory and messages. For as long as it lasts, the ranks of a node hold a view of one another's pools. */
 final class ShuffleExchange {
+    private static final int POLLS_PER_PROBE = 8;
+
     final RecordBuffer pool;
     final ChunkWriter writer;
 
@@ -32,6 +34,7 @@ final class ShuffleExchange {
     private final Request receive;
     private final BitSet writing = new BitSet();
     private boolean delivering;
+    private long emptyPolls;
 
     ShuffleExchange(Communicator parent, ShuffleBudget budget, RecordHandler handler) {
         this.budget = budget;
@@ -98,6 +101,7 @@ final class ShuffleExchange {
     /** Handles one message; false if none had come and {@code waits} is not set. */
     boolean handleNext(boolean waits) {
         if (!waits && !receive.test()) {
+            watchNextNeededRank();
             return false;
         }
         Status message = receive.await().status();
@@ -129,6 +133,16 @@ final class ShuffleExchange {
                 reader) {
             Arrays.stream(buffers).filter(buffer -> buffer != receiveBuffer).forEach(RecordBuffer::close);
             pools.close();
+        }
+    }
+
+    /** A receive from any rank does not notice that one has closed while others remain. A probe for that rank does. */
+    private void watchNextNeededRank() {
+        if (++emptyPolls % POLLS_PER_PROBE == 0) {
+            int rank = (int) (emptyPolls / POLLS_PER_PROBE % ranks.size());
+            if (writing.get(rank) || writer.hasLent(rank)) {
+                ranks.tryProbe(rank, Communicator.ANY_TAG);
+            }
         }
     }
 

@@ -46,8 +46,9 @@ final class Agreement {
         membership = session.membership();
         rank = health.rank();
         size = health.size();
-        session.engine().gate().enter();
-        session.engine().gate().leave();
+        // Refuses a call from an op.
+        session.engine().enter();
+        session.engine().leave();
         checkOpen();
         Failure cause = Failure.decode(membership
                 .status()
@@ -58,7 +59,7 @@ final class Agreement {
             withdraw();
             throw refusal("rank " + rank + " is left out, since the group failed through it: " + cause.getMessage());
         }
-        if (ballotOf(rank).step() != 0) {
+        if (!session.claimShrink() || ballotOf(rank).step() != 0) {
             throw new IllegalStateException("rank " + rank + " has called shrink on this communicator before, or has"
                     + " given up. If that returned a communicator, use it.");
         }

@@ -7,7 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * What the program that started this process says about its job.
@@ -20,7 +23,9 @@ public record Launch(String launcher, String job, int rank, int size, boolean sp
     /** Slurm numbers its own steps, such as an interactive shell, from here up. */
     private static final long FIRST_SPECIAL_STEP = 0xFFFFFFF0L;
 
-    private static final AtomicInteger JOINS = new AtomicInteger();
+    private static final Map<String, AtomicInteger> JOINS = new ConcurrentHashMap<>();
+    private static final AtomicLong FIRST_THREAD = new AtomicLong();
+    private static final AtomicBoolean WARNED = new AtomicBoolean();
 
     /** Without a launcher, the process is a world of one. */
     public static Launch of(Map<String, String> environment) {
@@ -29,10 +34,32 @@ public record Launch(String launcher, String job, int rank, int size, boolean sp
                         "nothing", "alone-" + ProcessHandle.current().pid() + "-" + System.nanoTime(), 0, 1, false));
     }
 
-    /** A name for the next join of the whole job. All ranks join in the same order, and so get the same names. */
-    public String nextGroupName() {
-        int earlier = JOINS.getAndIncrement();
-        return earlier == 0 ? job : job + "." + earlier;
+    /**
+     * The group name for the next join of the whole job under a name, which may be empty. All ranks make the joins of
+     * one name in the same order, and so get the same group names.
+     */
+    public String nextGroupName(String name) {
+        if (name.isEmpty()) {
+            warnOfSecondThread();
+        }
+        int earlier =
+                JOINS.computeIfAbsent(name, unknown -> new AtomicInteger()).getAndIncrement();
+        // The name comes last and behind a mark of its own, so that no name spells another's number.
+        return job + (earlier == 0 ? "" : "." + earlier) + (name.isEmpty() ? "" : "_" + name);
+    }
+
+    private void warnOfSecondThread() {
+        long thread = Thread.currentThread().getId();
+        boolean second = !FIRST_THREAD.compareAndSet(0, thread) && FIRST_THREAD.get() != thread;
+        if (second && size > 1 && !WARNED.getAndSet(true)) {
+            System.getLogger("io.muster")
+                    .log(
+                            System.Logger.Level.WARNING,
+                            "Two threads of rank " + rank
+                                    + " have joined the job without a name. Such joins pair by their order, which"
+                                    + " may differ between ranks. Give each thread a dup() of one join, or"
+                                    + " use Muster.world().name(...).join().");
+        }
     }
 
     Failure needsRendezvous() {

@@ -110,6 +110,11 @@ final class TcpNetwork implements Network {
     @Override
     public void announce(String cause) {
         mesh.announce(cause.getBytes(StandardCharsets.UTF_8));
+        wakeUp();
+    }
+
+    @Override
+    public void wakeUp() {
         mesh.selector().wakeUp();
     }
 

@@ -23,11 +23,12 @@ public final class Call extends Operation {
     private @Nullable PreparedCall prepared;
     private @Nullable IllegalArgumentException refusal;
 
-    Call(RankGroup group, CallLog log, Executor executor, boolean reproducible) {
+    Call(RankGroup group, CallLog log, Executor executor, JoinContext join) {
+        super(join.engine().holding());
         this.group = group;
         this.log = log;
         this.executor = executor;
-        descriptor = new CallDescriptor(group, reproducible);
+        descriptor = new CallDescriptor(group, join.reproducible());
     }
 
     @Override
@@ -56,8 +57,8 @@ public final class Call extends Operation {
     }
 
     @Override
-    public boolean isAbandoned() {
-        return group.wasClosedByAnotherThread() && !descriptor.isFor(Purpose.CLOSE_VIEW);
+    public boolean isEndedByClosing(RankGroup closed) {
+        return group.equals(closed) && !descriptor.isFor(Purpose.CLOSE_VIEW);
     }
 
     @Override
@@ -67,10 +68,8 @@ public final class Call extends Operation {
 
     /** All ranks refuse alike, when a forced algorithm needs a board and the communicator turns out to get none. */
     void checkRan() {
-        IllegalArgumentException reason = refusal;
-        if (reason != null) {
-            refusal = null;
-            throw reason;
+        if (refusal != null) {
+            throw refusal;
         }
     }
 
@@ -81,6 +80,7 @@ public final class Call extends Operation {
     void stall(long callNumber, PreparedCall preparedCall) {
         number = callNumber;
         prepared = preparedCall;
+        refusal = null;
         done = false;
     }
 

@@ -8,6 +8,7 @@ import io.muster.internal.plan.Facts;
 import io.muster.internal.plan.Operands;
 import io.muster.internal.plan.Recipe;
 import io.muster.internal.progress.Executor;
+import io.muster.internal.progress.Operation;
 import io.muster.internal.progress.Pool;
 import io.muster.internal.progress.ProgressEngine;
 import io.muster.internal.reduce.Element;
@@ -34,6 +35,7 @@ public final class Dispatcher {
     private final CallQueue queue;
     private final Pool<Call> idleCalls;
     private final AutoTuner tuner;
+
     private boolean boardRequested;
 
     /** A call that ends at once leaves this in place for the next. */
@@ -50,13 +52,18 @@ public final class Dispatcher {
         log = callLog;
         cache = new CallCache(executor, join);
         queue = new CallQueue(group, join, executor, log, cache);
-        idleCalls = new Pool<>(() -> new Call(group, callLog, machine, join.reproducible()));
+        idleCalls = new Pool<>(() -> new Call(group, callLog, machine, join));
         next = idleCalls.take();
         tuner = new AutoTuner(join.selection(), group);
         if (!group.isDerived()) {
             boardRequested = true;
             executor.attach(join.boards().openFirst(group));
         }
+    }
+
+    /** Holds the memory of an operand, whose type the engine does not know. */
+    public interface OperandHolder {
+        void hold(Operation call, @Nullable Object operand);
     }
 
     public CallDescriptor next() {
@@ -68,7 +75,8 @@ public final class Dispatcher {
      *
      * @throws IllegalArgumentException if a forced algorithm cannot run; nothing has been sent
      */
-    public @Nullable Call start(boolean blocking) {
+    public @Nullable Call start(
+            boolean blocking, @Nullable Object input, @Nullable Object output, OperandHolder holder) {
         Call call = next;
         health.check();
         if (group.isClosed() && !call.descriptor.isFor(Purpose.CLOSE_VIEW)) {
@@ -79,18 +87,28 @@ public final class Dispatcher {
         }
         PreparedCall prepared = cache.get(call.descriptor);
         if (prepared == null) {
-            return startAfterMiss(call, blocking);
+            return startAfterMiss(call, blocking, input, output, holder);
         }
         if (submit(call, prepared, blocking)) {
             return null;
         }
-        next = idleCalls.take();
-        return call;
+        try {
+            next = idleCalls.take();
+            if (!call.isDone()) {
+                holder.hold(call, input);
+                holder.hold(call, output);
+            }
+            return call;
+        } catch (RuntimeException | Error e) {
+            throw health.failWith(e);
+        }
     }
 
     /** Takes back a call that has ended. */
     public void finish(Call call) {
-        idleCalls.give(call);
+        if (!call.isAwaited()) {
+            idleCalls.give(call);
+        }
         call.checkRan();
     }
 
@@ -98,7 +116,7 @@ public final class Dispatcher {
     public long[] allgather(long own, Purpose purpose) {
         long[] values = new long[group.size()];
         describeAllgather(next(), values, own, purpose);
-        Call stalled = start(true);
+        Call stalled = start(true, null, null, (call, none) -> {});
         if (stalled != null) {
             engine.await(stalled);
             finish(stalled);
@@ -128,6 +146,7 @@ public final class Dispatcher {
             return false;
         }
         log.addClose(engine.inFlight());
+        engine.messages().closeContext(group.context());
         executor.releaseScratch();
         BoardCollectives board = executor.board();
         if (board != null) {
@@ -148,14 +167,23 @@ public final class Dispatcher {
         return !recipe.usesBoard() || executor.hasBoard();
     }
 
-    /** Selection may make calls of its own, so this one steps aside first. */
-    private @Nullable Call startAfterMiss(Call call, boolean blocking) {
+    /** Selection may make calls of its own and wait, so this one steps aside first, with its operands held. */
+    private @Nullable Call startAfterMiss(
+            Call call, boolean blocking, @Nullable Object input, @Nullable Object output, OperandHolder holder) {
         next = idleCalls.take();
-        if (!submit(call, select(call.descriptor, blocking), blocking)) {
-            return call;
+        holder.hold(call, input);
+        holder.hold(call, output);
+        try {
+            if (!submit(call, select(call.descriptor, blocking), blocking)) {
+                return call;
+            }
+            idleCalls.give(call);
+            return null;
+        } finally {
+            if (call.isDone()) {
+                call.dropOperands();
+            }
         }
-        idleCalls.give(call);
-        return null;
     }
 
     private boolean submit(Call call, PreparedCall prepared, boolean blocking) {

@@ -15,6 +15,7 @@ import io.muster.internal.shm.status.StatusFile;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
 /** One rank's part in one join: what it has mapped and connected, and the communicators that use that. */
@@ -25,6 +26,7 @@ public final class Session {
     private final SharedHeap heap;
     private final Health health;
     private final JoinContext context;
+    private final AtomicBoolean shrinking = new AtomicBoolean();
     private final Set<CommState> communicators = new HashSet<>();
 
     private Session(Membership membership) {
@@ -32,12 +34,8 @@ public final class Session {
         StatusFile status = membership.status();
         Topology topology = membership.topology();
         Settings settings = membership.settings();
-        SharedHeap ownHeap = new SharedHeap(membership.region(), status.record());
-        heap = ownHeap;
-        health = new Health(status, membership.doorbells(), topology, membership.network(), cause -> {
-            ownHeap.freeze();
-            membership.onFailure().accept(cause);
-        });
+        heap = new SharedHeap(membership.region(), status.record());
+        health = new Health(status, membership.doorbells(), topology, membership.network());
         CpuPeers cpuPeers =
                 membership.crowded() ? new CpuPeers(status, topology.members(topology.nodeOf(status.rank()))) : null;
         context = new JoinContext(
@@ -50,8 +48,14 @@ public final class Session {
 
     /** Takes a finished join over, and returns the communicator of all its ranks. */
     public static CommState open(Membership membership) {
-        return new Session(membership)
-                .add("world", 0, IntStream.range(0, membership.status().size()).toArray());
+        Session session = new Session(membership);
+        session.health.onFailure(cause -> {
+            session.heap.freeze();
+            session.engine().dropAllOperands();
+            membership.onFailure().accept(cause);
+        });
+        return session.add(
+                "world", 0, IntStream.range(0, membership.status().size()).toArray());
     }
 
     public Membership membership() {
@@ -90,13 +94,14 @@ public final class Session {
     }
 
     /** Leaves the group without waiting for it. A thread that is still in a call finds blank memory, and throws. */
-    synchronized void close() {
-        if (engine().gate().isOccupied()) {
+    void close() {
+        if (health.record().isInside()) {
             health.abort("was closed in the middle of a call.");
         }
         if (!health.close()) {
             return;
         }
+        engine().stop();
         if (membership.settings().find(Settings.DUMP_COUNTERS).equals(Optional.of(health.rank()))) {
             System.err.print(context.counters().table());
         }
@@ -107,9 +112,17 @@ public final class Session {
         heap.freeze();
         membership.region().close();
         membership.status().close();
-        if (engine().gate().isCallerOutside()) {
-            communicators.forEach(each -> each.dispatcher().executor().releaseScratch());
-        }
+        engine().dropAllOperands();
+        engine().gate().defer(this::releaseScratch);
+    }
+
+    private synchronized void releaseScratch() {
+        communicators.forEach(each -> each.dispatcher().executor().releaseScratch());
+    }
+
+    /** True for the first thread that asks to shrink. */
+    public boolean claimShrink() {
+        return !shrinking.getAndSet(true);
     }
 
     synchronized boolean hasRoom() {

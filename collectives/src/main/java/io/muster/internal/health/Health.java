@@ -6,6 +6,9 @@ import io.muster.internal.shm.status.Doorbells;
 import io.muster.internal.shm.status.RankRecord;
 import io.muster.internal.shm.status.StatusFile;
 import java.lang.invoke.VarHandle;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,23 +19,29 @@ public final class Health {
     private final @Nullable Network network;
     private final Peers peers;
     private final long failedWord;
-    private final Consumer<Failure> onFailure;
+    private final List<Consumer<Failure>> listeners = new CopyOnWriteArrayList<>();
 
     private volatile boolean closed;
     private boolean failureReported;
 
-    /** {@code onFailure} is told of the group's failure, once. */
-    public Health(
-            StatusFile status,
-            Doorbells doorbells,
-            Topology topology,
-            @Nullable Network network,
-            Consumer<Failure> onFailure) {
+    /** Whether this rank has failed the group, and has yet to tell the ranks that do not read the status file. */
+    private boolean failedHere;
+
+    /** Made beforehand, for when the heap or the stack is too full to word a better one. */
+    private final byte[] causeOfLastResort;
+
+    public Health(StatusFile status, Doorbells doorbells, Topology topology, @Nullable Network network) {
         this.status = status;
         this.doorbells = doorbells;
         this.network = network;
-        this.onFailure = onFailure;
+
         failedWord = status.failedWord();
+        causeOfLastResort = new Failure(
+                        Failure.Kind.ABORTED,
+                        status.rank(),
+                        "rank " + status.rank() + " ran out of heap or stack in a call.")
+                .encode()
+                .getBytes(StandardCharsets.UTF_8);
         peers = new Peers(status, topology, network);
     }
 
@@ -62,14 +71,24 @@ public final class Health {
         return peers;
     }
 
+    /** The listener is told of the group's failure once, by the first thread that meets it. */
+    public void onFailure(Consumer<Failure> listener) {
+        listeners.add(listener);
+    }
+
     public boolean isClosed() {
         return closed;
     }
 
-    /** Throws if the join is closed or its group has failed. */
-    public void check() {
+    /** Whether the join is open and its group has not failed. */
+    public boolean works() {
         // Close sets its flag before it blanks the status file, so the flag is read last.
-        if (StatusFile.hasFailed(failedWord) || closed) {
+        return !StatusFile.hasFailed(failedWord) && !closed;
+    }
+
+    /** Throws unless the join {@link #works}. */
+    public void check() {
+        if (!works()) {
             throw whyUnusable();
         }
     }
@@ -91,7 +110,12 @@ public final class Health {
             return whyUnusable();
         }
         if (!(thrown instanceof Failure)) {
-            abort("threw in a call: " + thrown);
+            try {
+                abort("threw in a call: " + thrown);
+            } catch (VirtualMachineError again) {
+                // The ranks of this machine see this within a sleep; the others, once this rank calls again or closes.
+                failAsLastResort();
+            }
         }
         if (thrown instanceof Error error) {
             throw error;
@@ -99,22 +123,28 @@ public final class Health {
         return (RuntimeException) thrown;
     }
 
-    /** Fails the group, and returns its first cause, which may be an earlier one. */
-    public synchronized Failure fail(Failure cause) {
-        if (closed) {
+    /** As {@link #failWith} for a thread that only worked for others: an error is the cause of the failure too. */
+    public RuntimeException failQuietly(Throwable thrown) {
+        try {
+            return failWith(thrown);
+        } catch (Error error) {
             return whyUnusable();
         }
-        boolean first = !status.hasFailed();
-        status.fail(cause.encode());
-        doorbells.ringAll();
-        if (first && cause.rank() == rank()) {
-            // A rank that gives up may never call again, so those who shrink must not wait for it.
-            record().cast(Ballot.WITHDRAWAL);
-        }
-        if (first && network != null) {
-            network.announce(status.cause().orElseThrow());
+    }
+
+    /** Fails the group, and returns its first cause, which may be an earlier one. */
+    public synchronized Failure fail(Failure cause) {
+        if (!closed) {
+            failedHere |= !status.hasFailed();
+            status.fail(cause.encode());
+            doorbells.ringAll();
         }
         return whyUnusable();
+    }
+
+    private synchronized void failAsLastResort() {
+        failedHere |= !status.hasFailed();
+        status.fail(causeOfLastResort);
     }
 
     /** Refuses all calls from now on; false if it did so already. */
@@ -124,14 +154,25 @@ public final class Health {
         return wasOpen;
     }
 
-    private synchronized Failure whyUnusable() {
+    /** For a join that no longer {@link #works}. */
+    public synchronized Failure whyUnusable() {
         if (closed) {
             return new Failure(Failure.Kind.CLOSED, Failure.NO_RANK, "the communicator is closed.");
         }
         Failure cause = Failure.decode(status.cause().orElseThrow());
+        if (failedHere) {
+            if (cause.rank() == rank()) {
+                // A rank that gives up may never call again, so those who shrink must not wait for it.
+                record().cast(Ballot.WITHDRAWAL);
+            }
+            if (network != null) {
+                network.announce(cause.encode());
+            }
+            failedHere = false;
+        }
         if (!failureReported) {
             failureReported = true;
-            onFailure.accept(cause);
+            listeners.forEach(listener -> listener.accept(cause));
             FlightEvents.failed(rank(), cause);
         }
         return cause;

@@ -25,6 +25,7 @@ public final class LongWait {
     private final Health health;
     private final Peers peers;
     private final Duration warnAfter;
+    private final WatchedWait wait;
     private final long start;
     private final long startMillis;
     private String what = "";
@@ -33,10 +34,11 @@ public final class LongWait {
     /** The waits of the ranks that this one depends on, when they were first seen as they are now. */
     private Map<Integer, Wait> circle = Map.of();
 
-    LongWait(Health health, Duration warnAfter, long start) {
+    LongWait(Health health, Duration warnAfter, WatchedWait wait) {
         this.health = health;
         this.warnAfter = warnAfter;
-        this.start = start;
+        this.wait = wait;
+        start = wait.start;
         peers = health.peers();
         startMillis = System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
     }
@@ -49,8 +51,18 @@ public final class LongWait {
                                 + ".");
     }
 
-    /** Follows each audit. {@code stuck} says that nothing has moved since the last. */
-    void look(Waitable operation, boolean stuck, long now) {
+    boolean isOf(WatchedWait other) {
+        return wait == other;
+    }
+
+    /**
+     * Follows each audit.
+     *
+     * @param stuck whether the wait has got no further since the last
+     * @param certain see {@link Wait#certain}
+     */
+    void look(boolean stuck, boolean certain, long now) {
+        Waitable operation = wait.waitable();
 
         what = operation.describe();
         health.record()
@@ -59,6 +71,7 @@ public final class LongWait {
                         operation.group().context(),
                         operation.stalledCall(),
                         health.doorbells().moves(),
+                        certain,
                         startMillis);
         if (!stuck) {
             return;
@@ -88,7 +101,7 @@ public final class LongWait {
         return IntStream.range(0, health.rank())
                 .mapToObj(rank -> peers.snapshot(rank).longWait())
                 .flatMap(Optional::stream)
-                .noneMatch(wait -> wait.what().equals(what));
+                .noneMatch(other -> other.what().equals(what));
     }
 
     /** Whether all ranks that could wake this one, directly or not, keep running in their waits and move nothing. */
@@ -111,7 +124,9 @@ public final class LongWait {
         return first.sinceMillis() == latest.sinceMillis() && first.moves() == latest.moves();
     }
 
-    /** Empty if one of those ranks does not wait. Ranks that have closed will wake nobody, and so are left out. */
+    /**
+     * Empty if one of those ranks could go on by itself. Ranks that have closed will wake nobody, and so are left out.
+     */
     private Map<Integer, Wait> waitsDependedOn() {
         Map<Integer, Wait> waits = new HashMap<>();
         Deque<Integer> open = new ArrayDeque<>(List.of(health.rank()));
@@ -120,12 +135,13 @@ public final class LongWait {
             if (waits.containsKey(rank) || peers.presence(rank) == Presence.CLOSED) {
                 continue;
             }
-            Optional<Wait> wait = peers.report(rank).flatMap(RankReport::longWait);
-            if (wait.isEmpty()) {
+            Optional<Wait> theirs =
+                    peers.report(rank).flatMap(RankReport::longWait).filter(Wait::certain);
+            if (theirs.isEmpty()) {
                 return Map.of();
             }
-            waits.put(rank, wait.get());
-            wait.get().awaited().stream()
+            waits.put(rank, theirs.get());
+            theirs.get().awaited().stream()
                     .filter(awaited -> !waits.containsKey(awaited))
                     .forEach(open::push);
         }

@@ -5,7 +5,7 @@ import io.muster.internal.shm.status.Presence;
 import java.util.Optional;
 
 /**
- * The ranks that are reached by TCP. Unless a method says otherwise, it is for the calling thread and does not wait.
+ * The ranks that are reached by TCP. Unless a method says otherwise, it needs the gate and does not wait.
  */
 public interface Network extends Links, AutoCloseable {
     /** Where a rank of another machine stands. The first question starts the watch, so it allocates nothing later. */
@@ -28,6 +28,9 @@ public interface Network extends Links, AutoCloseable {
 
     /** Sleeps until a link has something new or can take more, the group fails, or the time is up. */
     void sleep(long nanos);
+
+    /** Ends that sleep, or else the next. Any thread may call it. */
+    void wakeUp();
 
     /** Any thread may call it. What was sent is still delivered. */
     @Override

@@ -12,7 +12,6 @@ public final class RankGroup {
     private final Topology topology;
 
     private volatile boolean closed;
-    private volatile boolean closedByAnotherThread;
 
     /** Only the joined communicator has the context 0. */
     public RankGroup(String name, long context, int[] worldRanks, int ownWorldRank, Topology world) {
@@ -61,15 +60,10 @@ public final class RankGroup {
     }
 
     /** Refuses new calls from now on; false if it did so already. */
-    public synchronized boolean close(boolean byAnotherThread) {
+    public synchronized boolean close() {
         boolean wasOpen = !closed;
-        closedByAnotherThread |= wasOpen && byAnotherThread;
         closed = true;
         return wasOpen;
-    }
-
-    public boolean wasClosedByAnotherThread() {
-        return closedByAnotherThread;
     }
 
     public boolean isClosed() {

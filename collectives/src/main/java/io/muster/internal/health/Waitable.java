@@ -15,10 +15,8 @@ public interface Waitable {
     /** Whether any one of those would do, so that some may have closed. */
     boolean awaitsAnyone();
 
-    /** Whether the caller has lost interest, since another thread has closed the communicator. */
-    default boolean isAbandoned() {
-        return group().wasClosedByAnotherThread();
-    }
+    /** Whether it has ended. This moves nothing on. */
+    boolean isDone();
 
     /** As in {@code alltoallv #812 on world}. */
     String describe();

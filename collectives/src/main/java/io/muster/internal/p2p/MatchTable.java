@@ -99,6 +99,11 @@ final class MatchTable {
         return oldest;
     }
 
+    /** The entry that came after this one, or {@link #NONE}. */
+    int newerThan(int entry) {
+        return newer[entry];
+    }
+
     /** Either may be {@link #NONE}. */
     int olderOf(int one, int other) {
         return one == NONE || (other != NONE && ages[other] < ages[one]) ? other : one;

@@ -128,6 +128,17 @@ public final class MessageEngine {
         return true;
     }
 
+    /**
+     * Drops the messages of a closed communicator that no receive matches, now and later, and gives their credit back.
+     */
+    public void closeContext(long context) {
+        unexpected.close(context, entry -> {
+            Endpoint peer = endpoints[unexpected.sourceOf(entry)];
+            peer.receiver.discardUnexpected(entry);
+            push(peer);
+        });
+    }
+
     /** Moves the transfers in flight on. */
     public void poll() {
         if (posted.awaits(Message.ANY)) {

@@ -55,6 +55,13 @@ final class Receiver {
         unexpected.remove(found);
     }
 
+    /** Drops this peer's message from the unexpected queue, and whatever is still to come of it. */
+    void discardUnexpected(int found) {
+        returnCredit(unexpected.headerOf(found));
+        entry = found == entry ? MatchTable.NONE : entry;
+        unexpected.remove(found);
+    }
+
     /** Reads up to so many frames, while each is the whole message of the oldest posted receive; false if none was. */
     boolean pullInOrder(PipeLink pipe, int most) {
         int left = most;
@@ -141,10 +148,12 @@ final class Receiver {
     private @Nullable Message matchOrQueue(long offer) {
         Message receive = posted.take(header.context, peer, header.tag);
 
-        if (receive == null) {
-            entry = unexpected.add(peer, header, offer);
-        } else {
+        if (receive != null) {
             match(receive, header, offer);
+        } else if (unexpected.isClosed(header.context)) {
+            returnCredit(header);
+        } else {
+            entry = unexpected.add(peer, header, offer);
         }
         return receive;
     }
@@ -154,16 +163,21 @@ final class Receiver {
         receive.describe(peer, message);
         if (message.kind == Header.OFFER) {
             sender.accept(receive, offer);
-        } else {
+        }
+        returnCredit(message);
+    }
+
+    private void returnCredit(Header message) {
+        if (message.kind == Header.EAGER) {
             sender.oweCredit(message.tag, message.size);
         }
     }
 
     private boolean readPayload(Link link, @Nullable Message receive) {
         long bytes;
-        if (receive == null) {
+        if (entry != MatchTable.NONE) {
             bytes = link.read(null, unexpected.payloadOf(entry) + arrived, expected - arrived);
-        } else if (arrived < receive.data.bytes()) {
+        } else if (receive != null && arrived < receive.data.bytes()) {
             IoVec data = receive.data;
             Object base = data.base(data.seek(arrived));
             bytes = link.read(base, data.addressOf(arrived), data.restOf(arrived));

@@ -2,6 +2,9 @@ package io.muster.internal.p2p;
 
 import io.muster.internal.os.Memory;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.IntConsumer;
 
 /**
  * The messages that no receive has matched yet. They lie off the heap, so that an early message makes no garbage: an
@@ -11,10 +14,18 @@ final class UnexpectedQueue {
     private static final int HEADER_OFFSET = Long.BYTES;
     private static final int PAYLOAD_OFFSET = HEADER_OFFSET + Header.BYTES;
 
+    /** Messages that were on their way at a close come soon after it, so the oldest closes are forgotten. */
+    private static final int CLOSED_CONTEXTS_KEPT = 1 << 14;
+
     private final MatchTable table = new MatchTable();
     private final Header header = new Header();
     private long[] addresses = new long[table.capacity()];
     private long bytes;
+
+    /** The joined communicator, whose context is 0, stays open as long as this queue. */
+    private long knownOpen;
+
+    private final Set<Long> closedContexts = new LinkedHashSet<>();
 
     int add(int source, Header arrived, long offer) {
         long address = Memory.allocate(bytesOf(arrived));
@@ -38,6 +49,32 @@ final class UnexpectedQueue {
 
     boolean contains(long context, int source, int tag) {
         return !table.isEmpty() && table.find(context, source, tag) != MatchTable.NONE;
+    }
+
+    /** Notes that no receive will be started in a context any more, and hands its entries to {@code discard}. */
+    void close(long context, IntConsumer discard) {
+        if (closedContexts.size() == CLOSED_CONTEXTS_KEPT) {
+            closedContexts.remove(closedContexts.iterator().next());
+        }
+        closedContexts.add(context);
+        knownOpen = 0;
+        for (int entry = table.oldest(); entry != MatchTable.NONE; ) {
+            int newer = table.newerThan(entry);
+            if (headerOf(entry).context == context) {
+                discard.accept(entry);
+            }
+            entry = newer;
+        }
+    }
+
+    /** The last answer is kept, since a look-up allocates. */
+    boolean isClosed(long context) {
+        if (context == knownOpen || closedContexts.isEmpty()) {
+            return false;
+        }
+        boolean closed = closedContexts.contains(context);
+        knownOpen = closed ? knownOpen : context;
+        return closed;
     }
 
     int sourceOf(int entry) {

@@ -3,6 +3,7 @@ package io.muster.internal.progress;
 import io.muster.internal.health.RankGroup;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 
 /** Ends with the first of some operations of one join. */
 public final class AnyOf extends Operation {
@@ -10,6 +11,7 @@ public final class AnyOf extends Operation {
 
     /** There must be at least one. */
     public AnyOf(List<Operation> operations) {
+        super(Set.of());
         this.operations = operations;
     }
 
@@ -21,6 +23,18 @@ public final class AnyOf extends Operation {
             }
         }
         return false;
+    }
+
+    @Override
+    void countWaiters(int change) {
+        for (int index = 0; index < operations.size(); index++) {
+            operations.get(index).countWaiters(change);
+        }
+    }
+
+    @Override
+    public boolean isEndedByClosing(RankGroup closed) {
+        return operations.stream().allMatch(operation -> operation.isEndedByClosing(closed));
     }
 
     @Override

@@ -1,68 +1,249 @@
 package io.muster.internal.progress;
 
-import io.muster.internal.shm.status.RankRecord;
+import io.muster.internal.os.Membarrier;
+import java.lang.invoke.VarHandle;
+import java.util.Collections;
 import java.util.Queue;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Admits one call of a join at a time. Nothing of the engine is written outside it. */
+/**
+ * The lock on one join's engine. It is held for a call's own work and for single polls, never while a thread waits.
+ *
+ * <p>An atomic update would cost a short call a tenth of its time, so the gate is biased to the thread that uses it.
+ * That thread enters by setting its flag and then reading {@code revoked}. Another thread takes the lock word, sets
+ * {@code revoked}, and then reads the flag. One of the two must see the other's store, which takes store-load ordering
+ * on both sides; the other thread pays for both with {@code membarrier}. From then on all threads take the lock word,
+ * until one has had the gate to itself for a while.
+ */
 public final class Gate {
-    private final RankRecord record;
-    private final Queue<BooleanSupplier> deferred = new ConcurrentLinkedQueue<>();
-    private volatile boolean hasDeferred;
-    private volatile @Nullable Thread caller;
-    private boolean inside;
+    private static final int ENTRIES_FOR_BIAS = 1024;
+    private static final int SPINS = 256;
+    private static final int YIELDS = 16;
+    private static final long PAUSE_NANOS = 50_000;
+    private static final int UNLIMITED = -1;
 
-    Gate(RankRecord record) {
-        this.record = record;
+    /** About a millisecond, after which the holder is in a long copy or in a user's op. */
+    private static final int TRIES_BEFORE_DEFERRING = SPINS + YIELDS + 10;
+
+    /** A thread that lost its bias may still write to it, so each grant is a new object. */
+    private static final class Bias {
+        final @Nullable Thread thread;
+        boolean inside;
+        volatile boolean revoked;
+
+        /** Guarded by the lock word. */
+        boolean fenced;
+
+        Bias(@Nullable Thread thread) {
+            this.thread = thread;
+        }
     }
 
+    private static final Bias NOBODY = new Bias(null);
+
+    private final boolean mayBias;
+    private final AtomicReference<@Nullable Thread> lock = new AtomicReference<>();
+    private final AtomicInteger contenders = new AtomicInteger();
+    private final Queue<Runnable> deferred = new ConcurrentLinkedQueue<>();
+    private volatile boolean hasDeferred;
+    private volatile Bias bias = NOBODY;
+
+    // The rest needs the gate.
+    private final Set<Thread> callers = Collections.newSetFromMap(new WeakHashMap<>());
+    private boolean locked;
+    private @Nullable Thread lastCaller;
+    private int entriesInARow;
+
+    /** The thread that makes the gate is its first caller. A bias needs a process that is registered for membarrier. */
+    public Gate(boolean mayBias) {
+        this.mayBias = mayBias;
+        callers.add(Thread.currentThread());
+        bias = mayBias ? new Bias(Thread.currentThread()) : NOBODY;
+    }
+
+    /** Takes the gate for a call of the program's. */
     public void enter() {
-        if (inside || hasDeferred || !Thread.currentThread().equals(caller)) {
+        if (!tryBias()) {
             enterSlowly();
         }
-        inside = true;
-        record.inside(true);
     }
 
-    public void leave() {
-        inside = false;
-        record.inside(false);
+    /** Takes the gate for Muster's own work, or back in the middle of a call.  It allocates nothing. */
+    public void acquire() {
+        if (!tryBias()) {
+            tryLock(UNLIMITED);
+        }
     }
 
-    public boolean isOccupied() {
-        return inside;
+    public void release() {
+        if (!hasDeferred) {
+            unlock();
+            // Whoever deferred a task since may have given up waiting, if this thread lost its CPU in between.
+            if (!hasDeferred || !tryAcquire()) {
+                return;
+            }
+        }
+        releaseAfterDeferred();
     }
 
-    /** Whether this is the thread that calls, and it is not in a call. */
-    public boolean isCallerOutside() {
-        return Thread.currentThread().equals(caller) && !inside;
-    }
-
-    /** Has the calling thread try a task whenever it enters, until the task returns true. Any thread may ask. */
-    public void defer(BooleanSupplier task) {
+    /**
+     * Runs a task inside the gate, between two calls or polls: now, or when the thread that holds it next lets go. Any
+     * thread may ask, and waits for a moment at most.
+     */
+    public void defer(Runnable task) {
         deferred.add(task);
         hasDeferred = true;
-        if (isCallerOutside()) {
-            runDeferred();
+        if (!isHeldByCurrentThread() && tryAcquire()) {
+            releaseAfterDeferred();
         }
+    }
+
+    /** Whether another thread is trying to get in. */
+    public boolean isWanted() {
+        return contenders.get() > 0;
+    }
+
+    /** Whether the calling thread, which holds the gate, got in without the lock word. */
+    public boolean isBiased() {
+        return !locked;
+    }
+
+    /** How many of the threads that have made a call are still alive. */
+    int liveCallers() {
+        callers.removeIf(thread -> !thread.isAlive());
+        return callers.size();
+    }
+
+    private boolean tryAcquire() {
+        return tryBias() || tryLock(TRIES_BEFORE_DEFERRING);
+    }
+
+    private boolean tryBias() {
+        Bias own = bias;
+        if (own.thread != Thread.currentThread() || own.inside) {
+            return false;
+        }
+        own.inside = true;
+        // Keeps the compiler from moving the load ahead of the store. The membarrier in tryLock does so for the CPU.
+        VarHandle.storeStoreFence();
+        if (own.revoked) {
+            own.inside = false;
+            return false;
+        }
+        return true;
     }
 
     private void enterSlowly() {
-        if (inside) {
-            throw new IllegalStateException("a call is in progress, on " + caller + ". The communicators of one join"
-                    + " serve one call at a time: give each thread its own join, and make no calls from an op.");
+        if (isHeldByCurrentThread()) {
+            throw new IllegalStateException("a call is in progress on this thread. Make no calls from an op.");
         }
-        caller = Thread.currentThread();
-        runDeferred();
+        tryLock(UNLIMITED);
+        Thread thread = Thread.currentThread();
+        try {
+            if (lastCaller != thread) {
+                callers.add(thread);
+                lastCaller = thread;
+                entriesInARow = 0;
+            } else if (++entriesInARow >= ENTRIES_FOR_BIAS && mayBias && !isWanted()) {
+                entriesInARow = 0;
+                Bias granted = new Bias(thread);
+                granted.inside = true;
+                bias = granted;
+                locked = false;
+                lock.set(null);
+            }
+        } catch (OutOfMemoryError e) {
+            unlock();
+            throw e;
+        }
     }
 
-    private void runDeferred() {
-        hasDeferred = false;
-        deferred.removeIf(BooleanSupplier::getAsBoolean);
-        if (!deferred.isEmpty()) {
-            hasDeferred = true;
+    private boolean isHeldByCurrentThread() {
+        Bias current = bias;
+        return lock.get() == Thread.currentThread() || (current.thread == Thread.currentThread() && current.inside);
+    }
+
+    private boolean tryLock(int mostTries) {
+        boolean owned = false;
+        boolean entered = false;
+        contenders.incrementAndGet();
+        try {
+            int tries = 0;
+            while (lock.get() != null || !lock.compareAndSet(null, Thread.currentThread())) {
+                if (!backOff(tries++, mostTries)) {
+                    return false;
+                }
+            }
+            owned = true;
+            Bias other = bias;
+            if (other.thread != null && !other.fenced) {
+                other.revoked = true;
+                Membarrier.fenceAll();
+                other.fenced = true;
+            }
+            for (; other.inside; VarHandle.acquireFence()) {
+                if (!backOff(tries++, mostTries)) {
+                    return false;
+                }
+            }
+            // Pairs with the release fence in unlock.
+            VarHandle.acquireFence();
+            if (other.thread != null) {
+                bias = NOBODY;
+            }
+            entriesInARow = lastCaller == Thread.currentThread() ? entriesInARow : 0;
+            locked = true;
+            entered = true;
+            return true;
+        } finally {
+            if (owned && !entered) {
+                lock.set(null);
+            }
+            contenders.decrementAndGet();
+        }
+    }
+
+    private static boolean backOff(int tries, int mostTries) {
+        if (tries < SPINS && tries >= 0) {
+            Thread.onSpinWait();
+        } else if (tries < SPINS + YIELDS && tries >= 0) {
+            Thread.yield();
+        } else {
+            LockSupport.parkNanos(PAUSE_NANOS);
+        }
+        return mostTries == UNLIMITED || tries < mostTries;
+    }
+
+    private void unlock() {
+        if (locked) {
+            locked = false;
+            // Pairs with the compareAndSet in tryLock.
+            lock.setRelease(null);
+        } else {
+            // Nobody replaces the bias while its thread is inside.
+            Bias own = bias;
+            VarHandle.releaseFence();
+            own.inside = false;
+        }
+    }
+
+    private void releaseAfterDeferred() {
+        try {
+            hasDeferred = false;
+            for (Runnable task = deferred.poll(); task != null; task = deferred.poll()) {
+                task.run();
+            }
+        } finally {
+            if (!deferred.isEmpty()) {
+                hasDeferred = true;
+            }
+            unlock();
         }
     }
 }

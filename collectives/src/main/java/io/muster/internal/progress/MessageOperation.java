@@ -22,8 +22,10 @@ public final class MessageOperation extends Operation {
     private final Message incoming = new Half();
     private boolean stalled;
     private boolean probing;
+    private boolean cancelled;
 
     public MessageOperation(ProgressEngine engine, RankGroup group) {
+        super(engine.holding());
         this.engine = engine;
         this.group = group;
         messages = engine.messages();
@@ -45,6 +47,7 @@ public final class MessageOperation extends Operation {
     /** Starts a receive. What does not fit is dropped; {@link #bytes} tells. */
     public void receive(@Nullable Object base, long address, long bytes, Element element, int source, int tag) {
         address(incoming, base, address, bytes, source, tag, element.ordinal());
+        cancelled = false;
         messages.receive(incoming);
     }
 
@@ -68,7 +71,17 @@ public final class MessageOperation extends Operation {
 
     /** Withdraws a receive that no message has matched, which is then done; false if one has. */
     public boolean cancel() {
-        return messages.cancel(incoming);
+        cancelled |= messages.cancel(incoming);
+        return cancelled;
+    }
+
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    @Override
+    boolean isProbe() {
+        return probing;
     }
 
     /** The sender of the message that was received or probed, as a rank of this communicator. */
@@ -118,7 +131,7 @@ public final class MessageOperation extends Operation {
 
     @Override
     public boolean awaitsAnyone() {
-        return probing || awaited().peer() == ANY;
+        return awaited().peer() == ANY;
     }
 
     @Override

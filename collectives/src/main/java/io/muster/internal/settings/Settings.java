@@ -74,6 +74,18 @@ public final class Settings {
             local("timeout", "", Values::duration, "The longest wait in one call, such as 30s.");
     public static final Setting<Duration> WARN_AFTER =
             local("warn-after", "30s", Values::duration, "The wait in one call after which its reason is logged.");
+    public static final Setting<String> DEADLOCK = local(
+            "deadlock",
+            "fail",
+            Values.oneOf("fail", "warn"),
+            "What a circle of waits does: fail the group where no other thread could break it, or always only warn.");
+
+    public static final Setting<String> PROGRESS = local(
+            "progress",
+            "caller",
+            Values.oneOf("caller", "background"),
+            "What moves started calls on: the caller, inside calls, or a background thread as well.");
+
     public static final Setting<Duration> LONGEST_SLEEP = local(
             "longest-sleep",
             "10ms",

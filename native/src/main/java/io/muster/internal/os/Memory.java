@@ -1,5 +1,7 @@
 package io.muster.internal.os;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Field;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -198,11 +200,28 @@ public final class Memory {
         buffer.clear();
     }
 
+    /** The memory segment that a buffer is a view of, if any. */
+    static @Nullable Object segmentOf(Buffer buffer) {
+        return UnsafeApi.getReference(buffer, BufferFields.SEGMENT);
+    }
+
+    static void setSegment(Buffer buffer, Object segment) {
+        UnsafeApi.putReference(buffer, BufferFields.SEGMENT, segment);
+    }
+
+    /** A look-up to which the JDK's own classes are open. */
+    static MethodHandles.Lookup trustedLookup() throws NoSuchFieldException {
+        Field field = MethodHandles.lookup().getClass().getDeclaredField("IMPL_LOOKUP");
+        return (MethodHandles.Lookup)
+                UnsafeApi.getReference(UnsafeApi.staticFieldBase(field), UnsafeApi.staticFieldOffset(field));
+    }
+
     /** Apart from {@link Memory}, so that {@link #requireAccess} can run where these look-ups would fail. */
     private static final class BufferFields {
         static final ByteBuffer TEMPLATE = ByteBuffer.allocateDirect(0);
         static final long ADDRESS = UnsafeApi.objectFieldOffset(Buffer.class, "address");
         static final long CAPACITY = UnsafeApi.objectFieldOffset(Buffer.class, "capacity");
+        static final long SEGMENT = UnsafeApi.objectFieldOffset(Buffer.class, "segment");
         static final long ARRAY = UnsafeApi.objectFieldOffset(ByteBuffer.class, "hb");
         static final long ATTACHMENT = UnsafeApi.objectFieldOffset(TEMPLATE.getClass(), "att");
 

@@ -1,6 +1,7 @@
 package io.muster.internal.os;
 
 import java.lang.ref.Reference;
+import java.util.concurrent.atomic.AtomicLong;
 import org.agrona.BitUtil;
 
 /** Zeroed private memory off the heap, aligned to a cache line. Its addresses are valid while it is reachable. */
@@ -15,16 +16,24 @@ public final class NativeBlock {
     private final long address;
     private final long bytes;
     private final Reclaimer reclaimer;
+    private final AtomicLong budgeted;
 
     public NativeBlock(long bytes) {
         long alignment = bytes >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : Memory.CACHE_LINE;
+        OffHeapBudget.reserve(bytes);
         long start = Libc.calloc(1, bytes + alignment);
         if (start == 0) {
+            OffHeapBudget.release(bytes);
             throw new OsException("cannot allocate " + bytes + " bytes off the heap. Use less, or add memory.");
         }
         this.address = BitUtil.align(start, alignment);
         this.bytes = bytes;
-        this.reclaimer = Reclaimer.register(() -> Libc.free(start));
+        AtomicLong reserved = new AtomicLong(bytes);
+        budgeted = reserved;
+        this.reclaimer = Reclaimer.register(() -> {
+            Libc.free(start);
+            OffHeapBudget.release(reserved.getAndSet(0));
+        });
         if (alignment == HUGE_PAGE_BYTES) {
             Libc.madvise(address, bytes & -HUGE_PAGE_BYTES, MADV_HUGEPAGE);
         }
@@ -46,6 +55,7 @@ public final class NativeBlock {
             if (wholePages > 0) {
                 Libc.madvise(firstPage, wholePages, MADV_DONTNEED);
             }
+            OffHeapBudget.release(budgeted.getAndSet(0));
             reclaimer.retire(Memory.CACHE_LINE + bytes - wholePages + wholePages / ADDRESSES_PER_BYTE);
         } finally {
             Reference.reachabilityFence(this);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.muster.Communicator;
 import io.muster.Muster;
+import io.muster.MusterException;
 import io.muster.Op;
 import io.muster.PeerFailedException;
 import io.muster.Span;
@@ -13,8 +14,13 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.LongStream;
 
@@ -24,6 +30,11 @@ public final class Embedded {
     private static final int[] COUNTS = {0, 1, 3, 17, 200, 5000, 20_000};
 
     private final BlockingQueue<String> orders = new LinkedBlockingQueue<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task);
+        thread.setDaemon(true);
+        return thread;
+    });
     private volatile boolean stopping;
     private Communicator world;
 
@@ -66,10 +77,9 @@ public final class Embedded {
         switch (words[0]) {
             case "join" -> join(words);
             case "barrier" -> world.barrier();
-            case "sums" -> repeat(Long.MAX_VALUE, this::sum);
+            case "sums" -> repeat(world, Long.MAX_VALUE, this::sum);
             case "trials" -> {
-                Random random = new Random(Long.parseLong(words[1]));
-                repeat(Long.parseLong(words[2]), () -> trial(random));
+                trialsOnThreads(Long.parseLong(words[1]), Long.parseLong(words[2]));
             }
             case "shrink" -> {
                 try (Communicator failed = world) {
@@ -98,11 +108,53 @@ public final class Embedded {
         world = group.join();
     }
 
+    /** Beside this thread's trials, one thread makes others and one makes calls on spans that a fourth closes. */
+    private void trialsOnThreads(long seed, long times) {
+        Random random = new Random(seed);
+        Random othersRandom = new Random(seed + 1);
+        try (Communicator second = world.dup();
+                Communicator third = world.dup()) {
+            ClosingUnderCalls closing = new ClosingUnderCalls(third, seed, threads);
+            List<CompletableFuture<Void>> others = List.of(
+                    CompletableFuture.runAsync(() -> repeat(second, times, () -> trial(second, othersRandom)), threads),
+                    CompletableFuture.runAsync(() -> repeat(third, times, closing::call), threads));
+            others.forEach(other -> other.exceptionally(this::abortUnlessFailed));
+            try {
+                repeat(world, times, () -> trial(world, random));
+            } catch (RuntimeException | Error e) {
+                abortUnlessFailed(e);
+                throw e;
+            } finally {
+                others.forEach(Embedded::awaitThread);
+            }
+            // Throws if the group failed after this thread had ended.
+            world.barrier();
+        }
+    }
+
+    private Void abortUnlessFailed(Throwable thrown) {
+        if (!(thrown instanceof MusterException || thrown.getCause() instanceof MusterException)) {
+            world.abort(thrown.toString());
+        }
+        return null;
+    }
+
+    /** The group's failure is left to the main thread to report. */
+    private static void awaitThread(CompletableFuture<Void> thread) {
+        try {
+            thread.join();
+        } catch (CompletionException e) {
+            if (!(e.getCause() instanceof MusterException)) {
+                throw new AssertionError(e.getCause().toString(), e);
+            }
+        }
+    }
+
     /** Says that it is busy after the first time, and ends early once any rank is told to stop. */
-    private void repeat(long times, Runnable work) {
+    private void repeat(Communicator ranks, long times, Runnable work) {
         work.run();
-        System.out.println("busy");
-        for (long done = 1; done < times && world.allreduce(stopping ? 1L : 0L, Op.MAX) == 0; done++) {
+        if (ranks == world) System.out.println("busy");
+        for (long done = 1; done < times && ranks.allreduce(stopping ? 1L : 0L, Op.MAX) == 0; done++) {
             work.run();
         }
     }
@@ -116,11 +168,11 @@ public final class Embedded {
         }
     }
 
-    private void trial(Random random) {
+    private static void trial(Communicator ranks, Random random) {
         for (int trial = 0; trial < 2; trial++) {
             Collective collective = Collective.values()[random.nextInt(Collective.values().length)];
-            Trial.random(random, collective, world.size(), COUNTS[random.nextInt(COUNTS.length)])
-                    .check(world);
+            Trial.random(random, collective, ranks.size(), COUNTS[random.nextInt(COUNTS.length)])
+                    .check(ranks);
         }
     }
 }

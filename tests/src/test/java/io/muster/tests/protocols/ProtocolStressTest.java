@@ -29,6 +29,8 @@ class ProtocolStressTest {
                 "org.openjdk.jcstress.Main",
                 "-jvmArgs",
                 flags));
+        // An iteration ends only between batches of states, and a state that parks a thread is slow.
+        command.addAll(List.of("-strideCount", "2"));
         command.addAll(List.of(("-v -f 1 -fsm 1 -iters 2 -sc false -af NONE -time " + MILLIS).split(" ")));
         Process jcstress = new ProcessBuilder(command)
                 .directory(directory.toFile())

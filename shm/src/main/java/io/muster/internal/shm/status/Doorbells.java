@@ -69,6 +69,16 @@ public final class Doorbells {
         }
     }
 
+    /** Wakes this rank's own sleeper. Any thread may call it. */
+    public void ringOwn() {
+        wake(ownRecord);
+    }
+
+    /** Whether all ranks of this machine are registered for {@code membarrier}. */
+    public boolean hasMembarrier() {
+        return !writersFence;
+    }
+
     /** Tells whose stores should wake this rank; {@code muster status} shows the same. */
     public void expect(BitSet awaited) {
         for (int first = 0; first < status.size(); first += Long.SIZE) {

@@ -16,6 +16,7 @@ public final class RankRecord {
     static final int WAIT_CALL = INSIDE + 48;
     static final int WAIT_MOVES = INSIDE + 56;
     static final int WAIT_LOOKS = INSIDE + 64;
+    static final int WAIT_IS_CERTAIN = INSIDE + 72;
 
     private final long address;
     private final CallRing calls;
@@ -57,6 +58,11 @@ public final class RankRecord {
         Memory.putLong(address + INSIDE, inside ? 1 : 0);
     }
 
+    /** Any thread may ask. The answer is as old as its last synchronisation with the callers. */
+    public boolean isInside() {
+        return Memory.getLongAcquire(address + INSIDE) != 0;
+    }
+
     public void addBytesMoved(long bytes) {
         Memory.putLong(address + BYTES_MOVED, Memory.getLong(address + BYTES_MOVED) + bytes);
     }
@@ -66,7 +72,8 @@ public final class RankRecord {
     }
 
     /** Tells of a long wait, at each look, in the terms of {@link Wait}. Whom it is for goes with the doorbells. */
-    public void waiting(String what, long context, long call, long moves, long sinceEpochMillis) {
+    public void waiting(String what, long context, long call, long moves, boolean certain, long sinceEpochMillis) {
+        Memory.putLong(address + WAIT_IS_CERTAIN, certain ? 1 : 0);
         Texts.put(address + Layout.WAIT_TEXT_OFFSET, Layout.TEXT_BYTES, what);
         Memory.putLong(address + WAIT_CONTEXT, context);
         Memory.putLong(address + WAIT_CALL, call);

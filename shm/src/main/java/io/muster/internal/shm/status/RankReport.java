@@ -77,6 +77,7 @@ public record RankReport(
                 BitSet.valueOf(ByteBuffer.wrap(snapshot, Layout.AWAITED_OFFSET, Layout.MOST_RANKS / Byte.SIZE)),
                 since,
                 Memory.getLong(snapshot, START + RankRecord.WAIT_MOVES),
-                Memory.getLong(snapshot, START + RankRecord.WAIT_LOOKS)));
+                Memory.getLong(snapshot, START + RankRecord.WAIT_LOOKS),
+                Memory.getLong(snapshot, START + RankRecord.WAIT_IS_CERTAIN) != 0));
     }
 }

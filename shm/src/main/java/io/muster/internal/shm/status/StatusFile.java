@@ -5,6 +5,7 @@ import io.muster.internal.os.Memory;
 import io.muster.internal.os.OsException;
 import io.muster.internal.os.SharedFile;
 import io.muster.internal.shm.Layout;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
@@ -37,6 +38,8 @@ public final class StatusFile implements AutoCloseable {
         mapping = file.map(Layout.recordOffset(size, size));
         address = mapping.address();
         record = new RankRecord(recordOf(rank));
+        // It changes nothing. The first such access allocates as it is linked, and fail must work with a full heap.
+        Memory.compareAndSetLong(address + Layout.FAILED_OFFSET, 0, 0);
         file.tryLock(GroupFiles.lockOf(rank));
         Texts.put(recordOf(rank) + Layout.INFO_OFFSET, Layout.TEXT_BYTES, rankInfo);
         announce(Presence.JOINING);
@@ -228,7 +231,12 @@ public final class StatusFile implements AutoCloseable {
     }
 
     /** Fails the group, unless it has failed already: the first cause stands. */
-    public synchronized void fail(String cause) {
+    public void fail(String cause) {
+        fail(cause.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** The same with a cause in UTF-8, for which nothing is allocated. */
+    public synchronized void fail(byte[] cause) {
         if (!left && !hasFailed()) {
             Texts.put(recordOf(rank) + Layout.CAUSE_OFFSET, Layout.TEXT_BYTES, cause);
             // Pairs with the acquire in cause.

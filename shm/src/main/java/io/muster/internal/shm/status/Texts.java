@@ -11,7 +11,10 @@ final class Texts {
     private Texts() {}
 
     static void put(long field, int fieldBytes, String text) {
-        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        put(field, fieldBytes, text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    static void put(long field, int fieldBytes, byte[] bytes) {
         int length = Math.min(bytes.length, fieldBytes - Integer.BYTES);
         Memory.copy(bytes, ARRAY_START, null, field + Integer.BYTES, length);
         Memory.putInt(field, length);

@@ -12,5 +12,14 @@ import java.util.BitSet;
  * @param sinceMillis by the wall clock
  * @param moves changes whenever the rank sends or receives something
  * @param looks grows for as long as the rank runs
+ * @param certain whether only an awaited rank can make this one go on, since none of its threads could make a call
  */
-public record Wait(String what, long context, long call, BitSet awaited, long sinceMillis, long moves, long looks) {}
+public record Wait(
+        String what,
+        long context,
+        long call,
+        BitSet awaited,
+        long sinceMillis,
+        long moves,
+        long looks,
+        boolean certain) {}

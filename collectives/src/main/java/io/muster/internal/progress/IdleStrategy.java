@@ -1,0 +1,242 @@
+package io.muster.internal.progress;
+
+import io.muster.internal.health.Health;
+import io.muster.internal.health.Network;
+import io.muster.internal.health.Watchdog;
+import io.muster.internal.health.WatchedWait;
+import io.muster.internal.p2p.MessageEngine;
+import io.muster.internal.settings.Settings;
+import io.muster.internal.shm.status.CpuPeers;
+import io.muster.internal.shm.status.Doorbells;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the driver does between two polls that found nothing: it spins, then yields, then sleeps, each outside the gate.
+ * Going to sleep takes two turns, so that a poll lies between the announcement and it.
+ */
+final class IdleStrategy {
+    /** A few microseconds' worth. */
+    private static final int POLLS = 128;
+
+    /** About as long as a switch to another process takes. */
+    private static final int CROWDED_POLLS = 64;
+
+    private static final int SPINS = 384;
+
+    /** Polling a socket is a system call. */
+    private static final int SPINS_WITH_SOCKETS = 24;
+
+    private static final int FEWEST_YIELDS = 16;
+    private static final long YIELD_NANOS = 150_000;
+
+    /** No one call waits for both a futex and sockets, so such a wait naps, for a part of the time it has lasted. */
+    private static final long LONGEST_NAP_NANOS = 2_000_000;
+
+    private static final int NAPS_PER_WAIT = 4;
+
+    /** Other threads' traffic may keep the driver from ever getting past the spinning. */
+    private static final int SPINS_PER_CHECK = 1024;
+
+    private final Gate gate;
+    private final Health health;
+    private final Doorbells doorbells;
+    private final MessageEngine messages;
+    private final Waiters waiters;
+    private final Watchdog watchdog;
+    private final @Nullable Network network;
+
+    /** Null unless ranks outnumber CPUs. */
+    private final @Nullable CpuPeers cpuPeers;
+
+    private final int spins;
+    private final long longestSleepNanos;
+    private final BitSet awaited = new BitSet();
+    private final BitSet awaitedNow = new BitSet();
+
+    private long lastMoves;
+    private int rounds;
+    private int spinsSinceCheck;
+    private long quietSince;
+    private boolean sleepAnnounced;
+    private boolean awaitsSockets;
+    private boolean awaitsMemory;
+
+    /** A crowded rank does not spin, since the rank it waits for may need its CPU. */
+    IdleStrategy(
+            Gate gate,
+            Health health,
+            MessageEngine messages,
+            Waiters waiters,
+            Watchdog watchdog,
+            @Nullable CpuPeers cpuPeers,
+            Settings settings) {
+        this.gate = gate;
+        this.health = health;
+        this.messages = messages;
+        this.waiters = waiters;
+        this.watchdog = watchdog;
+        this.cpuPeers = cpuPeers;
+        network = health.network();
+        doorbells = health.doorbells();
+        longestSleepNanos = settings.get(Settings.LONGEST_SLEEP).toNanos();
+        spins = cpuPeers != null ? 0 : network == null ? SPINS : SPINS_WITH_SOCKETS;
+        // Grown now, so that a wait allocates nothing.
+        awaited.set(health.size());
+        awaitedNow.set(health.size());
+    }
+
+    /**
+     * How often a blocking call may poll a single flag before it counts as stalled. In a collective of one step, a rank
+     * on this CPU that has begun it has done its part, and so does not need the CPU.
+     */
+    int polls(boolean oneStep) {
+        return cpuPeers == null ? POLLS : oneStep && !cpuPeers.anyIsBehind() ? CROWDED_POLLS : 0;
+    }
+
+    /** How often a stalled call spins inside the gate, before it joins the waiters. */
+    int spinsInGate() {
+        return spins / 3;
+    }
+
+    /** Takes the driver's own wait, if it has one. */
+    void idle(@Nullable WatchedWait own) {
+        if (lastMoves != doorbells.moves()) {
+            lastMoves = doorbells.moves();
+            rounds = 0;
+            finishSleep();
+        }
+        if (rounds < spins && ++spinsSinceCheck < SPINS_PER_CHECK) {
+            rounds++;
+            pause(gate.isWanted());
+            return;
+        }
+        spinsSinceCheck = 0;
+        long now = System.nanoTime();
+        if (rounds <= spins) {
+            quietSince = now;
+        }
+        if (own != null) {
+            watchdog.checkInterrupt(own);
+        }
+        watchdog.check(now);
+        if (lastMoves != doorbells.moves() || rounds < spins + FEWEST_YIELDS || now - quietSince < YIELD_NANOS) {
+            yieldUnlessMoved();
+        } else if (!sleepAnnounced) {
+            prepareToSleep();
+        } else if (awaited.equals(awaitedNow())) {
+            sleep(now - quietSince);
+        } else {
+            // A poll can turn to another rank without moving anything, and that rank must know to ring.
+            finishSleep();
+        }
+    }
+
+    /** Follows a driver's last poll. */
+    void end() {
+        rounds = 0;
+        finishSleep();
+    }
+
+    boolean isAsleep() {
+        return sleepAnnounced;
+    }
+
+    /** Whether the sleep ends on whatever could move an operation on. A selector knows nothing of later sends. */
+    boolean willBeRung() {
+        awaitedNow().andNot(awaited);
+        return awaitedNow.isEmpty() && !awaitsSockets;
+    }
+
+    /** Ends the driver's sleep, or the one that it has announced. Any thread may call it. */
+    void wakeUp() {
+        doorbells.ringOwn();
+        if (network != null) {
+            network.wakeUp();
+        }
+    }
+
+    private void yieldUnlessMoved() {
+        boolean moved = lastMoves != doorbells.moves();
+        pause(!moved);
+        rounds = moved ? 0 : rounds + 1;
+        if (moved) {
+            finishSleep();
+        } else if (cpuPeers != null) {
+            cpuPeers.afterYield();
+        }
+    }
+
+    private void pause(boolean yields) {
+        try {
+            gate.release();
+            if (yields) {
+                Thread.yield();
+            } else {
+                Thread.onSpinWait();
+            }
+        } finally {
+            resume();
+        }
+    }
+
+    /** What other threads have moved meanwhile is no reason for this one to stay awake. */
+    private void resume() {
+        gate.acquire();
+        lastMoves = doorbells.moves();
+    }
+
+    private void prepareToSleep() {
+        messages.pollAll();
+        awaited.clear();
+        waiters.addAwaited(awaited);
+        awaitsSockets = false;
+        awaitsMemory = false;
+        for (int peer = awaited.nextSetBit(0); peer >= 0; peer = awaited.nextSetBit(peer + 1)) {
+            boolean near = health.peers().sharesNode(peer);
+            awaitsSockets |= !near;
+            awaitsMemory |= near && peer != health.rank();
+        }
+        doorbells.expect(awaited);
+        doorbells.prepareToSleep();
+        sleepAnnounced = true;
+    }
+
+    private BitSet awaitedNow() {
+        awaitedNow.clear();
+        waiters.addAwaited(awaitedNow);
+        return awaitedNow;
+    }
+
+    private void sleep(long quietNanos) {
+        boolean onSockets = network != null && awaitsSockets && !awaitsMemory;
+        long nanos = awaitsSockets && !onSockets
+                ? Math.min(LONGEST_NAP_NANOS, quietNanos / NAPS_PER_WAIT)
+                : longestSleepNanos;
+        boolean rung = false;
+        try {
+            gate.release();
+            if (network != null && onSockets) {
+                network.sleep(nanos);
+            } else {
+                rung = doorbells.sleep(nanos);
+            }
+        } finally {
+            resume();
+        }
+        if (rung) {
+            finishSleep();
+        } else if (onSockets) {
+            health.check();
+            // Any link's data ends that sleep, and would end the next at once if it stayed unread.
+            messages.pollAll();
+        }
+    }
+
+    private void finishSleep() {
+        if (sleepAnnounced) {
+            sleepAnnounced = false;
+            doorbells.finishSleep();
+        }
+    }
+}
