@@ -2,9 +2,8 @@ package io.muster.internal.p2p;
 
 import io.muster.internal.os.Memory;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
-import java.util.Set;
 import java.util.function.IntConsumer;
+import org.agrona.collections.LongHashSet;
 
 /**
  * The messages that no receive has matched yet. They lie off the heap, so that an early message makes no garbage: an
@@ -15,17 +14,17 @@ final class UnexpectedQueue {
     private static final int PAYLOAD_OFFSET = HEADER_OFFSET + Header.BYTES;
 
     /** Messages that were on their way at a close come soon after it, so the oldest closes are forgotten. */
-    private static final int CLOSED_CONTEXTS_KEPT = 1 << 14;
+    private static final int CLOSED_CONTEXTS_KEPT = 1 << 12;
 
     private final MatchTable table = new MatchTable();
     private final Header header = new Header();
     private long[] addresses = new long[table.capacity()];
     private long bytes;
 
-    /** The joined communicator, whose context is 0, stays open as long as this queue. */
-    private long knownOpen;
+    /** When the newer set is full, it replaces the older. */
+    private LongHashSet newerClosed = new LongHashSet();
 
-    private final Set<Long> closedContexts = new LinkedHashSet<>();
+    private LongHashSet olderClosed = new LongHashSet();
 
     int add(int source, Header arrived, long offer) {
         long address = Memory.allocate(bytesOf(arrived));
@@ -53,11 +52,11 @@ final class UnexpectedQueue {
 
     /** Notes that no receive will be started in a context any more, and hands its entries to {@code discard}. */
     void close(long context, IntConsumer discard) {
-        if (closedContexts.size() == CLOSED_CONTEXTS_KEPT) {
-            closedContexts.remove(closedContexts.iterator().next());
+        if (newerClosed.size() == CLOSED_CONTEXTS_KEPT) {
+            olderClosed = newerClosed;
+            newerClosed = new LongHashSet();
         }
-        closedContexts.add(context);
-        knownOpen = 0;
+        newerClosed.add(context);
         for (int entry = table.oldest(); entry != MatchTable.NONE; ) {
             int newer = table.newerThan(entry);
             if (headerOf(entry).context == context) {
@@ -67,14 +66,8 @@ final class UnexpectedQueue {
         }
     }
 
-    /** The last answer is kept, since a look-up allocates. */
     boolean isClosed(long context) {
-        if (context == knownOpen || closedContexts.isEmpty()) {
-            return false;
-        }
-        boolean closed = closedContexts.contains(context);
-        knownOpen = closed ? knownOpen : context;
-        return closed;
+        return !newerClosed.isEmpty() && (newerClosed.contains(context) || olderClosed.contains(context));
     }
 
     int sourceOf(int entry) {
