@@ -14,7 +14,6 @@
 
   <properties>
     <module.name>io.muster.shuffle</module.name>
-    <test.jvm.extra>${chronicle.jvm.options} -Dslf4j.internal.verbosity=ERROR</test.jvm.extra>
   </properties>
 
   <dependencies>

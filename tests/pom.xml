@@ -14,7 +14,6 @@
 
   <properties>
     <module.name>io.muster.tests</module.name>
-    <test.jvm.extra>${chronicle.jvm.options} -Dslf4j.internal.verbosity=ERROR</test.jvm.extra>
     <!-- This module has no jar to publish. -->
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>

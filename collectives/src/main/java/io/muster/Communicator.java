@@ -8,6 +8,7 @@ import io.muster.internal.comm.CommState;
 import io.muster.internal.comm.Derivations;
 import io.muster.internal.health.Purpose;
 import io.muster.internal.health.RankGroup;
+import io.muster.internal.layer.Layer;
 import io.muster.internal.progress.ProgressEngine;
 import io.muster.spi.Collective;
 import java.util.Map;
@@ -368,6 +369,11 @@ public final class Communicator implements AutoCloseable {
     @Override
     public String toString() {
         return "rank " + rank() + " of " + size();
+    }
+
+    /** The shuffle finds this by its name. */
+    Layer layer() {
+        return new LayerAccess(state, derivations, resources);
     }
 
     private Communicator derive(Supplier<CommState> derivation) {

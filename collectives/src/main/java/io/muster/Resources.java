@@ -7,9 +7,12 @@ import io.muster.internal.os.OsException;
 import io.muster.internal.progress.Storage;
 import io.muster.internal.shm.Region;
 import io.muster.internal.shm.heap.SharedHeap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** What the communicators of one join have in common, above the engine. */
 final class Resources {
@@ -28,6 +31,7 @@ final class Resources {
     /** The shared spans and views that are open. Any thread may close one, or all. */
     private final Set<Storage> open = new HashSet<>();
 
+    private final Map<Class<?>, Object> ofLayers = new HashMap<>();
     private boolean closed;
 
     Resources(Session session, JoinRequest request) {
@@ -77,7 +81,12 @@ final class Resources {
         remaining.forEach(Storage::close);
     }
 
-    private synchronized Storage track(Object owner, Runnable release) {
+    synchronized <T> T perJoin(Class<T> type, Supplier<T> factory) {
+        return type.cast(ofLayers.computeIfAbsent(type, absent -> factory.get()));
+    }
+
+    /** Storage that closes with the join at the latest. */
+    synchronized Storage track(Object owner, Runnable release) {
         Storage storage = new Storage(owner, released -> {
             forget(released);
             release.run();

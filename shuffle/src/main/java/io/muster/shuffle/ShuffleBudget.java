@@ -1,41 +1,60 @@
 package io.muster.shuffle;
 
+import org.agrona.BitUtil;
+
 /**
- * How a rank's memory is divided. All ranks work out the same chunk size.
+ * How a rank's memory is divided.
  *
- * <p>On one node nearly all of it is the pool of chunks that this rank writes. Across nodes half is kept for chunks
- * that have come over TCP and are not yet read, which {@code remoteCredits} bounds.
- *
- * @param localCredits the chunks that one rank of this node may hold, which bounds the messages that return them
- * @param remoteCredits the chunks that may be on their way to one rank of another node
+ * <p>The pool holds what this rank writes, until its reader has done with it. A rank with a handler keeps all its
+ * memory within the budget, so its pool leaves a little for notices and, across nodes, half for copies that come in.
+ * A rank that takes batches cannot bound what it keeps, and its pool is the whole budget.
  */
-record ShuffleBudget(long bytes, int chunkBytes, int chunks, int localCredits, int remoteCredits) {
+record ShuffleBudget(long bytes, int ranks, long poolBytes) {
+    /** Of every chunk, and so of reserved batches. */
+    static final int ALIGNMENT = 64;
+
     private static final int SMALLEST_CHUNK = 1 << 10;
 
     /** Larger ones would wait for a round trip before they cross a network. */
     private static final int LARGEST_CHUNK = 64 << 10;
 
-    /** Each destination may hold one open, and the rest keep writers and readers busy. */
-    private static final int FEWEST_CHUNKS_PER_RANK = 8;
+    /** Each writer may hold one open for each rank, and the rest keep writers and readers busy. */
+    private static final int CHUNKS_PER_OPEN_ONE = 8;
 
+    private static final int PARTS_PER_NOTICES = 64;
+    private static final long SMALLEST_DEFAULT = 16 << 20;
     private static final long LARGEST = 1L << 32;
 
-    static ShuffleBudget of(long bytes, int ranks, int nodes) {
-        long least = (long) SMALLEST_CHUNK * FEWEST_CHUNKS_PER_RANK * ranks;
+    static ShuffleBudget of(long bytes, int ranks, int nodes, boolean hasHandler) {
+        long least = (long) SMALLEST_CHUNK * CHUNKS_PER_OPEN_ONE * ranks;
         if (bytes < least || bytes > LARGEST) {
             throw new IllegalArgumentException("the budget is " + bytes + " bytes, but a shuffle among " + ranks
                     + " ranks takes from " + least + " to " + LARGEST + ".");
         }
-        int chunkBytes = (int) Math.min(LARGEST_CHUNK, Long.highestOneBit(bytes / ranks / FEWEST_CHUNKS_PER_RANK));
-        // One chunk is the receive buffer, and another covers bookkeeping.
-        int spendable = (int) (bytes / chunkBytes) - 2;
-        int chunks = Math.min(nodes == 1 ? spendable : spendable / 2, ShuffleProtocol.MOST_CHUNKS);
-        return new ShuffleBudget(
-                bytes, chunkBytes, chunks, ShuffleProtocol.MOST_CHUNKS / ranks, Math.max(1, chunks / ranks));
+        long pool = !hasHandler ? bytes : nodes > 1 ? bytes / 2 : bytes - bytes / PARTS_PER_NOTICES;
+        return new ShuffleBudget(bytes, ranks, aligned(pool));
     }
 
-    /** The longest record that fits in one chunk. */
-    int longestPacked() {
-        return chunkBytes - ShuffleProtocol.HEADER_BYTES - Integer.BYTES;
+    static long defaultFor(int ranks) {
+        return Math.max(SMALLEST_DEFAULT, (long) LARGEST_CHUNK * ranks);
+    }
+
+    static long aligned(long bytes) {
+        return BitUtil.align(Math.max(1, bytes), ALIGNMENT);
+    }
+
+    long chunkBytes(int writers) {
+        long share = Long.highestOneBit(bytes / ranks / writers / CHUNKS_PER_OPEN_ONE);
+        return Math.max(SMALLEST_CHUNK, Math.min(LARGEST_CHUNK, share));
+    }
+
+    /** For copies that have been fetched and not yet read. As much again may wait in the message engine. */
+    long copyBytes() {
+        return bytes / 4;
+    }
+
+    /** How much one rank may copy to another before that asks for it. */
+    long eagerBytes() {
+        return copyBytes() / ranks;
     }
 }

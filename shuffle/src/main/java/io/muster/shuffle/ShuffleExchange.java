@@ -1,156 +1,256 @@
 package io.muster.shuffle;
 
-import io.muster.Blocks;
-import io.muster.Communicator;
-import io.muster.MusterException;
-import io.muster.Op;
-import io.muster.Request;
-import io.muster.Span;
-import io.muster.Status;
-import io.muster.Type;
-import io.muster.View;
-import java.util.Arrays;
+import io.muster.internal.comm.CommState;
+import io.muster.internal.health.Health;
+import io.muster.internal.layer.MemoryRange;
+import io.muster.internal.progress.Pollable;
+import io.muster.internal.progress.ProgressEngine;
 import java.util.BitSet;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** A shuffle's memory and messages. For as long as it lasts, the ranks of a node hold a view of one another's pools. */
-final class ShuffleExchange {
-    private static final int POLLS_PER_PROBE = 8;
+/**
+ * One rank's end of a shuffle, inside the engine. Every poll of the join moves its chunks, from its opening until, some
+ * time after its close, the last of them has come back. Methods need the gate unless they say otherwise.
+ */
+final class ShuffleExchange implements Pollable {
+    final ShuffleContext context;
+    final OpenShuffles shuffles;
+    final ChunkAllocator allocator;
+    final Outbox outbox;
+    final Inbox inbox;
 
-    final RecordBuffer pool;
-    final ChunkWriter writer;
+    /** Null if the program takes batches. */
+    final @Nullable Delivery delivery;
 
-    private final Communicator ranks;
-    private final Communicator node;
-    private final ShuffleBudget budget;
-    private final ShuffleSender sender;
-    private final ChunkReader reader;
-    private final View pools;
+    private final ProgressEngine engine;
+    private final CommState channel;
+    private final ShufflePool pool;
+    private final ObjIntConsumer<Notice> listener = this::onNotice;
+    private final ShuffleWait stream;
+    private final BitSet closedRanks = new BitSet();
 
-    /** By rank: where its chunks are read. */
-    private final RecordBuffer[] buffers;
+    private boolean writesEnded;
+    private boolean finished;
+    private volatile boolean closed;
 
-    private final RecordBuffer receiveBuffer;
-    private final Request receive;
-    private final BitSet writing = new BitSet();
-    private boolean delivering;
-    private long emptyPolls;
-
-    ShuffleExchange(Communicator parent, ShuffleBudget budget, RecordHandler handler) {
-        this.budget = budget;
-        pool = new RecordBuffer(allocatePool(parent, budget));
-        ranks = parent.dup();
-        node = ranks.splitByNode();
-        int size = ranks.size();
-
-        long[] wholePool = new long[node.size()];
-        Arrays.fill(wholePool, pool.span().count());
-        pools = node.alltoallvView(Blocks.of(pool.span(), wholePool, new long[node.size()]));
-
-        receiveBuffer = RecordBuffer.allocate(budget.chunkBytes());
-        buffers = new RecordBuffer[size];
-        for (int rank = 0, member = 0; rank < size; rank++) {
-            buffers[rank] = ranks.nodeOf(rank) == ranks.nodeOf(ranks.rank())
-                    ? new RecordBuffer(pools.from(member++))
-                    : receiveBuffer;
-        }
-        sender = new ShuffleSender(ranks);
-        writer = new ChunkWriter(ranks, pool, budget, sender);
-        reader = new ChunkReader(size, budget.chunkBytes(), budget.bytes() / size, handler);
-        receive = ranks.persistent().receive(receiveBuffer.span(), Communicator.ANY_SOURCE, Communicator.ANY_TAG);
-        receive.start();
-        writing.set(0, size);
+    ShuffleExchange(
+            ShuffleContext context,
+            OpenShuffles shuffles,
+            CommState channel,
+            ShufflePool pool,
+            IntFunction<MemoryRange> pools,
+            @Nullable PartitionHandler handler) {
+        this.context = context;
+        this.shuffles = shuffles;
+        this.channel = channel;
+        this.pool = pool;
+        engine = context.engine();
+        allocator = new ChunkAllocator(context.budget(), pool, context.blocks());
+        outbox = new Outbox(context, allocator);
+        inbox = new Inbox(context, pools, shuffles::countChange);
+        stream = new ShuffleWait(context.group(), this::isFinished, this::needsToFinish, () -> describe("poll"));
+        delivery = handler == null ? null : new Delivery(context, inbox, handler);
+        shuffles.add(delivery);
+        engine.schedule(this);
     }
 
-    /** All ranks get their pool, or all throw and the communicator goes on. */
-    private static Span allocatePool(Communicator ranks, ShuffleBudget budget) {
-        Span pool = Span.EMPTY;
-        MusterException refusal = null;
-        try {
-            pool = ranks.allocateShared(Type.BYTE, (long) budget.chunks() * budget.chunkBytes());
-        } catch (MusterException e) {
-            refusal = e;
-        }
-        long refused = ranks.allreduce(refusal == null ? -1L : ranks.rank(), Op.MAX);
-        if (refused >= 0) {
-            pool.close();
-            throw new IllegalArgumentException(
-                    "rank " + refused + " has no shared memory for a budget of " + budget.bytes()
-                            + " bytes. Lower the budget.",
-                    refusal);
-        }
-        return pool;
+    @Override
+    public boolean advance() {
+        // Batches that have been closed may be this rank's own, whose return the notices then bring at once.
+        inbox.advance();
+        context.notices().advance(listener);
+        inbox.advance();
+        outbox.advance();
+        return closed && release();
     }
 
-    boolean isDelivering() {
-        return delivering;
+    @Override
+    public void addAwaited(BitSet ranks) {
+        // The message engine does, for the notices and copies.
     }
 
-    void endWrites() {
-        for (int destination = 0; destination < ranks.size(); destination++) {
-            writer.flush(destination);
-            sender.send(destination, ShuffleProtocol.END, Span.EMPTY);
+    /** Any thread may ask, without the gate. */
+    boolean isUsable() {
+        return !closed && (delivery == null || delivery.failure() == null);
+    }
+
+    /** As {@link #isUsable}. */
+    void checkUsable() {
+        if (closed) {
+            throw new IllegalStateException("the shuffle " + context.name() + " is closed.");
         }
-    }
-
-    /** Whether every rank has ended its writes, and every chunk has been read. */
-    boolean isFinished() {
-        return writing.isEmpty() && IntStream.range(0, ranks.size()).noneMatch(writer::hasLent);
-    }
-
-    /** Handles one message; false if none had come and {@code waits} is not set. */
-    boolean handleNext(boolean waits) {
-        if (!waits && !receive.test()) {
-            watchNextNeededRank();
-            return false;
-        }
-        Status message = receive.await().status();
-        int source = message.source();
-        switch (message.tag()) {
-            case ShuffleProtocol.RETURN -> writer.takeBack(source);
-            case ShuffleProtocol.END -> writing.clear(source);
-            case ShuffleProtocol.COPY -> deliver(source, 0);
-            default -> deliver(source, (long) (message.tag() - ShuffleProtocol.LEND) * budget.chunkBytes());
-        }
-        if (isFinished()) {
-            sender.awaitAll();
-        } else {
-            receive.start();
-        }
-        return true;
-    }
-
-    /** Fails the whole group. */
-    void abort(String reason) {
-        ranks.abort(reason);
-    }
-
-    void close() {
-        try (ranks;
-                node;
-                pool;
-                receiveBuffer;
-                reader) {
-            Arrays.stream(buffers).filter(buffer -> buffer != receiveBuffer).forEach(RecordBuffer::close);
-            pools.close();
+        Throwable thrown = delivery == null ? null : delivery.failure();
+        if (thrown != null) {
+            throw new IllegalStateException(
+                    "the handler of the shuffle " + context.name() + " has thrown, so it can only be closed.", thrown);
         }
     }
 
-    /** A receive from any rank does not notice that one has closed while others remain. A probe for that rank does. */
-    private void watchNextNeededRank() {
-        if (++emptyPolls % POLLS_PER_PROBE == 0) {
-            int rank = (int) (emptyPolls / POLLS_PER_PROBE % ranks.size());
-            if (writing.get(rank) || writer.hasLent(rank)) {
-                ranks.tryProbe(rank, Communicator.ANY_TAG);
+    /** Begins each call of the program's, outside the gate. */
+    void checkCall() {
+        Delivery own = delivery;
+        if (closed || (own != null && (own.failure() != null || own.runsOnThisThread()))) {
+            checkUsable();
+            if (shuffles.caller().innermost == own) {
+                throw new IllegalStateException(
+                        "the handler is running. A handler must not use its own shuffle, " + context.name() + ".");
             }
         }
     }
 
-    private void deliver(int source, long chunk) {
-        // It stays set if the handler throws: the rest of that chunk is lost, so the shuffle must not go on.
-        delivering = true;
-        reader.deliver(source, buffers[source], chunk);
-        delivering = false;
-        sender.send(source, ShuffleProtocol.RETURN, Span.EMPTY);
+    void checkWritable() {
+        checkUsable();
+        if (writesEnded) {
+            throw new IllegalStateException("this rank has ended its writes.");
+        }
+    }
+
+    /** The shuffle's own writer has sent all that it had. */
+    void endWrites() {
+        int others = allocator.writers() - 1;
+        if (others > 0) {
+            throw new IllegalStateException("the shuffle " + context.name() + " still has " + others
+                    + (others == 1 ? " open writer" : " open writers") + " on this rank. Close them first.");
+        }
+        writesEnded = true;
+        ranks().forEach(rank -> context.notices().post(rank, Notice.of(Notice.Kind.END)));
+    }
+
+    boolean isFinished() {
+        finished = finished
+                || (inbox.hasEnded()
+                        && !allocator.hasUnread()
+                        && !context.notices().isSending());
+        return finished;
+    }
+
+    /** Delivers at most one chunk; false if nothing has happened. */
+    boolean poll() {
+        if (isFinished()) {
+            return false;
+        }
+        long before = shuffles.changes();
+        return engine.test(stream) || shuffles.deliverOne(delivery, null) || shuffles.changes() != before;
+    }
+
+    /** Waits until something has happened since this thread's last such wait, in any shuffle. */
+    void awaitChange() {
+        OpenShuffles.Caller caller = shuffles.caller();
+        long seen = caller.changesAtLastAwait;
+        if (!poll()) {
+            await(
+                    () -> shuffles.changes() != seen || isFinished() || (delivery == null && inbox.hasReady()),
+                    this::needsToFinish,
+                    () -> describe("await"));
+            shuffles.deliverOne(delivery, null);
+        }
+        caller.changesAtLastAwait = shuffles.changes();
+    }
+
+    void awaitFinish() {
+        await(this::isFinished, this::needsToFinish, () -> describe("finish"));
+    }
+
+    /** Waits, and delivers the chunks of all shuffles meanwhile. It {@code needs} some ranks to stay. */
+    void await(BooleanSupplier isOver, IntPredicate needs, Supplier<String> description) {
+        shuffles.await(
+                new ShuffleWait(context.group(), () -> isOver.getAsBoolean() || !isUsable(), needs, description),
+                delivery,
+                null);
+        if (!isOver.getAsBoolean()) {
+            checkUsable();
+        }
+    }
+
+    String describe(String call) {
+        return call + " of shuffle " + context.name();
+    }
+
+    ShuffleMetrics metrics() {
+        return new ShuffleMetrics(
+                context.name(),
+                context.budget().bytes(),
+                pool.reservedBytes(),
+                context.blocks().bytes(),
+                context.counters().peers());
+    }
+
+    void close() {
+        if (closed) {
+            return;
+        }
+        Health health = engine.health();
+        if (!inbox.hasEnded()) {
+            health.abort("aborted: it closed a shuffle before the stream had ended");
+        }
+        closed = true;
+        shuffles.remove(delivery);
+        try {
+            if (health.works()) {
+                awaitReaders();
+                engine.poll();
+            }
+        } finally {
+            context.counters().close();
+            context.blocks().close();
+        }
+    }
+
+    /** A rank that has closed too may keep its batches for as long as it likes, and the pool then stays. */
+    private void awaitReaders() {
+        NoticeChannel notices = context.notices();
+        inbox.advance();
+        ranks().filter(inbox::keepsChunksOf).forEach(rank -> notices.post(rank, Notice.of(Notice.Kind.CLOSED)));
+        notices.mark();
+        IntPredicate needs =
+                rank -> (outbox.heldBy(rank) > 0 && !closedRanks.get(rank)) || !notices.hasSentUpToMark(rank);
+        shuffles.await(
+                new ShuffleWait(
+                        context.group(),
+                        () -> ranks().noneMatch(needs),
+                        needs,
+                        () -> describe("close") + (outbox.isEmpty() ? "" : " (" + outbox.describeHolders() + ")")),
+                null,
+                null);
+    }
+
+    /** True once nothing is left to do. */
+    private boolean release() {
+        if (!outbox.isEmpty()) {
+            return false;
+        }
+        pool.close();
+        if (inbox.keepsAny() || !context.notices().tryClose()) {
+            return false;
+        }
+        channel.close();
+        return true;
+    }
+
+    private boolean needsToFinish(int rank) {
+        return inbox.awaits(rank)
+                || outbox.unreadBy(rank) > 0
+                || context.notices().isSendingTo(rank);
+    }
+
+    private IntStream ranks() {
+        return IntStream.range(0, context.group().size());
+    }
+
+    private void onNotice(Notice notice, int source) {
+        switch (notice.kind()) {
+            case CHUNK -> inbox.onChunk(source, notice);
+            case TAKEN -> outbox.onTaken(notice.id());
+            case RETURN -> outbox.onReturn(notice.id());
+            case END -> inbox.onEnd(source);
+            case CLOSED -> closedRanks.set(source);
+        }
+        shuffles.countChange();
     }
 }

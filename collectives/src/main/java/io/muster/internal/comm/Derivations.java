@@ -47,18 +47,27 @@ public final class Derivations {
 
     /** The members agree on a context without a word: each counts how often it has made this same subset. */
     public CommState subset(int[] members) {
+        return countedSubset("subset", -1, members);
+    }
+
+    /** As a subset of all ranks, for a layer's own messages. Its count is apart from the program's subsets. */
+    public CommState channel() {
+        return countedSubset("channel", -2, IntStream.range(0, parent.size()).toArray());
+    }
+
+    private CommState countedSubset(String kind, long seed, int[] members) {
         session.health().check();
         parent.checkOpen();
         if (!session.hasRoom()) {
             throw tooMany(parent.rank());
         }
-        long identity = Signature.chain(parent.context(), -1);
+        long identity = Signature.chain(parent.context(), seed);
         for (int member : members) {
             identity = Signature.chain(identity, member);
         }
         long serial = subsetsMade.merge(identity, 1L, Long::sum);
         int[] inWorld = Arrays.stream(members).map(parent::worldRankOf).toArray();
-        return add("subset" + serial + "." + members[0], Signature.chain(identity, -serial), inWorld);
+        return add(kind + serial + "." + members[0], Signature.chain(identity, -serial), inWorld);
     }
 
     private CommState add(String name, long context, int[] worldRanks) {

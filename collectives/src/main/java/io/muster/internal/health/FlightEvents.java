@@ -9,20 +9,24 @@ import jdk.jfr.Name;
 import jdk.jfr.Timespan;
 
 /** Events for the JDK's flight recorder. Loading one is slow, so none is loaded until something records. */
-final class FlightEvents {
+public final class FlightEvents {
     private static final boolean HAS_RECORDER =
             ModuleLayer.boot().findModule("jdk.jfr").isPresent();
 
     private FlightEvents() {}
 
+    public static boolean mayBeRecording() {
+        return HAS_RECORDER && FlightRecorder.isInitialized();
+    }
+
     static void waited(int rank, String call, long nanos) {
-        if (HAS_RECORDER && FlightRecorder.isInitialized()) {
+        if (mayBeRecording()) {
             new SlowCall(rank, call, nanos).commit();
         }
     }
 
     static void failed(int rank, Failure cause) {
-        if (HAS_RECORDER && FlightRecorder.isInitialized()) {
+        if (mayBeRecording()) {
             new GroupFailure(rank, cause).commit();
         }
     }

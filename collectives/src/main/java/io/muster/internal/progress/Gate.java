@@ -13,7 +13,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lock on one join's engine. It is held for a call's own work and for single polls, never while a thread waits.
+ * The lock on one join's engine, or on a shuffle's writer. It is held for a call's own work and for single polls, never
+ * while a thread waits.
  *
  * <p>An atomic update would cost a short call a tenth of its time, so the gate is biased to the thread that uses it.
  * That thread enters by setting its flag and then reading {@code revoked}. Another thread takes the lock word, sets
@@ -74,7 +75,16 @@ public final class Gate {
         }
     }
 
-    /** Takes the gate for Muster's own work, or back in the middle of a call.  It allocates nothing. */
+    /** As {@link #enter}, but false at once if any thread holds the gate. */
+    public boolean tryEnter() {
+        if (isHeldByCurrentThread() || !tryLock(0)) {
+            return false;
+        }
+        countEntry();
+        return true;
+    }
+
+    /** Takes the gate for Muster's own work, or back in the middle of a call. It allocates nothing. */
     public void acquire() {
         if (!tryBias()) {
             tryLock(UNLIMITED);
@@ -124,7 +134,8 @@ public final class Gate {
         return tryBias() || tryLock(TRIES_BEFORE_DEFERRING);
     }
 
-    private boolean tryBias() {
+    /** Takes the gate if it is biased to the calling thread, and that is not inside. */
+    public boolean tryBias() {
         Bias own = bias;
         if (own.thread != Thread.currentThread() || own.inside) {
             return false;
@@ -144,6 +155,10 @@ public final class Gate {
             throw new IllegalStateException("a call is in progress on this thread. Make no calls from an op.");
         }
         tryLock(UNLIMITED);
+        countEntry();
+    }
+
+    private void countEntry() {
         Thread thread = Thread.currentThread();
         try {
             if (lastCaller != thread) {
@@ -164,7 +179,7 @@ public final class Gate {
         }
     }
 
-    private boolean isHeldByCurrentThread() {
+    public boolean isHeldByCurrentThread() {
         Bias current = bias;
         return lock.get() == Thread.currentThread() || (current.thread == Thread.currentThread() && current.inside);
     }

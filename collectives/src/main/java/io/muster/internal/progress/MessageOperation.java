@@ -80,7 +80,7 @@ public final class MessageOperation extends Operation {
     }
 
     @Override
-    boolean isProbe() {
+    protected boolean isProbe() {
         return probing;
     }
 

@@ -54,8 +54,8 @@ public abstract class Operation implements Waitable {
         }
     }
 
-    /** Whether it needs {@link #poll}. */
-    boolean isProbe() {
+    /** Whether it may end though no operation in flight does, so that it must be looked at after every poll. */
+    protected boolean isProbe() {
         return false;
     }
 

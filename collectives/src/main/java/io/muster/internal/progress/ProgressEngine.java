@@ -138,6 +138,24 @@ public final class ProgressEngine {
         return 0;
     }
 
+    /** Moves all operations on, without waiting. */
+    public void poll() {
+        health.check();
+        try {
+            poller.poll();
+        } catch (RuntimeException | Error e) {
+            throw health.failWith(e);
+        }
+    }
+
+    /**
+     * Counts the things that any thread could be given, and end a wait with, though it has never made a call. While
+     * there is one, no wait of this rank is a proven deadlock.
+     */
+    public void countHandedOut(int change) {
+        waiters.handedOut += change;
+    }
+
     /** Moves all operations on, without waiting; true if this one has ended. */
     public boolean test(Operation operation) {
         health.check();

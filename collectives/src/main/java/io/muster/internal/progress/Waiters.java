@@ -40,6 +40,7 @@ final class Waiters implements Watchdog.Subjects {
     private final Pool<Entry> idle = new Pool<>(Entry::new);
     private final AtomicInteger runningCallbacks = new AtomicInteger();
     private @Nullable ExecutorService callbackThreads;
+    int handedOut;
     private int threads;
     private int probes;
     private long endsAtLastLook;
@@ -56,7 +57,7 @@ final class Waiters implements Watchdog.Subjects {
 
     @Override
     public boolean mayAnotherThreadCall(boolean callerWaits) {
-        return runningCallbacks.get() > 0 || gate.liveCallers() > threads + (callerWaits ? 0 : 1);
+        return handedOut > 0 || runningCallbacks.get() > 0 || gate.liveCallers() > threads + (callerWaits ? 0 : 1);
     }
 
     boolean hasThreads() {

@@ -20,13 +20,14 @@ import org.agrona.BitUtil;
  *            algorithm names                               cells         release flag, digest, ready, directory, data
  *            rings of recent calls and closings            slots         a ring of chunks
  *            ballot, for agreeing after a failure
+ *            counters of open shuffles
  * </pre>
  *
  * <p>A line has one writer, apart from the words that change by atomic update on slow paths: the failed word, the
  * number of sleepers, the doorbells and the departures.
  */
 public final class Layout {
-    public static final int VERSION = 3;
+    public static final int VERSION = 4;
     public static final int MOST_RANKS = 8192;
     public static final int MOST_RANKS_PER_MACHINE = 512;
 
@@ -58,7 +59,10 @@ public final class Layout {
     public static final int CLOSINGS = 64;
     public static final int BALLOT_OFFSET = 32 << 10;
     public static final int BALLOT_BYTES = 4 << 10;
-    public static final int RECORD_BYTES = BALLOT_OFFSET + BALLOT_BYTES;
+    public static final int SHUFFLES_OFFSET = BALLOT_OFFSET + BALLOT_BYTES;
+    public static final int SHUFFLES = 8;
+    public static final int SHUFFLE_BYTES = 2 << 10;
+    public static final int RECORD_BYTES = SHUFFLES_OFFSET + SHUFFLES * SHUFFLE_BYTES;
 
     public static final int CALLS_DONE_OFFSET = 0;
     public static final int BYTES_READ_OFFSET = 8;

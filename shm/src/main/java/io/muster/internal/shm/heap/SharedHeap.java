@@ -6,38 +6,20 @@ import io.muster.internal.os.SharedFile;
 import io.muster.internal.shm.Layout;
 import io.muster.internal.shm.Region;
 import io.muster.internal.shm.status.RankRecord;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.NavigableSet;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import org.agrona.BitUtil;
 
-/** This rank's part of the shared heap. It is sparse: pages are reserved on allocation and given back on release. */
+/** This rank's part of the shared heap. It is sparse: pages are reserved before use and given back on release. */
 public final class SharedHeap {
     private static final long ALIGNMENT = Memory.LINE_PAIR;
-
-    /** A free range of the region's file. Holes sort by length, so that the best fit takes one look-up. */
-    private record Hole(long offset, long length) implements Comparable<Hole> {
-        long end() {
-            return offset + length;
-        }
-
-        @Override
-        public int compareTo(Hole other) {
-            return length != other.length ? Long.compare(length, other.length) : Long.compare(offset, other.offset);
-        }
-    }
 
     private final Region region;
     private final RankRecord record;
     private final long page = SharedFile.pageBytes();
 
-    /** No two holes touch. */
-    private final NavigableMap<Long, Hole> holesByOffset = new TreeMap<>();
+    /** Offsets in the region's file. */
+    private final FreeRanges free;
 
-    private final NavigableSet<Hole> holesByLength = new TreeSet<>();
-
+    private long claimedBytes;
     private long allocatedBytes;
     private boolean frozen;
 
@@ -45,7 +27,7 @@ public final class SharedHeap {
     public SharedHeap(Region region, RankRecord record) {
         this.region = region;
         this.record = record;
-        addHole(region.ownHeap(), region.ownHeap() + region.heapBytes());
+        free = new FreeRanges(region.ownHeap(), region.heapBytes());
         count(0);
     }
 
@@ -55,46 +37,70 @@ public final class SharedHeap {
      * @throws OsException if the heap or its file system is full
      */
     public synchronized long allocate(long bytes) {
-        if (frozen) {
-            throw new OsException("cannot allocate shared memory: the communicator has failed or is closed.");
+        long address = claim(bytes);
+        long length = padded(bytes);
+        try {
+            reserve(address, length);
+        } catch (OsException full) {
+            release(address, bytes, 0);
+            throw full;
         }
-        long length = padded(Math.min(bytes, region.heapBytes() + 1));
-        Hole hole = holesByLength.ceiling(new Hole(0, length));
-        if (hole == null) {
-            throw new OsException("the shared heap has no room for " + bytes + " bytes: " + allocatedBytes
-                    + " of this rank's " + region.heapBytes()
-                    + " are in use. Close some spans, or raise the setting shared-heap.");
-        }
-        region.file().reserve(hole.offset, length);
-        removeHole(hole);
-        addHole(hole.offset + length, hole.end());
-        count(length);
         // Pages that were wholly free are fresh; only the two at the ends may hold old data.
-        long address = region.addressOf(hole.offset);
         long edge = Math.min(page, length);
         Memory.zero(null, address, edge);
         Memory.zero(null, address + length - edge, edge);
         return address;
     }
 
+    /**
+     * Takes addresses only. A part may be touched once it is {@linkplain #reserve reserved}, and is not zeroed.
+     *
+     * @throws OsException if the heap is full
+     */
+    public synchronized long claim(long bytes) {
+        checkNotFrozen();
+        long length = padded(Math.min(bytes, region.heapBytes() + 1));
+        long offset = free.take(length);
+        if (offset == FreeRanges.NONE) {
+            throw new OsException("the shared heap has no room for " + bytes + " bytes: " + claimedBytes
+                    + " of this rank's " + region.heapBytes()
+                    + " are in use. Close some spans, or raise the setting shared-heap.");
+        }
+        claimedBytes += length;
+        return region.addressOf(offset);
+    }
+
+    /**
+     * Gets the pages for part of a claim.
+     *
+     * @throws OsException if the file system is full
+     */
+    public synchronized void reserve(long address, long bytes) {
+        checkNotFrozen();
+        region.file().reserve(region.referenceTo(null, address), bytes);
+        count(bytes);
+    }
+
     /** Releases what {@link #allocate} gave for this many bytes. */
-    public synchronized void release(long address, long bytes) {
+    public void release(long address, long bytes) {
+        release(address, bytes, padded(bytes));
+    }
+
+    /** Releases a claim, of which {@code reserved} bytes were reserved. */
+    public synchronized void release(long address, long bytes, long reserved) {
         if (frozen) {
             return;
         }
         long offset = region.referenceTo(null, address);
-        long end = offset + padded(bytes);
-        count(offset - end);
-        Map.Entry<Long, Hole> before = holesByOffset.lowerEntry(offset);
-        Hole after = holesByOffset.get(end);
-        long holeStart =
-                before != null && before.getValue().end() == offset ? removeHole(before.getValue()).offset : offset;
-        long holeEnd = after == null ? end : removeHole(after).end();
-        addHole(holeStart, holeEnd);
-        long from = Math.max(BitUtil.align(holeStart, page), offset & -page);
-        long to = Math.min(holeEnd & -page, BitUtil.align(end, page));
+        long length = padded(bytes);
+        claimedBytes -= length;
+        count(-reserved);
+        FreeRanges.Hole hole = free.give(offset, length);
+        long from = Math.max(BitUtil.align(hole.offset(), page), offset & -page);
+        long to = Math.min(hole.end() & -page, BitUtil.align(offset + length, page));
         if (from < to && !region.file().release(from, to - from)) {
-            Memory.zero(null, region.addressOf(from), to - from);
+            long reservedEnd = reserved == 0 ? from : Math.min(to, BitUtil.align(offset + reserved, page));
+            Memory.zero(null, region.addressOf(from), reservedEnd - from);
         }
     }
 
@@ -115,18 +121,10 @@ public final class SharedHeap {
         frozen = true;
     }
 
-    private void addHole(long offset, long end) {
-        if (offset < end) {
-            Hole hole = new Hole(offset, end - offset);
-            holesByOffset.put(offset, hole);
-            holesByLength.add(hole);
+    private void checkNotFrozen() {
+        if (frozen) {
+            throw new OsException("cannot allocate shared memory: the communicator has failed or is closed.");
         }
-    }
-
-    private Hole removeHole(Hole hole) {
-        holesByOffset.remove(hole.offset);
-        holesByLength.remove(hole);
-        return hole;
     }
 
     private synchronized void count(long change) {

@@ -4,6 +4,7 @@ import io.muster.internal.os.Memory;
 import io.muster.internal.shm.Layout;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** What one rank tells about itself in the status file. It alone writes here; others read a {@link RankReport}. */
 public final class RankRecord {
@@ -84,6 +85,22 @@ public final class RankRecord {
 
     public void notWaiting() {
         Memory.putLongRelease(address + WAITING_SINCE, 0);
+    }
+
+    /** A slot for a shuffle's counters, unless all are taken. */
+    public Optional<ShuffleSlot> openShuffle(String name, int ranks, long budget) {
+        for (int index = 0; index < Layout.SHUFFLES; index++) {
+            ShuffleSlot slot = new ShuffleSlot(address + shuffleOffset(index));
+            if (slot.isFree()) {
+                slot.open(name, ranks, budget);
+                return Optional.of(slot);
+            }
+        }
+        return Optional.empty();
+    }
+
+    static int shuffleOffset(int index) {
+        return Layout.SHUFFLES_OFFSET + index * Layout.SHUFFLE_BYTES;
     }
 
     /** Replaces this rank's ballot with one of a later step, unless it has withdrawn. Any thread may call it. */

@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * A {@link RankRecord} at one moment.
@@ -22,7 +23,8 @@ public record RankReport(
         Optional<Wait> longWait,
         List<CallEntry> calls,
         List<CallEntry> closings,
-        Ballot ballot) {
+        Ballot ballot,
+        List<ShuffleSlot.Report> shuffles) {
     private static final long START = Memory.arrayStart(byte[].class);
 
     static byte[] snapshot(long record) {
@@ -53,7 +55,11 @@ public record RankReport(
                 parseWait(snapshot),
                 CallRing.parse(snapshot, START + Layout.CALLS_OFFSET, Layout.CALLS, names),
                 CallRing.parse(snapshot, START + Layout.CLOSINGS_OFFSET, Layout.CLOSINGS, names),
-                Ballot.parse(snapshot, START + Layout.BALLOT_OFFSET));
+                Ballot.parse(snapshot, START + Layout.BALLOT_OFFSET),
+                IntStream.range(0, Layout.SHUFFLES)
+                        .mapToObj(index -> ShuffleSlot.parse(snapshot, START + RankRecord.shuffleOffset(index)))
+                        .flatMap(Optional::stream)
+                        .toList());
     }
 
     public Optional<CallEntry> lastCall() {

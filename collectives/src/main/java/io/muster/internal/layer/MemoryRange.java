@@ -1,0 +1,67 @@
+package io.muster.internal.layer;
+
+import io.muster.internal.os.Memory;
+import io.muster.internal.os.NativeBlock;
+import io.muster.internal.shm.Region;
+import java.lang.ref.Reference;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Memory off the heap whose every access is checked against its bounds. It is valid while it is reachable. */
+@SuppressWarnings("ReachabilityFenceUsage") // A raw access cannot throw, so its fence needs no finally block.
+public final class MemoryRange {
+    public static final MemoryRange EMPTY = new MemoryRange(MemoryRange.class, 0, 0);
+
+    private final Object owner;
+    private final long address;
+    private final long bytes;
+
+    private MemoryRange(Object owner, long address, long bytes) {
+        this.owner = owner;
+        this.address = address;
+        this.bytes = bytes;
+    }
+
+    public static MemoryRange of(NativeBlock block) {
+        return new MemoryRange(block, block.address(), block.bytes());
+    }
+
+    /** Part of the shared heaps, which another rank may have named. */
+    public static MemoryRange of(Region region, long reference, long bytes) {
+        long address = region.addressOf(reference);
+        if (bytes <= 0 || region.referenceTo(null, address) < 0 || region.referenceTo(null, address + bytes - 1) < 0) {
+            throw new IndexOutOfBoundsException(bytes + " bytes at " + reference + " lie outside the shared heaps.");
+        }
+        return new MemoryRange(region, address, bytes);
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    /** The address of a part. Whoever uses it must keep this range reachable. */
+    public long addressOf(long offset, long length) {
+        return address + Objects.checkFromIndexSize(offset, length, bytes);
+    }
+
+    public MemoryRange slice(long offset, long length) {
+        return new MemoryRange(owner, addressOf(offset, length), length);
+    }
+
+    public long getLong(long offset) {
+        long value = Memory.getLong(addressOf(offset, Long.BYTES));
+        Reference.reachabilityFence(this);
+        return value;
+    }
+
+    public void putLong(long offset, long value) {
+        Memory.putLong(addressOf(offset, Long.BYTES), value);
+        Reference.reachabilityFence(this);
+    }
+
+    /** Copies from a location in the terms of {@link Memory}, whose bounds the caller has checked. */
+    public void put(long offset, @Nullable Object fromBase, long from, long length) {
+        Memory.copy(fromBase, from, null, addressOf(offset, length), length);
+        Reference.reachabilityFence(this);
+    }
+}

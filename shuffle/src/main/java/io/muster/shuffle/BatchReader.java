@@ -1,0 +1,55 @@
+package io.muster.shuffle;
+
+import io.muster.Span;
+import io.muster.internal.progress.ProgressEngine;
+import org.jspecify.annotations.Nullable;
+
+/** Hands out the records of a shuffle that has no handler. */
+final class BatchReader {
+    private final ShuffleExchange exchange;
+    private final ProgressEngine engine;
+    private final Inbox inbox;
+    private final Runnable tellSender = this::tellSender;
+
+    BatchReader(ShuffleExchange exchange) {
+        this.exchange = exchange;
+        engine = exchange.context.engine();
+        inbox = exchange.inbox;
+    }
+
+    /** Null once the stream has ended or, unless it {@code waits}, if no record has come. It needs the gate. */
+    @Nullable
+    Batch take(boolean waits) {
+        if (exchange.delivery != null) {
+            throw new IllegalStateException("the shuffle " + exchange.context.name()
+                    + " has a handler, which gets all its records. To take batches, open it without onRecord.");
+        }
+        if (!inbox.hasReady() && !waits) {
+            exchange.poll();
+        } else if (!inbox.hasReady()) {
+            exchange.await(() -> inbox.hasReady() || inbox.hasEnded(), inbox::awaits, () -> exchange.describe("take"));
+        }
+        IncomingChunk chunk = inbox.takeRecord();
+        if (chunk == null) {
+            return null;
+        }
+        Span data = (Span) exchange.shuffles.layer.lend(
+                chunk.memory.slice(chunk.offset, chunk.length), true, () -> inbox.closeBatch(chunk));
+        return new Batch(chunk.source, chunk.partition, data, tellSender);
+    }
+
+    /** The sender may be waiting for this memory, while no thread of this rank is in a call. */
+    private void tellSender() {
+        if (engine.gate().isHeldByCurrentThread() || !engine.health().works()) {
+            return;
+        }
+        engine.enter();
+        try {
+            engine.poll();
+        } catch (RuntimeException groupFailed) {
+            // The next call reports it. A close has nothing left to give back.
+        } finally {
+            engine.leave();
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.muster.shuffle;
+
+import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Hands one shuffle's records to its handler, a chunk at a time. All but {@link #run} needs the gate. */
+final class Delivery {
+    private static final BooleanSupplier NEVER = () -> false;
+
+    private final ShuffleContext context;
+    private final Inbox inbox;
+    private final PartitionHandler handler;
+    private final RecordBytes record = new RecordBytes();
+
+    /** Without the gate, a thread may ask only whether it is the one. */
+    private @Nullable Thread runner;
+
+    private volatile @Nullable Throwable failure;
+    private BooleanSupplier paused = NEVER;
+
+    Delivery(ShuffleContext context, Inbox inbox, PartitionHandler handler) {
+        this.context = context;
+        this.inbox = inbox;
+        this.handler = handler;
+    }
+
+    /** Any thread may ask. */
+    boolean runsOnThisThread() {
+        return runner == Thread.currentThread();
+    }
+
+    /** What the handler threw. Any thread may ask. */
+    @Nullable
+    Throwable failure() {
+        return failure;
+    }
+
+    /** Delivers no further chunk for as long as this holds. */
+    void pauseWhile(BooleanSupplier condition) {
+        paused = condition;
+    }
+
+    /** The oldest chunk that could be delivered now; from one of these ranks of the join, if they are given. */
+    @Nullable
+    IncomingChunk next(@Nullable IntPredicate sources) {
+        if (inbox.ready().isEmpty() || runner != null || failure != null || paused.getAsBoolean()) {
+            return null;
+        }
+        return sources == null
+                ? inbox.ready().peek()
+                : inbox.ready().stream()
+                        .filter(chunk -> sources.test(context.group().worldRankOf(chunk.source)))
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    void begin(IncomingChunk chunk) {
+        inbox.ready().remove(chunk);
+        runner = Thread.currentThread();
+        paused = NEVER;
+    }
+
+    /** If it throws, the rest of the chunk is lost, so the shuffle must not go on. */
+    void run(IncomingChunk chunk) {
+        try {
+            while (chunk.hasNext()) {
+                chunk.next();
+                handler.onRecord(
+                        chunk.source, chunk.partition, record.forReading(chunk.memory, chunk.offset, chunk.length));
+            }
+        } catch (Throwable thrown) {
+            failure = thrown;
+            throw thrown;
+        } finally {
+            record.invalidate();
+        }
+    }
+
+    void end(IncomingChunk chunk) {
+        runner = null;
+        if (failure == null && context.engine().health().works()) {
+            inbox.finishReading(chunk);
+        }
+    }
+}

@@ -1,0 +1,311 @@
+package io.muster.shuffle;
+
+import io.muster.Span;
+import java.lang.ref.Reference;
+import java.util.Objects;
+import net.openhft.chronicle.bytes.BytesOut;
+import org.agrona.BufferUtil;
+import org.agrona.DirectBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes records to a shuffle's partitions. Those of one writer and partition arrive in the order of their commits.
+ *
+ * <p>Each thread needs its own. A writer may pass from one thread to another between records, but a call that meets
+ * another thread's throws {@link IllegalStateException} and writes nothing. A call that finds the budget used up waits
+ * for the readers, and meanwhile runs the handlers of the join's shuffles.
+ */
+public final class ShuffleWriter implements AutoCloseable {
+    private final ShuffleExchange exchange;
+    private final WriterLock lock;
+    private final OpenChunks chunks;
+    private final int ranks;
+    private final int partitions;
+
+    // The rest needs the lock, which is held from a record's begin to its end.
+    private @Nullable String whyClosed;
+
+    /** Made at the first begin, so that a program that only copies or reserves does not load Chronicle Bytes. */
+    private @Nullable RecordBytes record;
+
+    private int begunPartition;
+    private @Nullable Reservation reservation;
+
+    private record Reservation(OutgoingChunk chunk, Span room) {}
+
+    /** It needs the gate. */
+    ShuffleWriter(ShuffleExchange exchange) {
+        this.exchange = exchange;
+        ranks = exchange.context.group().size();
+        partitions = exchange.context.partitions();
+        lock = new WriterLock(
+                exchange.shuffles,
+                exchange.context.engine().health().doorbells().hasMembarrier());
+        chunks = new OpenChunks(exchange, lock);
+    }
+
+    /**
+     * Begins a record of at most {@code mostBytes}, to be written in place and then committed or abandoned by this
+     * thread. It may wait.
+     */
+    public BytesOut<?> begin(int partition, long mostBytes) {
+        OutgoingChunk chunk = lockWithRoom(partition, mostBytes);
+        begunPartition = partition;
+        RecordBytes bytes = record;
+        return (bytes != null ? bytes : firstRecord()).forWriting(chunk.memory, chunk.nextRecord(), mostBytes);
+    }
+
+    /**
+     * Begins a batch: a record of exactly so many bytes, up to the budget, that lies by itself in shared memory and is
+     * 64-byte aligned. The span's content is undefined, and it is valid until this thread commits or abandons it. It
+     * may wait.
+     */
+    public Span reserve(int partition, long bytes) {
+        return Objects.requireNonNull(reserve(partition, bytes, true));
+    }
+
+    /** As {@link #reserve}, but null if that would wait. A thread that also takes batches must write with this. */
+    public @Nullable Span tryReserve(int partition, long bytes) {
+        return reserve(partition, bytes, false);
+    }
+
+    /** Ends the record that was begun, at its write position, or the batch that was reserved, which leaves at once. */
+    public void commit() {
+        checkBegun();
+        RecordBytes bytes = record;
+        if (reservation != null || bytes == null) {
+            endReservation(true);
+            return;
+        }
+        long length = bytes.finishWriting();
+        addAndUnlock(chunks.of(rankOf(begunPartition)), begunPartition, length);
+    }
+
+    /** Drops the record that was begun or the batch that was reserved. Nothing of it arrives. */
+    public void abandon() {
+        checkBegun();
+        if (reservation != null || record == null) {
+            endReservation(false);
+        } else {
+            record.invalidate();
+            lock.unlock();
+        }
+    }
+
+    /** Writes part of an array as one record. It may wait. */
+    public void write(int partition, byte[] bytes, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, bytes.length);
+        copy(partition, bytes, BufferUtil.ARRAY_BASE_OFFSET + offset, length);
+    }
+
+    /** Writes {@code records} records of one length, which lie back to back in an Agrona buffer. It may wait. */
+    public void writeBatch(int partition, DirectBuffer batch, int offset, int recordBytes, int records) {
+        Objects.checkFromIndexSize(offset, (long) recordBytes * records, records < 0 ? -1 : batch.capacity());
+        for (int index = 0; index < records; index++) {
+            OutgoingChunk chunk = lockWithRoom(partition, recordBytes);
+            try {
+                // A handler may have pointed the buffer elsewhere during the wait.
+                long from = Objects.checkFromIndexSize(offset + index * recordBytes, recordBytes, batch.capacity());
+                chunk.memory.put(chunk.nextRecord(), batch.byteArray(), batch.addressOffset() + from, recordBytes);
+            } catch (RuntimeException e) {
+                lock.unlock();
+                throw e;
+            } finally {
+                Reference.reachabilityFence(batch);
+            }
+            addAndUnlock(chunk, partition, recordBytes);
+        }
+    }
+
+    /** Whether such a record can now be begun or written without waiting. */
+    public boolean hasRoom(int partition, long mostBytes) {
+        checkRecord(partition, mostBytes);
+        lockOpen();
+        int rank = rankOf(partition);
+        boolean hasRoom = chunks.of(rank).fits(mostBytes) || chunks.replace(rank, mostBytes, false, false) != null;
+        lock.unlock();
+        return hasRoom;
+    }
+
+    /** Sends what has been committed. Otherwise records leave when their chunk is full, or when the writer closes. */
+    public void flush() {
+        lockOpen();
+        try {
+            chunks.flushAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Sends what has been committed, without waiting. Closing again does nothing.
+     *
+     * @throws IllegalStateException if a record was begun and not ended, which is then abandoned
+     */
+    @Override
+    public void close() {
+        boolean begun = lock.isHeldByCurrentThread();
+        if (begun) {
+            abandon();
+        }
+        lock.lock();
+        try {
+            if (whyClosed == null) {
+                whyClosed = "the writer is closed.";
+                closeChunks();
+            }
+        } finally {
+            lock.unlock();
+        }
+        if (begun) {
+            throw new IllegalStateException("the writer was closed with a record that had been begun and not"
+                    + " committed. That record is dropped; those before it are sent.");
+        }
+    }
+
+    /** Ends the writes of the shuffle whose own writer this is. */
+    void endWrites() {
+        exchange.checkCall();
+        lock.lockPatiently();
+        try {
+            if (whyClosed == null) {
+                chunks.flushAll();
+                exchange.shuffles.run(exchange::endWrites);
+                whyClosed = "this rank has ended its writes.";
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void checkNothingBegun() {
+        if (lock.isHeldByCurrentThread()) {
+            throw WriterLock.recordIsBegun();
+        }
+    }
+
+    /** For the close of the shuffle. */
+    void abandonIfBegun() {
+        if (lock.isHeldByCurrentThread() && reservation == null) {
+            abandon();
+        }
+    }
+
+    private void closeChunks() {
+        try {
+            if (exchange.isUsable()) {
+                chunks.flushAll();
+            }
+        } finally {
+            chunks.close();
+        }
+    }
+
+    private void copy(int partition, byte[] base, long address, int length) {
+        OutgoingChunk chunk = lockWithRoom(partition, length);
+        chunk.memory.put(chunk.nextRecord(), base, address, length);
+        addAndUnlock(chunk, partition, length);
+    }
+
+    private OutgoingChunk lockWithRoom(int partition, long length) {
+        checkRecord(partition, length);
+        lockOpen();
+        int rank = rankOf(partition);
+        OutgoingChunk chunk = chunks.of(rank);
+        return chunk.fits(length) ? chunk : Objects.requireNonNull(chunks.replace(rank, length, false, true));
+    }
+
+    private void addAndUnlock(OutgoingChunk chunk, int partition, long length) {
+        try {
+            if (chunk.addRecord(partition, length)) {
+                chunks.flush(chunk.destination);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private RecordBytes firstRecord() {
+        try {
+            ChronicleSetup.ensureDone();
+            record = new RecordBytes();
+            return record;
+        } catch (RuntimeException | Error e) {
+            lock.unlock();
+            throw e;
+        }
+    }
+
+    private @Nullable Span reserve(int partition, long bytes, boolean waits) {
+        checkRecord(partition, bytes);
+        long budget = exchange.context.budget().bytes();
+        if (bytes > budget) {
+            throw new IllegalArgumentException("a batch of " + bytes + " bytes exceeds the budget of the shuffle "
+                    + exchange.context.name() + ", " + budget + " bytes. Raise the budget, or write smaller batches.");
+        }
+        lockOpen();
+        OutgoingChunk chunk = chunks.replace(rankOf(partition), bytes, true, waits);
+        if (chunk == null) {
+            lock.unlock();
+            return null;
+        }
+        Span room = (Span) exchange.shuffles.layer.lend(chunk.memory.slice(0, bytes), false, () -> {});
+        begunPartition = partition;
+        reservation = new Reservation(chunk, room);
+        // Closing a slice does nothing, so the loan lasts until the batch ends.
+        return room.slice(0, bytes);
+    }
+
+    private void endReservation(boolean sends) {
+        Reservation ended = Objects.requireNonNull(reservation);
+        exchange.shuffles.runEvenIfFailed(() -> {
+            if (exchange.shuffles.works() && exchange.shuffles.layer.isInUse(ended.room)) {
+                throw new IllegalStateException("a request in flight uses the batch. Await it first.");
+            }
+            ended.room.close();
+        });
+        reservation = null;
+        try {
+            if (sends) {
+                ended.chunk.holdBatch(begunPartition, ended.room.bytes());
+                chunks.send(ended.chunk);
+            } else {
+                chunks.giveBack(ended.chunk);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void lockOpen() {
+        exchange.checkCall();
+        lock.lock();
+        String closed = whyClosed;
+        if (closed != null) {
+            lock.unlock();
+            throw new IllegalStateException(closed);
+        }
+    }
+
+    private void checkBegun() {
+        if (!lock.isHeldByCurrentThread()) {
+            throw new IllegalStateException("no record has been begun by this thread.");
+        }
+    }
+
+    private void checkRecord(int partition, long length) {
+        if (partition < 0 || partition >= partitions || length < 0 || length > RecordHeader.LONGEST_RECORD) {
+            throw badRecord(partition, length);
+        }
+    }
+
+    private IllegalArgumentException badRecord(int partition, long length) {
+        return new IllegalArgumentException("cannot write " + length + " bytes to partition " + partition
+                + ": partitions run from 0 to " + (partitions - 1) + ", and lengths from 0 to "
+                + RecordHeader.LONGEST_RECORD + ".");
+    }
+
+    private int rankOf(int partition) {
+        return partition < ranks ? partition : partition % ranks;
+    }
+}
