@@ -1,6 +1,7 @@
 package io.muster.shuffle;
 
 import io.muster.Span;
+import io.muster.internal.layer.MemoryRange;
 import io.muster.internal.progress.ProgressEngine;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +30,15 @@ final class BatchReader {
         } else if (!inbox.hasReady()) {
             exchange.await(() -> inbox.hasReady() || inbox.hasEnded(), inbox::awaits, () -> exchange.describe("take"));
         }
-        IncomingChunk chunk = inbox.takeRecord();
+        IncomingChunk chunk = inbox.ready().peek();
         if (chunk == null) {
             return null;
         }
-        Span data = (Span) exchange.shuffles.layer.lend(
-                chunk.memory.slice(chunk.offset, chunk.length), true, () -> inbox.closeBatch(chunk));
-        return new Batch(chunk.source, chunk.partition, data, tellSender);
+        long header = chunk.headerAt(chunk.next);
+        MemoryRange record = chunk.memory.slice(chunk.next + RecordHeader.BYTES, RecordHeader.length(header));
+        Span data = (Span) exchange.shuffles.layer.lend(record, true, () -> inbox.closeBatch(chunk));
+        inbox.countTaken(record.bytes());
+        return new Batch(chunk.source, RecordHeader.partition(header), data, tellSender);
     }
 
     /** The sender may be waiting for this memory, while no thread of this rank is in a call. */

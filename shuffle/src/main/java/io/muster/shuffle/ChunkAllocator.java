@@ -176,12 +176,12 @@ final class ChunkAllocator {
     void takeFromWriter(Account writer, OutgoingChunk chunk) {
         if (chunk.partition == Notice.PACKED) {
             writer.openChunks--;
-            openBytes -= chunk.memory.bytes();
+            openBytes -= chunk.bytes();
         }
         long held = chunk.records == 0 ? 0 : chunk.heldBytes();
         unreadBytes += held;
         if (chunk.block == null) {
-            pool.give(chunk.offset + held, chunk.memory.bytes() - held);
+            pool.give(chunk.offset + held, chunk.bytes() - held);
         } else if (held == 0) {
             blocks.give(chunk.block);
         } else {

@@ -48,7 +48,7 @@ final class CopySender {
         chunk.eager = eagerBytes + chunk.heldBytes() <= context.budget().eagerBytes();
         eagerBytes += chunk.eager ? chunk.heldBytes() : 0;
         MessageOperation send = new MessageOperation(context.engine(), context.group());
-        long address = chunk.memory.addressOf(0, chunk.used);
+        long address = chunk.addressOf(0, chunk.used);
         send.send(null, address, chunk.used, Element.BYTE, chunk.destination, ShuffleContext.COPY_TAG, !chunk.eager);
         if (!send.isDone()) {
             send.stall();

@@ -1,5 +1,6 @@
 package io.muster.shuffle;
 
+import io.muster.internal.layer.MemoryRange;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -64,16 +65,26 @@ final class Delivery {
     /** If it throws, the rest of the chunk is lost, so the shuffle must not go on. */
     void run(IncomingChunk chunk) {
         try {
-            while (chunk.hasNext()) {
-                chunk.next();
-                handler.onRecord(
-                        chunk.source, chunk.partition, record.forReading(chunk.memory, chunk.offset, chunk.length));
-            }
+            handOver(chunk, record, handler);
         } catch (Throwable thrown) {
             failure = thrown;
             throw thrown;
         } finally {
             record.invalidate();
+        }
+    }
+
+    private static void handOver(IncomingChunk chunk, RecordBytes record, PartitionHandler handler) {
+        MemoryRange memory = chunk.memory;
+        long end = memory.bytes();
+        for (long position = chunk.next; position < end; ) {
+            long header = chunk.headerAt(position);
+            long length = RecordHeader.length(header);
+            handler.onRecord(
+                    chunk.source,
+                    RecordHeader.partition(header),
+                    record.forReading(memory, position + RecordHeader.BYTES, length));
+            position += RecordHeader.stride(length);
         }
     }
 

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
 /** The chunks that have been sent to one rank, from their notice until their return. It needs the gate. */
 final class Inbox {
@@ -82,18 +81,14 @@ final class Inbox {
         return !ready.isEmpty();
     }
 
-    /** Moves on to the next record, and counts a batch for it; null if none has come. */
-    @Nullable
-    IncomingChunk takeRecord() {
-        IncomingChunk chunk = ready.peek();
-        if (chunk != null) {
-            chunk.next();
-            chunk.openBatches++;
-            if (!chunk.hasNext()) {
-                finishReading(ready.remove());
-            }
+    /** Moves past the next record of the oldest ready chunk, which is now in a batch. */
+    void countTaken(long length) {
+        IncomingChunk chunk = ready.element();
+        chunk.next += RecordHeader.stride(length);
+        chunk.openBatches++;
+        if (!chunk.hasNext()) {
+            finishReading(ready.remove());
         }
-        return chunk;
     }
 
     /** Any thread may call it, at any time. */
@@ -102,7 +97,7 @@ final class Inbox {
     }
 
     void finishReading(IncomingChunk chunk) {
-        context.counters().received(chunk.source, chunk.records, chunk.recordBytes);
+        context.counters().received(chunk.source, chunk.notice.records(), chunk.notice.recordBytes());
         unreadChunks--;
         copies.onRead(chunk);
         if (chunk.openBatches == 0) {

@@ -5,8 +5,8 @@ import io.muster.internal.os.NativeBlock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A chunk that another rank has sent, and a cursor over its records. That rank can still write to it, so each header
- * is read once and checked before use.
+ * A chunk that another rank has sent. That rank can still write to it, so each header is read once and checked before
+ * use. A record's position is that of its header; a batch has none, and so lies at a position before the chunk.
  */
 final class IncomingChunk {
     final int source;
@@ -21,54 +21,35 @@ final class IncomingChunk {
     boolean arrived;
     int openBatches;
 
-    // The current record.
-    int partition;
-    long offset;
-    long length;
-
-    long records;
-    long recordBytes;
+    /** The position of the first record that has not been handed over. */
+    long next;
 
     private final int partitions;
-    private final boolean packed;
-    private final long end;
-    private long next;
 
     IncomingChunk(int source, Notice notice, int partitions) {
         this.source = source;
         this.notice = notice;
         this.partitions = partitions;
-        packed = notice.partition() == Notice.PACKED;
-        end = notice.bytes();
+        next = notice.partition() == Notice.PACKED ? 0 : -RecordHeader.BYTES;
     }
 
-    /** A chunk is never sent without a record. */
     boolean hasNext() {
-        return next < end || records == 0;
+        return next < notice.bytes();
     }
 
-    void next() {
-        if (packed) {
-            long header = memory.getLong(next);
-            partition = RecordHeader.partition(header);
-            offset = next + RecordHeader.BYTES;
-            length = RecordHeader.length(header);
-            if (length > end - offset || partition >= partitions) {
-                throw corrupt();
-            }
-            next += RecordHeader.stride(length);
-        } else {
-            partition = notice.partition();
-            length = end;
-            next = end;
+    long headerAt(long position) {
+        long header = position < 0 ? RecordHeader.of(notice.partition(), notice.bytes()) : memory.getLong(position);
+        long left = memory.bytes() - position - RecordHeader.BYTES;
+        if (RecordHeader.length(header) > left || RecordHeader.partition(header) >= partitions) {
+            throw corrupt(header, left);
         }
-        records++;
-        recordBytes += length;
+        return header;
     }
 
-    private IllegalStateException corrupt() {
-        return new IllegalStateException("a chunk from rank " + source + " is corrupt: it has a record of " + length
-                + " bytes for partition " + partition + " where " + (end - offset) + " bytes are left, and there are "
-                + partitions + " partitions. Check that no rank writes to a record after its commit.");
+    private IllegalStateException corrupt(long header, long left) {
+        return new IllegalStateException("a chunk from rank " + source + " is corrupt: it has a record of "
+                + RecordHeader.length(header) + " bytes for partition " + RecordHeader.partition(header) + " where "
+                + left + " bytes are left, and there are " + partitions
+                + " partitions. Check that no rank writes to a record after its commit.");
     }
 }

@@ -4,8 +4,8 @@ import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 
 /** What one rank of a shuffle tells another. A chunk stays its writer's until the reader returns it. */
-record Notice(Kind kind, long id, int partition, long offset, long bytes) {
-    static final int BYTES = 32;
+record Notice(Kind kind, long id, int partition, long offset, long bytes, long records, long recordBytes) {
+    static final int BYTES = 48;
 
     /** In place of a partition: the chunk holds records, each behind a {@link RecordHeader}. */
     static final int PACKED = -1;
@@ -36,7 +36,7 @@ record Notice(Kind kind, long id, int partition, long offset, long bytes) {
     }
 
     static Notice about(Kind kind, long chunk) {
-        return new Notice(kind, chunk, 0, 0, 0);
+        return new Notice(kind, chunk, 0, 0, 0, 0, 0);
     }
 
     static Notice read(DirectBuffer from, int at) {
@@ -45,7 +45,9 @@ record Notice(Kind kind, long id, int partition, long offset, long bytes) {
                 from.getLong(at + 8),
                 from.getInt(at + 4),
                 from.getLong(at + 16),
-                from.getLong(at + 24));
+                from.getLong(at + 24),
+                from.getLong(at + 32),
+                from.getLong(at + 40));
     }
 
     void write(MutableDirectBuffer to, int at) {
@@ -54,5 +56,7 @@ record Notice(Kind kind, long id, int partition, long offset, long bytes) {
         to.putLong(at + 8, id);
         to.putLong(at + 16, offset);
         to.putLong(at + 24, bytes);
+        to.putLong(at + 32, records);
+        to.putLong(at + 40, recordBytes);
     }
 }

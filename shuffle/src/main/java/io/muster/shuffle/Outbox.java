@@ -43,7 +43,17 @@ final class Outbox {
         counters.sent(rank, chunk.records, chunk.recordBytes);
         counters.add(rank, Counter.BYTES_UNREAD, chunk.heldBytes());
         long offset = context.sharesNode(rank) ? chunk.offset : Notice.NOT_SHARED;
-        context.notices().post(rank, new Notice(Notice.Kind.CHUNK, id, chunk.partition, offset, chunk.used));
+        context.notices()
+                .post(
+                        rank,
+                        new Notice(
+                                Notice.Kind.CHUNK,
+                                id,
+                                chunk.partition,
+                                offset,
+                                chunk.used,
+                                chunk.records,
+                                chunk.recordBytes));
         if (offset == Notice.NOT_SHARED) {
             copies.get(rank).add(chunk);
             copying.set(rank, !copies.get(rank).advance());

@@ -29,9 +29,10 @@ public final class ShuffleWriter implements AutoCloseable {
     private @Nullable RecordBytes record;
 
     private int begunPartition;
-    private @Nullable Reservation reservation;
+    private OutgoingChunk begun = OutgoingChunk.NONE;
 
-    private record Reservation(OutgoingChunk chunk, Span room) {}
+    /** Null unless what has been begun is a batch. */
+    private @Nullable Span reservation;
 
     /** It needs the gate. */
     ShuffleWriter(ShuffleExchange exchange) {
@@ -51,8 +52,12 @@ public final class ShuffleWriter implements AutoCloseable {
     public BytesOut<?> begin(int partition, long mostBytes) {
         OutgoingChunk chunk = lockWithRoom(partition, mostBytes);
         begunPartition = partition;
+        // A store of a reference costs a barrier of the collector's.
+        if (begun != chunk) {
+            begun = chunk;
+        }
         RecordBytes bytes = record;
-        return (bytes != null ? bytes : firstRecord()).forWriting(chunk.memory, chunk.nextRecord(), mostBytes);
+        return (bytes != null ? bytes : firstRecord()).forWriting(chunk, chunk.nextRecord(), mostBytes);
     }
 
     /**
@@ -78,7 +83,7 @@ public final class ShuffleWriter implements AutoCloseable {
             return;
         }
         long length = bytes.finishWriting();
-        addAndUnlock(chunks.of(rankOf(begunPartition)), begunPartition, length);
+        addAndUnlock(begun, begunPartition, length);
     }
 
     /** Drops the record that was begun or the batch that was reserved. Nothing of it arrives. */
@@ -106,7 +111,7 @@ public final class ShuffleWriter implements AutoCloseable {
             try {
                 // A handler may have pointed the buffer elsewhere during the wait.
                 long from = Objects.checkFromIndexSize(offset + index * recordBytes, recordBytes, batch.capacity());
-                chunk.memory.put(chunk.nextRecord(), batch.byteArray(), batch.addressOffset() + from, recordBytes);
+                chunk.put(chunk.nextRecord(), batch.byteArray(), batch.addressOffset() + from, recordBytes);
             } catch (RuntimeException e) {
                 lock.unlock();
                 throw e;
@@ -144,20 +149,20 @@ public final class ShuffleWriter implements AutoCloseable {
      */
     @Override
     public void close() {
-        boolean begun = lock.isHeldByCurrentThread();
-        if (begun) {
+        boolean drops = lock.isHeldByCurrentThread();
+        if (drops) {
             abandon();
         }
         lock.lock();
         try {
             if (whyClosed == null) {
-                whyClosed = "the writer is closed.";
+                refuseFromNowOn("the writer is closed.");
                 closeChunks();
             }
         } finally {
             lock.unlock();
         }
-        if (begun) {
+        if (drops) {
             throw new IllegalStateException("the writer was closed with a record that had been begun and not"
                     + " committed. That record is dropped; those before it are sent.");
         }
@@ -171,7 +176,7 @@ public final class ShuffleWriter implements AutoCloseable {
             if (whyClosed == null) {
                 chunks.flushAll();
                 exchange.shuffles.run(exchange::endWrites);
-                whyClosed = "this rank has ended its writes.";
+                refuseFromNowOn("this rank has ended its writes.");
             }
         } finally {
             lock.unlock();
@@ -191,6 +196,11 @@ public final class ShuffleWriter implements AutoCloseable {
         }
     }
 
+    private void refuseFromNowOn(String reason) {
+        whyClosed = reason;
+        lock.forgetBias();
+    }
+
     private void closeChunks() {
         try {
             if (exchange.isUsable()) {
@@ -203,7 +213,7 @@ public final class ShuffleWriter implements AutoCloseable {
 
     private void copy(int partition, byte[] base, long address, int length) {
         OutgoingChunk chunk = lockWithRoom(partition, length);
-        chunk.memory.put(chunk.nextRecord(), base, address, length);
+        chunk.put(chunk.nextRecord(), base, address, length);
         addAndUnlock(chunk, partition, length);
     }
 
@@ -249,28 +259,29 @@ public final class ShuffleWriter implements AutoCloseable {
             lock.unlock();
             return null;
         }
-        Span room = (Span) exchange.shuffles.layer.lend(chunk.memory.slice(0, bytes), false, () -> {});
+        Span room = (Span) exchange.shuffles.layer.lend(chunk.slice(0, bytes), false, () -> {});
         begunPartition = partition;
-        reservation = new Reservation(chunk, room);
+        begun = chunk;
+        reservation = room;
         // Closing a slice does nothing, so the loan lasts until the batch ends.
         return room.slice(0, bytes);
     }
 
     private void endReservation(boolean sends) {
-        Reservation ended = Objects.requireNonNull(reservation);
+        Span room = Objects.requireNonNull(reservation);
         exchange.shuffles.runEvenIfFailed(() -> {
-            if (exchange.shuffles.works() && exchange.shuffles.layer.isInUse(ended.room)) {
+            if (exchange.shuffles.works() && exchange.shuffles.layer.isInUse(room)) {
                 throw new IllegalStateException("a request in flight uses the batch. Await it first.");
             }
-            ended.room.close();
+            room.close();
         });
         reservation = null;
         try {
             if (sends) {
-                ended.chunk.holdBatch(begunPartition, ended.room.bytes());
-                chunks.send(ended.chunk);
+                begun.holdBatch(begunPartition, room.bytes());
+                chunks.send(begun);
             } else {
-                chunks.giveBack(ended.chunk);
+                chunks.giveBack(begun);
             }
         } finally {
             lock.unlock();
@@ -279,12 +290,19 @@ public final class ShuffleWriter implements AutoCloseable {
 
     private void lockOpen() {
         exchange.checkCall();
+        if (!lock.tryLockCheaply()) {
+            lockOpenSlowly();
+        }
+    }
+
+    private void lockOpenSlowly() {
         lock.lock();
         String closed = whyClosed;
         if (closed != null) {
             lock.unlock();
             throw new IllegalStateException(closed);
         }
+        lock.keepBias();
     }
 
     private void checkBegun() {

@@ -24,16 +24,33 @@ final class WriterLock {
     /** The program's thread that has let go of the gate to wait for room, in the middle of its call. */
     private volatile @Nullable Thread waiter;
 
+    /** Written under the lock. A thread that reads it late finds another's, or one that has been revoked. */
+    private Gate.Bias bias = Gate.Bias.NOBODY;
+
     WriterLock(OpenShuffles shuffles, boolean mayBias) {
         this.shuffles = shuffles;
         gate = new Gate(mayBias);
     }
 
+    /** Succeeds only between {@link #keepBias} and {@link #forgetBias}. */
+    boolean tryLockCheaply() {
+        return bias.tryEnter();
+    }
+
     void lock() {
-        if (!gate.tryBias()) {
-            lockSlowly(false);
-        }
+        lockSlowly(false);
         checkNobodyWaits();
+    }
+
+    /** Lets the thread that holds the lock take it cheaply from now on, if the gate is biased to it. */
+    void keepBias() {
+        if (waiter == null) {
+            bias = gate.bias();
+        }
+    }
+
+    void forgetBias() {
+        bias = Gate.Bias.NOBODY;
     }
 
     /** For calls that several threads may well make at once. */
@@ -43,11 +60,16 @@ final class WriterLock {
     }
 
     void unlock() {
-        gate.release();
+        Gate.Bias own = bias;
+        if (!own.isInUseByCurrentThread()) {
+            gate.release();
+        } else if (!own.leave()) {
+            gate.runDeferred();
+        }
     }
 
     boolean isHeldByCurrentThread() {
-        return gate.isHeldByCurrentThread();
+        return bias.isInUseByCurrentThread() || gate.isHeldByCurrentThread();
     }
 
     /** Lets handlers in while the calling thread waits. {@link #resume} or {@link #giveUp} must follow. */
@@ -55,13 +77,12 @@ final class WriterLock {
         if (shuffles.caller().depth == 0) {
             waiter = Thread.currentThread();
         }
+        forgetBias();
         gate.release();
     }
 
     void resume() {
-        if (!gate.tryBias()) {
-            lockSlowly(true);
-        }
+        lockSlowly(true);
         giveUp();
     }
 
@@ -75,6 +96,10 @@ final class WriterLock {
     void runBetweenRecords(Runnable task) {
         maintenance.lock();
         try {
+            if (gate.isHeldByCurrentThread()) {
+                // Another thread would have revoked it, which is what makes a cheap unlock look for tasks.
+                forgetBias();
+            }
             gate.defer(task);
         } finally {
             maintenance.unlock();

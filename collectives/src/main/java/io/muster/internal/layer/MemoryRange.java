@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Memory off the heap whose every access is checked against its bounds. It is valid while it is reachable. */
 @SuppressWarnings("ReachabilityFenceUsage") // A raw access cannot throw, so its fence needs no finally block.
-public final class MemoryRange {
+public class MemoryRange {
     public static final MemoryRange EMPTY = new MemoryRange(MemoryRange.class, 0, 0);
 
     private final Object owner;
@@ -20,6 +20,11 @@ public final class MemoryRange {
         this.owner = owner;
         this.address = address;
         this.bytes = bytes;
+    }
+
+    /** For a subclass, whose accesses then take one load less than those through a field. */
+    protected MemoryRange(MemoryRange same) {
+        this(same.owner, same.address, same.bytes);
     }
 
     public static MemoryRange of(NativeBlock block) {
@@ -35,32 +40,32 @@ public final class MemoryRange {
         return new MemoryRange(region, address, bytes);
     }
 
-    public long bytes() {
+    public final long bytes() {
         return bytes;
     }
 
     /** The address of a part. Whoever uses it must keep this range reachable. */
-    public long addressOf(long offset, long length) {
+    public final long addressOf(long offset, long length) {
         return address + Objects.checkFromIndexSize(offset, length, bytes);
     }
 
-    public MemoryRange slice(long offset, long length) {
+    public final MemoryRange slice(long offset, long length) {
         return new MemoryRange(owner, addressOf(offset, length), length);
     }
 
-    public long getLong(long offset) {
+    public final long getLong(long offset) {
         long value = Memory.getLong(addressOf(offset, Long.BYTES));
         Reference.reachabilityFence(this);
         return value;
     }
 
-    public void putLong(long offset, long value) {
+    public final void putLong(long offset, long value) {
         Memory.putLong(addressOf(offset, Long.BYTES), value);
         Reference.reachabilityFence(this);
     }
 
     /** Copies from a location in the terms of {@link Memory}, whose bounds the caller has checked. */
-    public void put(long offset, @Nullable Object fromBase, long from, long length) {
+    public final void put(long offset, @Nullable Object fromBase, long from, long length) {
         Memory.copy(fromBase, from, null, addressOf(offset, length), length);
         Reference.reachabilityFence(this);
     }

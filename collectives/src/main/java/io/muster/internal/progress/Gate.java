@@ -32,28 +32,57 @@ public final class Gate {
     /** About a millisecond, after which the holder is in a long copy or in a user's op. */
     private static final int TRIES_BEFORE_DEFERRING = SPINS + YIELDS + 10;
 
-    /** A thread that lost its bias may still write to it, so each grant is a new object. */
-    private static final class Bias {
-        final @Nullable Thread thread;
-        boolean inside;
-        volatile boolean revoked;
+    /** The right of one thread to enter cheaply. It may still be written to once lost, so each grant is a new object. */
+    public static final class Bias {
+        /** No thread's. */
+        public static final Bias NOBODY = new Bias(null);
+
+        private final @Nullable Thread thread;
+        private boolean inside;
+        private volatile boolean revoked;
 
         /** Guarded by the lock word. */
-        boolean fenced;
+        private boolean fenced;
 
-        Bias(@Nullable Thread thread) {
+        private Bias(@Nullable Thread thread) {
             this.thread = thread;
         }
-    }
 
-    private static final Bias NOBODY = new Bias(null);
+        /** Takes the gate if this is the calling thread's, still holds, and is not in use. */
+        public boolean tryEnter() {
+            if (thread != Thread.currentThread() || inside) {
+                return false;
+            }
+            inside = true;
+            // Keeps the compiler from moving the load ahead of the store. The membarrier in tryLock does so for the
+            // CPU.
+            VarHandle.storeStoreFence();
+            if (revoked) {
+                inside = false;
+                return false;
+            }
+            return true;
+        }
+
+        public boolean isInUseByCurrentThread() {
+            return thread == Thread.currentThread() && inside;
+        }
+
+        /** Lets go of the gate; false if a task may have been deferred, so that {@link #runDeferred} must follow. */
+        public boolean leave() {
+            // Pairs with the acquire fence in tryLock.
+            VarHandle.releaseFence();
+            inside = false;
+            return !revoked;
+        }
+    }
 
     private final boolean mayBias;
     private final AtomicReference<@Nullable Thread> lock = new AtomicReference<>();
     private final AtomicInteger contenders = new AtomicInteger();
     private final Queue<Runnable> deferred = new ConcurrentLinkedQueue<>();
     private volatile boolean hasDeferred;
-    private volatile Bias bias = NOBODY;
+    private volatile Bias bias;
 
     // The rest needs the gate.
     private final Set<Thread> callers = Collections.newSetFromMap(new WeakHashMap<>());
@@ -65,7 +94,7 @@ public final class Gate {
     public Gate(boolean mayBias) {
         this.mayBias = mayBias;
         callers.add(Thread.currentThread());
-        bias = mayBias ? new Bias(Thread.currentThread()) : NOBODY;
+        bias = mayBias ? new Bias(Thread.currentThread()) : Bias.NOBODY;
     }
 
     /** Takes the gate for a call of the program's. */
@@ -77,6 +106,9 @@ public final class Gate {
 
     /** As {@link #enter}, but false at once if any thread holds the gate. */
     public boolean tryEnter() {
+        if (tryBias()) {
+            return true;
+        }
         if (isHeldByCurrentThread() || !tryLock(0)) {
             return false;
         }
@@ -92,14 +124,24 @@ public final class Gate {
     }
 
     public void release() {
-        if (!hasDeferred) {
+        if (hasDeferred) {
+            releaseAfterDeferred();
+        } else {
             unlock();
-            // Whoever deferred a task since may have given up waiting, if this thread lost its CPU in between.
-            if (!hasDeferred || !tryAcquire()) {
-                return;
-            }
+            runDeferred();
         }
-        releaseAfterDeferred();
+    }
+
+    /** Follows letting go: whoever deferred a task meanwhile may have given up waiting. */
+    public void runDeferred() {
+        if (hasDeferred && tryAcquire()) {
+            releaseAfterDeferred();
+        }
+    }
+
+    /** The bias by which the calling thread holds the gate, if any. It saves a caller that keeps it a load or two. */
+    public Bias bias() {
+        return locked ? Bias.NOBODY : bias;
     }
 
     /**
@@ -134,20 +176,8 @@ public final class Gate {
         return tryBias() || tryLock(TRIES_BEFORE_DEFERRING);
     }
 
-    /** Takes the gate if it is biased to the calling thread, and that is not inside. */
-    public boolean tryBias() {
-        Bias own = bias;
-        if (own.thread != Thread.currentThread() || own.inside) {
-            return false;
-        }
-        own.inside = true;
-        // Keeps the compiler from moving the load ahead of the store. The membarrier in tryLock does so for the CPU.
-        VarHandle.storeStoreFence();
-        if (own.revoked) {
-            own.inside = false;
-            return false;
-        }
-        return true;
+    private boolean tryBias() {
+        return bias.tryEnter();
     }
 
     private void enterSlowly() {
@@ -180,8 +210,7 @@ public final class Gate {
     }
 
     public boolean isHeldByCurrentThread() {
-        Bias current = bias;
-        return lock.get() == Thread.currentThread() || (current.thread == Thread.currentThread() && current.inside);
+        return bias.isInUseByCurrentThread() || lock.get() == Thread.currentThread();
     }
 
     private boolean tryLock(int mostTries) {
@@ -207,10 +236,10 @@ public final class Gate {
                     return false;
                 }
             }
-            // Pairs with the release fence in unlock.
+            // Pairs with the release fence in leave.
             VarHandle.acquireFence();
             if (other.thread != null) {
-                bias = NOBODY;
+                bias = Bias.NOBODY;
             }
             entriesInARow = lastCaller == Thread.currentThread() ? entriesInARow : 0;
             locked = true;
@@ -242,9 +271,7 @@ public final class Gate {
             lock.setRelease(null);
         } else {
             // Nobody replaces the bias while its thread is inside.
-            Bias own = bias;
-            VarHandle.releaseFence();
-            own.inside = false;
+            bias.leave();
         }
     }
 
