@@ -14,7 +14,12 @@
 
   <properties>
     <module.name>io.muster.spark</module.name>
-    <test.jvm.extra>${chronicle.jvm.options}</test.jvm.extra>
+    <spark.version>4.3.0</spark.version>
+    <!-- What spark-submit would open for the driver. -->
+    <test.jvm.extra>
+      ${chronicle.jvm.options} --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
+      --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
+    </test.jvm.extra>
   </properties>
 
   <dependencies>
@@ -26,7 +31,14 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-core_2.13</artifactId>
-      <version>4.3.0</version>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- Only Codec.rows needs it at run time. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>
@@ -42,8 +54,56 @@
             <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>
+          <systemPropertyVariables>
+            <expected.spark.version>${spark.version}</expected.spark.version>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Compiles against Spark 4 as always, and runs the tests on Spark 3.5 and Scala 2.12. Needs JDK 17. -->
+    <profile>
+      <id>spark-3.5</id>
+      <properties>
+        <spark3.version>3.5.10</spark3.version>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <!-- Surefire cannot drop the provided scope alone, so this names the groups that stay. Jackson goes
+                   too, because Spark's own comes first on a cluster. -->
+              <classpathDependencyExcludes>
+                <exclude>!io.muster</exclude>
+                <exclude>!net.openhft</exclude>
+                <exclude>!org.agrona</exclude>
+                <exclude>!net.java.dev.jna</exclude>
+                <exclude>!org.jspecify</exclude>
+                <exclude>!org.junit.*</exclude>
+                <exclude>!org.opentest4j</exclude>
+                <exclude>!org.assertj</exclude>
+                <exclude>*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.apache.spark</groupId>
+                  <artifactId>spark-sql_2.12</artifactId>
+                  <version>${spark3.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+              <environmentVariables>
+                <SPARK_SCALA_VERSION>2.12</SPARK_SCALA_VERSION>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <expected.spark.version>${spark3.version}</expected.spark.version>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

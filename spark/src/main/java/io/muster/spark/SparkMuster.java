@@ -11,7 +11,6 @@ import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function0;
 import org.apache.spark.api.java.function.Function2;
-import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 import scala.runtime.AbstractFunction1;
 
@@ -92,7 +91,7 @@ public final class SparkMuster {
         @Override
         public scala.collection.Iterator<R> apply(scala.collection.Iterator<T> partition) {
             try {
-                return CollectionConverters.asScala(task.call(join(), CollectionConverters.asJava(partition)));
+                return ScalaCollections.asScala(task.call(join(), ScalaCollections.asJava(partition)));
             } catch (RuntimeException e) {
                 throw e;
             } catch (Exception e) {

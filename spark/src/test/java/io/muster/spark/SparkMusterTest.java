@@ -61,6 +61,11 @@ class SparkMusterTest {
         assertThat(regions).isEmptyDirectory();
     }
 
+    @Test
+    void runsOnTheSparkThatTheBuildChose() {
+        assertThat(spark.version()).isEqualTo(System.getProperty("expected.spark.version"));
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void repartitionsAsSparkDoes(boolean rendezvous) {
