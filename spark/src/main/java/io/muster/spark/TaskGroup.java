@@ -18,10 +18,11 @@ import org.apache.spark.BarrierTaskContext;
 import org.apache.spark.BarrierTaskInfo;
 import org.apache.spark.TaskContext;
 import org.apache.spark.util.TaskCompletionListener;
+import org.apache.spark.util.TaskFailureListener;
 import org.jspecify.annotations.Nullable;
 
 /** The one join of a barrier task, which lasts until the task ends. */
-final class TaskGroup implements TaskCompletionListener {
+final class TaskGroup implements TaskCompletionListener, TaskFailureListener {
     /** A local property. When true, tasks meet over TCP even if Spark places them all on one host. */
     static final String RENDEZVOUS = "spark.muster.rendezvous";
 
@@ -31,6 +32,7 @@ final class TaskGroup implements TaskCompletionListener {
 
     private final Communicator world;
     private @Nullable Repartition<?, ?> streaming;
+    private @Nullable Throwable failure;
 
     private TaskGroup(Communicator world) {
         this.world = world;
@@ -46,6 +48,7 @@ final class TaskGroup implements TaskCompletionListener {
             group = new TaskGroup(join(task));
             BY_TASK.put(task.taskAttemptId(), group);
             task.addTaskCompletionListener(group);
+            task.addTaskFailureListener(group);
         }
         return group;
     }
@@ -67,11 +70,17 @@ final class TaskGroup implements TaskCompletionListener {
     }
 
     @Override
+    public void onTaskFailure(TaskContext task, Throwable error) {
+        failure = error;
+    }
+
+    @Override
     public void onTaskCompletion(TaskContext task) {
         BY_TASK.remove(task.taskAttemptId());
         try (world) {
             if (task.isFailed() || task.isInterrupted()) {
-                world.abort("its Spark task failed or was cancelled");
+                // Spark reports only the first task to end, which is often a peer, so the peers need the cause.
+                world.abort(failure == null ? "its Spark task was cancelled" : "its Spark task threw " + failure);
             } else if (streaming != null) {
                 // The task wants no more records, but the others still need its own.
                 streaming.runToEnd(false);
