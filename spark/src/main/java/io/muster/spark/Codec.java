@@ -3,9 +3,15 @@ package io.muster.spark;
 import java.io.Serializable;
 import net.openhft.chronicle.bytes.BytesIn;
 import net.openhft.chronicle.bytes.BytesOut;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
-/** Turns keys or values into bytes and back. A value must be able to tell where it ends. */
-public interface Codec<T> extends Serializable {
+/**
+ * Turns keys or values into bytes and back. A value must be able to tell where it ends. Of the built-in codecs, only
+ * {@link #nullable} takes null.
+ */
+public interface Codec<T extends @Nullable Object> extends Serializable {
     /** An upper bound on what {@link #write} writes. */
     long mostBytes(T value);
 
@@ -28,5 +34,20 @@ public interface Codec<T> extends Serializable {
     /** The codec of strings. */
     static Codec<String> strings() {
         return Codecs.OfStrings.INSTANCE;
+    }
+
+    /** A codec that takes null as well as the values of {@code codec}, for one more byte each. */
+    static <T> Codec<@Nullable T> nullable(Codec<T> codec) {
+        return new Codecs.OrNull<>(codec);
+    }
+
+    /**
+     * The codec of rows that have the given schema. Any field, element or map value may be null. This is the only codec
+     * that needs Spark SQL on the class path.
+     *
+     * @throws IllegalArgumentException if the schema has a type that is not supported, such as a user-defined one
+     */
+    static Codec<Row> rows(StructType schema) {
+        return RowCodec.of(schema);
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /** One task's output of a repartition. Asking for a record drives the shuffle, so neither side is held in memory. */
-final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
+final class Repartition<K extends @Nullable Object, V extends @Nullable Object> implements Iterator<Tuple2<K, V>> {
     private static final long SMALLEST_BUDGET = 4 << 20;
     private static final long BUDGET_PER_TASK = 256 << 10;
 
@@ -24,6 +24,7 @@ final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
     private final Partitioner partitioner;
     private final Codec<K> keys;
     private final Codec<V> values;
+    private final boolean keysAreRows;
     private final Shuffle shuffle;
     private final Deque<Tuple2<K, V>> received;
 
@@ -39,6 +40,7 @@ final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
         this.partitioner = partitioner;
         this.keys = keys;
         this.values = values;
+        keysAreRows = (keys instanceof Codecs.OrNull<?> orNull ? orNull.codec() : keys) instanceof RowCodec;
         Deque<Tuple2<K, V>> queue = new ArrayDeque<>();
         received = queue;
         shuffle = Shuffle.open(
@@ -101,19 +103,49 @@ final class Repartition<K, V> implements Iterator<Tuple2<K, V>> {
     }
 
     private boolean tryWrite(K key, V value) {
-        if (partitioner instanceof HashPartitioner && key.getClass().isArray()) {
-            throw new IllegalArgumentException("a HashPartitioner hashes arrays by identity, so equal keys would part."
-                    + " Use a partitioner that hashes their content.");
+        if (partitioner instanceof HashPartitioner && hashesByIdentity(key)) {
+            throw new IllegalArgumentException("a key is or holds an array, which a HashPartitioner hashes by identity,"
+                    + " so equal keys would part. Use a partitioner that hashes their content.");
         }
         int destination = partitioner.getPartition(key);
-        long mostBytes = keys.mostBytes(key) + values.mostBytes(value);
+        long mostBytes = mostBytes(keys, key, "key") + mostBytes(values, value, "value");
         if (!shuffle.hasRoom(destination, mostBytes)) {
             return false;
         }
         BytesOut<?> out = shuffle.begin(destination, mostBytes);
-        keys.write(key, out);
-        values.write(value, out);
+        write(keys, key, "key", out);
+        write(values, value, "value", out);
         shuffle.commit();
         return true;
+    }
+
+    private boolean hashesByIdentity(K key) {
+        return key != null && (key.getClass().isArray() || (keysAreRows && RowCodec.holdsArray(key)));
+    }
+
+    private static <T extends @Nullable Object> long mostBytes(Codec<T> codec, T item, String role) {
+        try {
+            return codec.mostBytes(item);
+        } catch (NullPointerException e) {
+            throw explain(e, item, role);
+        }
+    }
+
+    private static <T extends @Nullable Object> void write(Codec<T> codec, T item, String role, BytesOut<?> out) {
+        try {
+            codec.write(item, out);
+        } catch (NullPointerException e) {
+            throw explain(e, item, role);
+        }
+    }
+
+    /** A program's own codec may take null, so null is refused only once the codec has failed on it. */
+    private static RuntimeException explain(NullPointerException failure, @Nullable Object item, String role) {
+        return item != null
+                ? failure
+                : new IllegalArgumentException(
+                        "a " + role + " is null, and the codec of the " + role + "s cannot write null. "
+                                + Codecs.NULL_REMEDY,
+                        failure);
     }
 }

@@ -11,6 +11,7 @@ import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function0;
 import org.apache.spark.api.java.function.Function2;
+import org.jspecify.annotations.Nullable;
 import scala.reflect.ClassTag;
 import scala.runtime.AbstractFunction1;
 
@@ -45,7 +46,7 @@ public final class SparkMuster {
      *
      * @param partitioner must have as many partitions as the RDD
      */
-    public static <K, V> JavaPairRDD<K, V> repartitionByKey(
+    public static <K extends @Nullable Object, V extends @Nullable Object> JavaPairRDD<K, V> repartitionByKey(
             JavaPairRDD<K, V> pairs, Partitioner partitioner, Codec<K> keys, Codec<V> values) {
         if (partitioner.numPartitions() != pairs.getNumPartitions()) {
             throw new IllegalArgumentException("the partitioner has " + partitioner.numPartitions()

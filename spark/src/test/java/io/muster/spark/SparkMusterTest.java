@@ -4,20 +4,32 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.muster.Op;
+import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import javax.tools.ToolProvider;
+import net.openhft.chronicle.bytes.BytesIn;
+import net.openhft.chronicle.bytes.BytesOut;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -33,6 +45,11 @@ class SparkMusterTest {
     private static final HashPartitioner TWO = new HashPartitioner(2);
     private static final int RECORDS = 200_000;
 
+    private static final String WITHOUT_SQL = Arrays.stream(
+                    System.getProperty("java.class.path").split(File.pathSeparator))
+            .filter(entry -> !entry.matches(".*/spark-(sql|catalyst)[^/]*\\.jar"))
+            .collect(Collectors.joining(File.pathSeparator));
+
     @TempDir
     static Path regions;
 
@@ -43,7 +60,9 @@ class SparkMusterTest {
 
     @BeforeAll
     static void start() throws IOException {
-        String[] javac = {"-proc:none", "-d", exampleClasses.toString(), "../examples/SparkWordCount.java"};
+        String[] javac = {
+            "-proc:none", "-cp", WITHOUT_SQL, "-d", exampleClasses.toString(), "../examples/SparkWordCount.java"
+        };
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, javac))
                 .isZero();
         spark = new JavaSparkContext(
@@ -79,6 +98,90 @@ class SparkMusterTest {
         JavaPairRDD<Long, String> twice = repartition(shift(repartition(pairs())));
 
         assertThat(digests(twice)).isEqualTo(digests(shift(pairs()).partitionBy(TWO)));
+    }
+
+    @Test
+    void nullableCodecsCarryNullKeysAndValues() {
+        JavaPairRDD<Long, String> pairs = spark.parallelizePairs(
+                List.of(new Tuple2<>(1L, null), new Tuple2<>(null, "a"), new Tuple2<>(null, null)), 2);
+        JavaPairRDD<Long, String> moved = SparkMuster.repartitionByKey(
+                pairs, TWO, Codec.nullable(Codec.longs()), Codec.nullable(Codec.strings()));
+
+        assertThat(digests(moved)).isEqualTo(digests(pairs.partitionBy(TWO)));
+    }
+
+    @Test
+    void aNullThatTheCodecCannotWriteNamesTheRemedy() {
+        assertThatThrownBy(() -> repartition(only(null, "a")).count())
+                .hasMessageContainingAll("a key is null", "Codec.nullable");
+        assertThatThrownBy(() -> SparkMuster.repartitionByKey(
+                                only(1L, (Integer) null), TWO, Codec.longs(), new OwnCodec(false))
+                        .count())
+                .hasMessageContainingAll("a value is null", "Codec.nullable");
+    }
+
+    @Test
+    void aProgramsOwnCodecMayTakeNull() {
+        assertThat(SparkMuster.repartitionByKey(only(1L, (Integer) null), TWO, Codec.longs(), new OwnCodec(true))
+                        .collect())
+                .containsExactly(new Tuple2<>(1L, 0));
+    }
+
+    @Test
+    void partitionsMayBeEmpty() {
+        assertThat(repartition(only(0L, "a")).glom().map(List::size).collect()).containsExactly(1, 0);
+        assertThat(repartition(only(0L, "a").filter(pair -> false)).count()).isZero();
+    }
+
+    @Test
+    void aRecordMayBeLongerThanTheBudget() {
+        JavaPairRDD<Long, String> pairs = spark.parallelize(List.of(1L, 0L), 2)
+                .mapToPair(key -> new Tuple2<>(key, ("€\ud83d" + key).repeat(2_000_000)));
+
+        assertThat(digests(repartition(pairs))).isEqualTo(digests(pairs.partitionBy(TWO)));
+    }
+
+    @Test
+    void theRowsOfADataFrameComeBackAsADataFrame() {
+        SparkSession session = SparkSession.builder().getOrCreate();
+        Dataset<Row> table = session.range(0, 100, 1, 2)
+                .selectExpr(
+                        "nullif(id % 5, 0) as key",
+                        "cast(id / 7 as decimal(20, 3)) as amount",
+                        "date_add(date'1582-10-01', int(id)) as day",
+                        "timestamp_micros(-id) as time",
+                        "array(named_struct('text', string(id), 'bytes', binary('ab')), null) as list",
+                        "map('z', array(id, null), 'a', null) as entries");
+        JavaPairRDD<Row, Row> moved = SparkMuster.repartitionByKey(
+                table.javaRDD().keyBy(row -> RowFactory.create(row.get(0))),
+                TWO,
+                Codec.rows(StructType.fromDDL("key bigint")),
+                Codec.rows(table.schema()));
+
+        assertThat(moved.keys()
+                        .glom()
+                        .flatMap(keys -> Set.copyOf(keys).iterator())
+                        .collect())
+                .hasSize(5)
+                .doesNotHaveDuplicates();
+        assertThat(session.createDataFrame(moved.values(), table.schema()).collectAsList())
+                .map(Row::json)
+                .containsExactlyInAnyOrderElementsOf(
+                        table.collectAsList().stream().map(Row::json).toList());
+    }
+
+    @Test
+    void keysThatHashByIdentityAreRefused() {
+        Codec<Row> rows = Codec.nullable(Codec.rows(StructType.fromDDL("a binary")));
+        JavaPairRDD<byte[], Long> arrays = only(new byte[1], 1L);
+        JavaPairRDD<Row, Long> rowsOfArrays = only(RowFactory.create((Object) new byte[1]), 1L);
+
+        assertThatThrownBy(() -> SparkMuster.repartitionByKey(arrays, TWO, Codec.bytes(), Codec.longs())
+                        .count())
+                .hasMessageContaining("hashes by identity");
+        assertThatThrownBy(() -> SparkMuster.repartitionByKey(rowsOfArrays, TWO, rows, Codec.longs())
+                        .count())
+                .hasMessageContaining("hashes by identity");
     }
 
     @Test
@@ -153,6 +256,44 @@ class SparkMusterTest {
         }
     }
 
+    @Test
+    void theExampleNeedsNoSparkSql(@TempDir Path directory) throws Exception {
+        Path text = Files.writeString(directory.resolve("text"), "to be\nto\n");
+        Path output = directory.resolve("output");
+        Process java = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
+                        "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED",
+                        "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                        "--add-opens=java.base/java.util=ALL-UNNAMED",
+                        "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+                        "-Dspark.master=local[2]",
+                        "-Dspark.ui.enabled=false",
+                        "-Dmuster.directory=" + regions,
+                        "-cp",
+                        exampleClasses + File.pathSeparator + WITHOUT_SQL,
+                        "SparkWordCount",
+                        text.toString(),
+                        "2")
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
+        try {
+            assertThat(java.waitFor(3, TimeUnit.MINUTES)).isTrue();
+        } finally {
+            java.destroyForcibly();
+        }
+
+        assertThat(WITHOUT_SQL).contains("spark-core").doesNotContain("spark-sql");
+        assertThat(Files.readString(output)).contains("1 be\n2 to\n");
+    }
+
+    /** Two partitions, of which the first is empty. */
+    private static <K, V> JavaPairRDD<K, V> only(K key, V value) {
+        return spark.parallelizePairs(List.of(new Tuple2<>(key, value)), 2);
+    }
+
     private static JavaPairRDD<Long, String> pairs() {
         return spark.parallelize(List.of(0L, 1L), 2)
                 .flatMapToPair(half -> LongStream.range(half * RECORDS / 2, (half + 1) * RECORDS / 2)
@@ -175,5 +316,22 @@ class SparkMusterTest {
                 .map(records -> records.size() + " "
                         + records.stream().sorted().toList().hashCode())
                 .collect();
+    }
+
+    private record OwnCodec(boolean nullIsZero) implements Codec<Integer> {
+        @Override
+        public long mostBytes(Integer value) {
+            return Integer.BYTES;
+        }
+
+        @Override
+        public void write(Integer value, BytesOut<?> out) {
+            out.writeInt(nullIsZero && value == null ? 0 : value);
+        }
+
+        @Override
+        public Integer read(BytesIn<?> in) {
+            return in.readInt();
+        }
     }
 }
