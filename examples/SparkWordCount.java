@@ -11,7 +11,7 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import scala.Tuple2;
 
-/** Counts words in Spark, with Muster's shuffle between the executors. docs/shuffle.md shows how to submit it. */
+/** Counts words in Spark, with Muster's shuffle between the executors. docs/spark.md shows how to submit it. */
 public final class SparkWordCount {
     private SparkWordCount() {}
 

@@ -1,5 +1,9 @@
 package io.muster.spark;
 
+import org.apache.spark.BarrierTaskContext;
+import org.apache.spark.TaskContext;
+import java.io.ObjectInputStream;
+import java.io.IOException;
 import io.muster.Communicator;
 import io.muster.Op;
 import io.muster.Span;
@@ -27,7 +31,7 @@ public final class SparkMuster {
      * call it. It closes when the task ends, and its waits end when Spark cancels the task.
      */
     public static Communicator join() {
-        return TaskGroup.ofThisTask().world();
+        return TaskGroup.ofThisTask().world(TaskGroup.NO_RDD);
     }
 
     /** Maps each partition in a barrier stage, with the tasks' communicator. */
@@ -37,7 +41,7 @@ public final class SparkMuster {
         ClassTag<R> anyType = ClassTag.apply(Object.class);
         return rdd.rdd()
                 .barrier()
-                .mapPartitions(new BarrierTask<>(task), false, anyType)
+                .mapPartitions(new BarrierTask<>(rdd.id(), task), false, anyType)
                 .toJavaRDD();
     }
 
@@ -83,20 +87,31 @@ public final class SparkMuster {
             implements Serializable {
         private static final long serialVersionUID = 1L;
 
+        private final int inputRdd;
         private final Function2<Communicator, Iterator<T>, Iterator<R>> task;
 
-        BarrierTask(Function2<Communicator, Iterator<T>, Iterator<R>> task) {
+        BarrierTask(int inputRdd, Function2<Communicator, Iterator<T>, Iterator<R>> task) {
+            this.inputRdd = inputRdd;
             this.task = task;
         }
 
         @Override
         public scala.collection.Iterator<R> apply(scala.collection.Iterator<T> partition) {
             try {
-                return ScalaCollections.asScala(task.call(join(), ScalaCollections.asJava(partition)));
+                Communicator world = TaskGroup.ofThisTask().world(inputRdd);
+                return ScalaCollections.asScala(task.call(world, ScalaCollections.asJava(partition)));
             } catch (RuntimeException e) {
                 throw e;
             } catch (Exception e) {
                 throw new IllegalStateException("the task threw " + e, e);
+            }
+        }
+
+        /** This is all of Muster that runs in a task whose partition is cached, and the other tasks must hear of it. */
+        private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+            in.defaultReadObject();
+            if (TaskContext.get() instanceof BarrierTaskContext) {
+                TaskGroup.ofThisTask();
             }
         }
     }

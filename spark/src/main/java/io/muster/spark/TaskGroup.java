@@ -1,5 +1,7 @@
 package io.muster.spark;
 
+import io.muster.Span;
+import io.muster.Op;
 import io.muster.Communicator;
 import io.muster.Muster;
 import java.io.IOException;
@@ -21,21 +23,24 @@ import org.apache.spark.util.TaskCompletionListener;
 import org.apache.spark.util.TaskFailureListener;
 import org.jspecify.annotations.Nullable;
 
-/** The one join of a barrier task, which lasts until the task ends. */
+/** The one join of a barrier task, which lasts until the task ends. A task that has one joins by then. */
 final class TaskGroup implements TaskCompletionListener, TaskFailureListener {
     /** A local property. When true, tasks meet over TCP even if Spark places them all on one host. */
     static final String RENDEZVOUS = "spark.muster.rendezvous";
+
+    static final int NO_RDD = -1;
 
     private static final int SECRET_BYTES = 32;
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final Map<Long, TaskGroup> BY_TASK = new ConcurrentHashMap<>();
 
-    private final Communicator world;
+    private final BarrierTaskContext context;
+    private @Nullable Communicator world;
     private @Nullable Repartition<?, ?> streaming;
     private @Nullable Throwable failure;
 
-    private TaskGroup(Communicator world) {
-        this.world = world;
+    private TaskGroup(BarrierTaskContext context) {
+        this.context = context;
     }
 
     static TaskGroup ofThisTask() {
@@ -45,7 +50,7 @@ final class TaskGroup implements TaskCompletionListener, TaskFailureListener {
         }
         TaskGroup group = BY_TASK.get(task.taskAttemptId());
         if (group == null) {
-            group = new TaskGroup(join(task));
+            group = new TaskGroup(task);
             BY_TASK.put(task.taskAttemptId(), group);
             task.addTaskCompletionListener(group);
             task.addTaskFailureListener(group);
@@ -56,8 +61,14 @@ final class TaskGroup implements TaskCompletionListener, TaskFailureListener {
     /**
      * The tasks' communicator. An earlier repartition of this stage is run to its end first, into memory: a task that
      * waited in a new call would not serve the others that are still in that one.
+     *
+     * @param inputRdd the id of the RDD that the caller maps, or {@link #NO_RDD}
      */
-    Communicator world() {
+    Communicator world(int inputRdd) {
+        if (world == null) {
+            world = join(context);
+            checkAllBeginAt(world, inputRdd);
+        }
         if (streaming != null) {
             streaming.runToEnd(true);
             streaming = null;
@@ -77,14 +88,33 @@ final class TaskGroup implements TaskCompletionListener, TaskFailureListener {
     @Override
     public void onTaskCompletion(TaskContext task) {
         BY_TASK.remove(task.taskAttemptId());
-        try (world) {
-            if (task.isFailed() || task.isInterrupted()) {
+        boolean failed = task.isFailed() || task.isInterrupted();
+        try {
+            if (world != null && failed) {
                 // Spark reports only the first task to end, which is often a peer, so the peers need the cause.
                 world.abort(failure == null ? "its Spark task was cancelled" : "its Spark task threw " + failure);
             } else if (streaming != null) {
                 // The task wants no more records, but the others still need its own.
                 streaming.runToEnd(false);
+            } else if (!failed) {
+                world(NO_RDD);
             }
+        } finally {
+            if (world != null) {
+                world.close();
+            }
+        }
+    }
+
+    /** Tasks that begin with the same Muster call go on to the same others. */
+    private static void checkAllBeginAt(Communicator world, int inputRdd) {
+        int[] extremes = {inputRdd, -inputRdd};
+        world.allreduce(Span.of(extremes), Span.of(extremes), Op.MAX);
+        if (extremes[0] != -extremes[1]) {
+            throw new IllegalStateException("only some tasks are computing Muster's result from RDD "
+                    + (-extremes[1] == NO_RDD ? extremes[0] : -extremes[1])
+                    + ", which takes all of them. This happens when a cached RDD has lost some of its partitions. Call"
+                    + " unpersist(true) on it, and run the job again.");
         }
     }
 

@@ -22,6 +22,7 @@ import javax.tools.ToolProvider;
 import net.openhft.chronicle.bytes.BytesIn;
 import net.openhft.chronicle.bytes.BytesOut;
 import org.apache.spark.HashPartitioner;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -30,6 +31,8 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.storage.BlockManagerMaster;
+import org.apache.spark.storage.RDDBlockId;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -215,6 +218,29 @@ class SparkMusterTest {
         assertThat(new HashMap<>(recordsByAttempt)).isEqualTo(Map.of(1, (long) RECORDS));
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void losingACachedPartitionFailsTheJobAndNamesTheRemedy(boolean rendezvous) throws InterruptedException {
+        spark.setLocalProperty(TaskGroup.RENDEZVOUS, Boolean.toString(rendezvous));
+        JavaPairRDD<Long, String> cached = repartition(pairs()).mapValues(String::strip).cache();
+        List<String> expected = digests(cached);
+        assertThat(digests(cached)).isEqualTo(expected);
+        loseBlock(cached, rendezvous ? 0 : 1);
+
+        assertThatThrownBy(cached::count).hasMessageContainingAll("cached", "unpersist");
+        assertThat(digests(cached.unpersist(true).cache())).isEqualTo(expected);
+    }
+
+    /** One task would run the first repartition while the other ran the second. */
+    @Test
+    void losingACachedPartitionDoesNotMixTwoRepartitions() throws InterruptedException {
+        JavaPairRDD<Long, String> cached = repartition(pairs()).cache();
+        assertThat(cached.count()).isEqualTo(RECORDS);
+        loseBlock(cached, 0);
+
+        assertThatThrownBy(repartition(shift(cached))::count).hasMessageContainingAll("cached", "unpersist");
+    }
+
     @Test
     void twoProcessesAllreduce() {
         List<double[]> vectors = List.of(new double[] {1, 2}, new double[] {10, 20});
@@ -287,6 +313,17 @@ class SparkMusterTest {
 
         assertThat(WITHOUT_SQL).contains("spark-core").doesNotContain("spark-sql");
         assertThat(Files.readString(output)).contains("1 be\n2 to\n");
+    }
+
+    private static void loseBlock(JavaPairRDD<?, ?> cached, int partition) throws InterruptedException {
+        BlockManagerMaster blocks = SparkEnv.get().blockManager().master();
+        RDDBlockId block = new RDDBlockId(cached.id(), partition);
+        assertThat(blocks.contains(block)).isTrue();
+        blocks.removeBlock(block);
+        // The class's timeout is the deadline.
+        while (blocks.contains(block)) {
+            Thread.sleep(10);
+        }
     }
 
     /** Two partitions, of which the first is empty. */
