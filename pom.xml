@@ -22,6 +22,7 @@
     <module>net</module>
     <module>collectives</module>
     <module>shuffle</module>
+    <module>arrow</module>
     <module>spark</module>
     <module>mpi</module>
     <module>lab</module>
@@ -34,16 +35,12 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Classes compiled with -Dquick stay apart, or the next full build would find nothing to check. -->
     <classes.directory>unchecked-classes</classes.directory>
+    <arrow.version>19.0.0</arrow.version>
     <!-- Spark's Scala module for Jackson refuses any other minor version. -->
     <jackson.version>2.21.2</jackson.version>
     <jcstress.version>0.16</jcstress.version>
     <!-- A module that needs more JVM options for its tests sets test.jvm.extra. -->
     <test.jvm.extra/>
-    <chronicle.jvm.options>
-      --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED
-      --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
-      --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED
-    </chronicle.jvm.options>
     <test.excluded.tags>system</test.excluded.tags>
     <!-- Error Prone checks of style alone, which low-level code has good reasons to break. -->
     <errorprone.off>

@@ -17,7 +17,8 @@
     <spark.version>4.3.0</spark.version>
     <!-- What spark-submit would open for the driver. -->
     <test.jvm.extra>
-      ${chronicle.jvm.options} --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
+      --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED
+      --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
       --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
     </test.jvm.extra>
   </properties>

@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>io.muster.tests</module.name>
+    <!-- Arrow's own. -->
+    <test.jvm.extra>--add-opens=java.base/java.nio=ALL-UNNAMED</test.jvm.extra>
     <!-- This module has no jar to publish. -->
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -34,6 +36,18 @@
     <dependency>
       <groupId>org.openjdk.jcstress</groupId>
       <artifactId>jcstress-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.muster</groupId>
+      <artifactId>muster-arrow</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <version>${arrow.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

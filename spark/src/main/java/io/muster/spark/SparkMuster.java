@@ -1,16 +1,16 @@
 package io.muster.spark;
 
-import org.apache.spark.BarrierTaskContext;
-import org.apache.spark.TaskContext;
-import java.io.ObjectInputStream;
-import java.io.IOException;
 import io.muster.Communicator;
 import io.muster.Op;
 import io.muster.Span;
+import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.spark.BarrierTaskContext;
 import org.apache.spark.Partitioner;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function0;

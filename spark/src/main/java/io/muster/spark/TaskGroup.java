@@ -1,9 +1,9 @@
 package io.muster.spark;
 
-import io.muster.Span;
-import io.muster.Op;
 import io.muster.Communicator;
 import io.muster.Muster;
+import io.muster.Op;
+import io.muster.Span;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

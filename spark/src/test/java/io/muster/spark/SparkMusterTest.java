@@ -222,7 +222,8 @@ class SparkMusterTest {
     @ValueSource(booleans = {false, true})
     void losingACachedPartitionFailsTheJobAndNamesTheRemedy(boolean rendezvous) throws InterruptedException {
         spark.setLocalProperty(TaskGroup.RENDEZVOUS, Boolean.toString(rendezvous));
-        JavaPairRDD<Long, String> cached = repartition(pairs()).mapValues(String::strip).cache();
+        JavaPairRDD<Long, String> cached =
+                repartition(pairs()).mapValues(String::strip).cache();
         List<String> expected = digests(cached);
         assertThat(digests(cached)).isEqualTo(expected);
         loseBlock(cached, rendezvous ? 0 : 1);

@@ -39,6 +39,7 @@ class ArchitectureTest {
             "io.muster.internal.net",
             "io.muster",
             "io.muster.shuffle",
+            "io.muster.arrow",
             "io.muster.spark",
             "mpi",
             "io.muster.internal.lab",
@@ -151,7 +152,7 @@ class ArchitectureTest {
     void theLayersOverTheApiMakeNoRawAccess() {
         noClasses()
                 .that()
-                .resideInAnyPackage("io.muster.shuffle..", "io.muster.spark..")
+                .resideInAnyPackage("io.muster.shuffle..", "io.muster.arrow..", "io.muster.spark..")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Memory.class)

@@ -3,9 +3,11 @@ package io.muster.internal.launcher.health;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.muster.internal.shm.status.RankReport;
+import io.muster.internal.shm.status.ShuffleSlot.Counter;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** The status of groups, for programs. Fields may be added within a version, but none changes its meaning. */
@@ -33,11 +35,29 @@ final class StatusJson {
         json.writeStringField("name", group.name);
         json.writeBooleanField("failed", group.failed);
         json.writeStringField("verdict", group.verdict);
+        json.writeArrayFieldStart("shuffles");
+        for (ShuffleRow row : ShuffleRow.of(group)) {
+            write(row, json);
+        }
+        json.writeEndArray();
         json.writeArrayFieldStart("ranks");
         for (GroupStatus.Row row : group.rows) {
             write(row, json);
         }
         json.writeEndArray();
+        json.writeEndObject();
+    }
+
+    private static void write(ShuffleRow row, JsonGenerator json) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("name", row.name());
+        json.writeNumberField("rank", row.rank());
+        json.writeNumberField("first_peer", row.line().firstPeer());
+        json.writeNumberField("last_peer", row.line().lastPeer());
+        for (Counter counter : Counter.values()) {
+            json.writeNumberField(counter.name().toLowerCase(Locale.ROOT), row.get(counter));
+        }
+        json.writeNumberField("budget_bytes", row.budget());
         json.writeEndObject();
     }
 

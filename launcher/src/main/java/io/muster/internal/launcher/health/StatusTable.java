@@ -2,10 +2,13 @@ package io.muster.internal.launcher.health;
 
 import io.muster.internal.health.Diagnosis;
 import io.muster.internal.shm.status.RankReport;
+import io.muster.internal.shm.status.ShuffleSlot;
+import io.muster.internal.shm.status.ShuffleSlot.Counter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -13,6 +16,9 @@ import java.util.stream.IntStream;
 final class StatusTable {
     private static final List<String> TITLES =
             List.of("rank", "pid", "state", "call", "algorithm", "waits for", "waited", "moved", "shared");
+
+    private static final List<String> SHUFFLE_TITLES =
+            List.of("shuffle", "rank", "peer", "sent", "received", "held back", "unread", "kept", "budget");
 
     private StatusTable() {}
 
@@ -33,9 +39,20 @@ final class StatusTable {
     }
 
     private static String section(GroupStatus group) {
-        List<List<String>> lines = new ArrayList<>(List.of(TITLES));
-        group.rows.forEach(row -> lines.add(cells(row)));
-        String format = IntStream.range(0, TITLES.size())
+        List<List<String>> shuffles = ShuffleRow.of(group).stream()
+                .filter(row -> !row.isIdle())
+                .map(StatusTable::cells)
+                .toList();
+        return printable(group.name) + "\n"
+                + table(TITLES, group.rows.stream().map(StatusTable::cells).toList())
+                + (shuffles.isEmpty() ? "" : table(SHUFFLE_TITLES, shuffles))
+                + printable(group.verdict) + "\n";
+    }
+
+    private static String table(List<String> titles, List<List<String>> rows) {
+        List<List<String>> lines = new ArrayList<>(List.of(titles));
+        lines.addAll(rows);
+        String format = IntStream.range(0, titles.size())
                 .map(column -> lines.stream()
                         .mapToInt(cells -> cells.get(column).length())
                         .max()
@@ -43,9 +60,26 @@ final class StatusTable {
                 .mapToObj(width -> "  %-" + width + "s")
                 .collect(Collectors.joining());
         return lines.stream()
-                .map(cells -> String.format(format, cells.toArray()).stripTrailing())
-                .collect(
-                        Collectors.joining("\n", printable(group.name) + "\n", "\n" + printable(group.verdict) + "\n"));
+                .map(cells -> String.format(format, cells.toArray()).stripTrailing() + "\n")
+                .collect(Collectors.joining());
+    }
+
+    private static List<String> cells(ShuffleRow row) {
+        ShuffleSlot.Line line = row.line();
+        return List.of(
+                printable(row.name()),
+                Integer.toString(row.rank()),
+                line.firstPeer() + (line.lastPeer() == line.firstPeer() ? "" : "-" + line.lastPeer()),
+                row.get(Counter.RECORDS_SENT) + " in " + bytes(row.get(Counter.BYTES_SENT)),
+                row.get(Counter.RECORDS_RECEIVED) + " in " + bytes(row.get(Counter.BYTES_RECEIVED)),
+                seconds(TimeUnit.NANOSECONDS.toMillis(row.get(Counter.HELD_BACK_NANOS))),
+                bytes(row.get(Counter.BYTES_UNREAD)),
+                bytes(row.get(Counter.BYTES_KEPT)),
+                bytes(row.budget()));
+    }
+
+    private static String seconds(long millis) {
+        return String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
     }
 
     private static List<String> cells(GroupStatus.Row row) {
@@ -57,9 +91,7 @@ final class StatusTable {
                 printable(row.call()),
                 printable(row.algorithm()),
                 Diagnosis.numbers(row.waitsFor()),
-                row.waitedMillis()
-                        .map(millis -> String.format(Locale.ROOT, "%.1f s", millis / 1000.0))
-                        .orElse(""),
+                row.waitedMillis().map(StatusTable::seconds).orElse(""),
                 report.map(known -> bytes(known.bytesMoved())).orElse(""),
                 report.map(known -> bytes(known.bytesHeld())).orElse(""));
     }

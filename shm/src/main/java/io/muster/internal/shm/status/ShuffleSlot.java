@@ -11,6 +11,7 @@ import java.util.Optional;
  * The last line sums the peers that have none of their own. Readers may see a change half made.
  */
 public final class ShuffleSlot {
+    /** In lower case, the names are fields of the JSON of {@code muster status}. */
     public enum Counter {
         RECORDS_SENT,
         BYTES_SENT,
