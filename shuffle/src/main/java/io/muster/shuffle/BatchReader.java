@@ -25,10 +25,9 @@ final class BatchReader {
             throw new IllegalStateException("the shuffle " + exchange.context.name()
                     + " has a handler, which gets all its records. To take batches, open it without onRecord.");
         }
-        if (!inbox.hasReady() && !waits) {
-            exchange.poll();
-        } else if (!inbox.hasReady()) {
-            exchange.await(() -> inbox.hasReady() || inbox.hasEnded(), inbox::awaits, () -> exchange.describe("take"));
+        if (!inbox.hasReady()) {
+            // A handler may write to this very shuffle, whose room this thread is the one to free.
+            exchange.shuffles.withoutWaitsInHandlers(waits ? this::awaitRecord : exchange::poll);
         }
         IncomingChunk chunk = inbox.ready().peek();
         if (chunk == null) {
@@ -39,6 +38,10 @@ final class BatchReader {
         Span data = (Span) exchange.shuffles.layer.lend(record, true, () -> inbox.closeBatch(chunk));
         inbox.countTaken(record.bytes());
         return new Batch(chunk.source, RecordHeader.partition(header), data, tellSender);
+    }
+
+    private void awaitRecord() {
+        exchange.await(() -> inbox.hasReady() || inbox.hasEnded(), inbox::awaits, () -> exchange.describe("take"));
     }
 
     /** The sender may be waiting for this memory, while no thread of this rank is in a call. */

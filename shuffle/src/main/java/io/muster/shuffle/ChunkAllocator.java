@@ -14,14 +14,10 @@ final class ChunkAllocator {
     /** What one writer holds. */
     static final class Account {
         /** Makes the writer send its open chunks, now or when its record ends. It must run outside the gate. */
-        private final Runnable askToFlush;
+        private Runnable askToFlush = () -> {};
 
         private int openChunks;
         private boolean askedToFlush;
-
-        Account(Runnable askToFlush) {
-            this.askToFlush = askToFlush;
-        }
     }
 
     /** A writer's need of a chunk: for a batch of {@code bytes}, or for records of which the first may be that long. */
@@ -61,6 +57,7 @@ final class ChunkAllocator {
 
     private long unreadBytes;
     private int privateChunksSent;
+    private int privateChunksUnread;
 
     /** Whether the file system had no more pages, and no chunk has been read since. */
     private boolean outOfPages;
@@ -71,7 +68,8 @@ final class ChunkAllocator {
         this.blocks = blocks;
     }
 
-    void addWriter(Account writer) {
+    void addWriter(Account writer, Runnable askToFlush) {
+        writer.askToFlush = askToFlush;
         writers.add(writer);
         resizeChunks();
     }
@@ -89,8 +87,8 @@ final class ChunkAllocator {
         return unreadBytes > 0;
     }
 
-    boolean hasSentPrivateChunks() {
-        return privateChunksSent > 0;
+    boolean hasUnreadPrivateChunks() {
+        return privateChunksUnread > 0;
     }
 
     void beginWait(Need need) {
@@ -186,11 +184,13 @@ final class ChunkAllocator {
             blocks.give(chunk.block);
         } else {
             privateChunksSent++;
+            privateChunksUnread++;
         }
     }
 
     void countRead(OutgoingChunk chunk) {
         unreadBytes -= chunk.heldBytes();
+        privateChunksUnread -= chunk.block == null ? 0 : 1;
         outOfPages = false;
     }
 

@@ -10,12 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gets writers their chunks, and holds them back while the budget is used up. It needs the gate. */
 final class ChunkSupply {
-    /**
-     * A thread in so many handlers must not wait: the chunks that it waits for may be due to a handler that their
-     * reader is in, further out, and cannot run twice.
-     */
-    private static final int DEPTH_THAT_NEVER_WAITS = 2;
-
     private static final int READS_PER_RANK = 2;
 
     private final ShuffleExchange exchange;
@@ -43,26 +37,26 @@ final class ChunkSupply {
     /** Null if there is no room now. It runs no handler. */
     @Nullable
     OutgoingChunk tryTake(Need need) {
-        need.urgent = shuffles.caller().depth > 0;
+        OpenShuffles.Caller caller = shuffles.caller();
+        need.urgent = caller.depth > 0;
         engine.poll();
         OutgoingChunk chunk = tryAllocate(need);
         if (chunk == null && allocator.needsFlush(need)) {
             askWritersToFlush();
             chunk = tryAllocate(need);
         }
+        if (chunk == null && caller.mustNotWait()) {
+            // So the budget is exceeded by no more than what one chunk makes this handler write.
+            Objects.requireNonNull(caller.innermost).pauseWhile(allocator::hasUnreadPrivateChunks);
+            chunk = allocator.allocatePrivate(need);
+        }
         return chunk;
     }
 
     OutgoingChunk take(Need need) {
         OpenShuffles.Caller caller = shuffles.caller();
-        if (caller.depth >= DEPTH_THAT_NEVER_WAITS) {
-            OutgoingChunk chunk = tryTake(need);
-            if (chunk != null) {
-                return chunk;
-            }
-            // So the budget is exceeded by no more than what one chunk makes this handler write.
-            Objects.requireNonNull(caller.innermost).pauseWhile(allocator::hasSentPrivateChunks);
-            return allocator.allocatePrivate(need);
+        if (caller.mustNotWait()) {
+            return Objects.requireNonNull(tryTake(need));
         }
         need.urgent = caller.depth > 0;
         readFirst();
@@ -75,7 +69,7 @@ final class ChunkSupply {
         int turns = READS_PER_RANK * exchange.context.group().size();
         do {
             engine.poll();
-        } while (turns-- > 0 && shuffles.deliver(exchange.delivery, null));
+        } while (turns-- > 0 && shuffles.deliver(exchange.delivery));
     }
 
     private OutgoingChunk awaitRoom(Need need) {

@@ -16,14 +16,12 @@ final class CopyReceiver {
     private record Fetch(IncomingChunk chunk, MessageOperation receive) {}
 
     private final ShuffleContext context;
-    private final Consumer<IncomingChunk> onArrival;
     private final Queue<IncomingChunk> queued = new ArrayDeque<>();
     private final List<Fetch> inFlight = new ArrayList<>();
     private long unreadBytes;
 
-    CopyReceiver(ShuffleContext context, Consumer<IncomingChunk> onArrival) {
+    CopyReceiver(ShuffleContext context) {
         this.context = context;
-        this.onArrival = onArrival;
     }
 
     void add(IncomingChunk chunk) {
@@ -34,7 +32,7 @@ final class CopyReceiver {
         unreadBytes -= chunk.block == null ? 0 : chunk.block.bytes();
     }
 
-    void advance() {
+    void advance(Consumer<IncomingChunk> onArrival) {
         do {
             while (canStart()) {
                 inFlight.add(start(queued.remove()));

@@ -2,7 +2,6 @@ package io.muster.shuffle;
 
 import io.muster.internal.layer.MemoryRange;
 import java.util.function.BooleanSupplier;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Hands one shuffle's records to its handler, a chunk at a time. All but {@link #run} needs the gate. */
@@ -42,24 +41,14 @@ final class Delivery {
         paused = condition;
     }
 
-    /** The oldest chunk that could be delivered now; from one of these ranks of the join, if they are given. */
-    @Nullable
-    IncomingChunk next(@Nullable IntPredicate sources) {
-        if (inbox.ready().isEmpty() || runner != null || failure != null || paused.getAsBoolean()) {
-            return null;
-        }
-        return sources == null
-                ? inbox.ready().peek()
-                : inbox.ready().stream()
-                        .filter(chunk -> sources.test(context.group().worldRankOf(chunk.source)))
-                        .findFirst()
-                        .orElse(null);
+    boolean canBegin() {
+        return inbox.hasReady() && runner == null && failure == null && !paused.getAsBoolean();
     }
 
-    void begin(IncomingChunk chunk) {
-        inbox.ready().remove(chunk);
+    IncomingChunk begin() {
         runner = Thread.currentThread();
         paused = NEVER;
+        return inbox.ready().remove();
     }
 
     /** If it throws, the rest of the chunk is lost, so the shuffle must not go on. */

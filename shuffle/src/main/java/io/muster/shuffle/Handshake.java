@@ -5,7 +5,6 @@ import io.muster.internal.progress.MessageOperation;
 import io.muster.internal.progress.ProgressEngine;
 import io.muster.internal.reduce.Element;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.LongSummaryStatistics;
 import java.util.stream.IntStream;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -45,21 +44,21 @@ final class Handshake {
     }
 
     /**
-     * Waits for all offers. A rank that has made its offer may be writing already, to a handler that expects this
-     * shuffle to be open, so only the chunks of the other ranks are delivered.
+     * Waits for all offers, and serves the other shuffles meanwhile: a rank may have to finish writing to one before it
+     * gets here. A second round, in which no handler runs, keeps each rank from going on until all have stopped
+     * serving. It might write to a handler that expects this shuffle to be open.
      */
     void await(OpenShuffles shuffles, String name) {
-        BitSet members = new BitSet();
-        IntStream.range(0, group.size()).map(group::worldRankOf).forEach(members::set);
+        ShuffleWait wait = new ShuffleWait(group, this::hasEnded, this::awaits, () -> "open of shuffle " + name);
         try {
-            shuffles.await(
-                    new ShuffleWait(group, this::hasEnded, this::awaits, () -> "open of shuffle " + name),
-                    null,
-                    source -> !members.get(source) || awaits(group.rankOf(source)));
-        } catch (RuntimeException e) {
-            // If a handler threw, the other ranks would take this rank's end for open.
-            throw engine.health().failWith(e);
+            shuffles.withoutWaitsInHandlers(() -> shuffles.await(wait, null));
+        } catch (Throwable thrown) {
+            // If a handler threw, the other ranks would wait for the second round.
+            engine.health().failQuietly(thrown);
+            throw thrown;
         }
+        Arrays.setAll(exchanges, rank -> start(exchanges[rank], rank));
+        engine.await(wait);
     }
 
     /** Throws on all ranks or on none. {@code refusal} is why this rank got no pool. */

@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /** The chunks that have been sent to one rank, from their notice until their return. It needs the gate. */
@@ -14,6 +15,7 @@ final class Inbox {
     private final ShuffleContext context;
     private final Runnable onChange;
     private final CopyReceiver copies;
+    private final Consumer<IncomingChunk> onArrival = this::arrive;
     private final List<Source> sources = new ArrayList<>();
     private final Queue<IncomingChunk> ready = new ArrayDeque<>();
 
@@ -39,7 +41,7 @@ final class Inbox {
     Inbox(ShuffleContext context, IntFunction<MemoryRange> pools, Runnable onChange) {
         this.context = context;
         this.onChange = onChange;
-        copies = new CopyReceiver(context, this::arrive);
+        copies = new CopyReceiver(context);
         for (int rank = 0; rank < context.group().size(); rank++) {
             sources.add(new Source(pools.apply(rank)));
         }
@@ -69,7 +71,7 @@ final class Inbox {
                 giveBack(chunk);
             }
         }
-        copies.advance();
+        copies.advance(onArrival);
     }
 
     /** The chunks that can be read, oldest first. Whoever removes one must call {@link #finishReading}. */
@@ -106,7 +108,7 @@ final class Inbox {
             countKept(chunk, 1);
             context.notices().post(chunk.source, Notice.about(Notice.Kind.TAKEN, chunk.notice.id()));
         }
-        copies.advance();
+        copies.advance(onArrival);
         onChange.run();
     }
 

@@ -5,25 +5,41 @@ import io.muster.shuffle.ChunkAllocator.Need;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The chunks that one writer is filling, at most one for each rank. Methods need the writer's lock, but not the gate. */
+/** The chunks that one writer is filling, at most one a rank. Methods need the writer's lock, but not the gate. */
 final class OpenChunks {
     private final ShuffleExchange exchange;
     private final OpenShuffles shuffles;
     private final ChunkSupply supply;
     private final WriterLock lock;
-    private final Account account;
+    private final Account account = new Account();
     private final OutgoingChunk[] byRank;
+    private boolean closed;
 
-    /** It needs the gate. */
-    OpenChunks(ShuffleExchange exchange, WriterLock lock) {
+    /** Guarded by the gate. */
+    private boolean handedOut;
+
+    private OpenChunks(ShuffleExchange exchange, WriterLock lock) {
         this.exchange = exchange;
         this.lock = lock;
         shuffles = exchange.shuffles;
         supply = new ChunkSupply(exchange);
         byRank = new OutgoingChunk[exchange.context.group().size()];
         Arrays.fill(byRank, OutgoingChunk.NONE);
-        account = new Account(() -> lock.runBetweenRecords(this::flushOnRequest));
-        exchange.allocator.addWriter(account);
+    }
+
+    /** It needs the gate. */
+    static OpenChunks open(ShuffleExchange exchange, WriterLock lock) {
+        OpenChunks chunks = new OpenChunks(exchange, lock);
+        exchange.allocator.addWriter(chunks.account, () -> lock.runBetweenRecords(chunks::flushOnRequest));
+        return chunks;
+    }
+
+    /** Until its first use, a writer may be with a thread that the watchdog does not know of. It needs the gate. */
+    void countAsHandedOut(boolean isHandedOut) {
+        if (handedOut != isHandedOut) {
+            handedOut = isHandedOut;
+            exchange.context.engine().countHandedOut(isHandedOut ? 1 : -1);
+        }
     }
 
     OutgoingChunk of(int rank) {
@@ -44,9 +60,12 @@ final class OpenChunks {
             } finally {
                 lock.suspend();
             }
-            chunk = shuffles.call(() -> waits ? supply.take(need) : supply.tryTake(need));
+            chunk = shuffles.call(() -> {
+                countAsHandedOut(false);
+                return waits ? supply.take(need) : supply.tryTake(need);
+            });
             lock.resume();
-        } catch (RuntimeException | Error e) {
+        } catch (Throwable e) {
             lock.giveUp();
             giveBack(chunk);
             throw e;
@@ -78,12 +97,19 @@ final class OpenChunks {
 
     /** Follows the last flush. */
     void close() {
-        shuffles.runEvenIfFailed(() -> exchange.allocator.removeWriter(account));
+        closed = true;
+        shuffles.runEvenIfFailed(() -> {
+            countAsHandedOut(false);
+            exchange.allocator.removeWriter(account);
+        });
     }
 
     /** A handler may have used the writer during the wait, and what it wrote comes first. */
     private OutgoingChunk adopt(OutgoingChunk chunk, boolean batch) {
         try {
+            if (closed) {
+                throw new IllegalStateException("another thread closed the writer while this one waited for room.");
+            }
             shuffles.run(exchange::checkWritable);
             flush(chunk.destination);
         } catch (RuntimeException | Error e) {

@@ -4,7 +4,6 @@ import io.muster.internal.layer.Layer;
 import io.muster.internal.progress.ProgressEngine;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +23,16 @@ final class OpenShuffles {
         Delivery innermost;
 
         long changesAtLastAwait;
+
+        private int callsThatForbidWaits;
+
+        /**
+         * Whether it is in a handler that must not wait for room. Within another handler, the chunks that it would wait
+         * for may be due to one that their reader is in, further out, and that cannot run twice.
+         */
+        boolean mustNotWait() {
+            return depth > 1 || (depth > 0 && callsThatForbidWaits > 0);
+        }
     }
 
     final Layer layer;
@@ -34,6 +43,7 @@ final class OpenShuffles {
     private int opened;
     private int firstServed;
     private long changes;
+    private volatile int handlers;
 
     /** How many handlers have been started, above how many are running. */
     private volatile long handlerActivity;
@@ -99,6 +109,11 @@ final class OpenShuffles {
         return (int) mark != 0 || handlerActivity != mark;
     }
 
+    /** It needs no gate. */
+    boolean hasHandlersBeside(@Nullable Delivery own) {
+        return handlers > (own == null ? 0 : 1);
+    }
+
     String nextName() {
         return Integer.toString(++opened);
     }
@@ -109,6 +124,7 @@ final class OpenShuffles {
             engine.countHandedOut(1);
         } else {
             deliveries.add(delivery);
+            handlers = deliveries.size();
         }
     }
 
@@ -117,6 +133,7 @@ final class OpenShuffles {
             engine.countHandedOut(-1);
         } else {
             deliveries.remove(delivery);
+            handlers = deliveries.size();
         }
     }
 
@@ -129,28 +146,36 @@ final class OpenShuffles {
         return changes;
     }
 
-    /**
-     * Waits, and delivers chunks meanwhile: those of the waiting shuffle first, and only those from {@code sources} if
-     * that is given.
-     */
-    void await(ShuffleWait wait, @Nullable Delivery own, @Nullable IntPredicate sources) {
+    /** For a call that the readers of what a handler writes may be waiting for. */
+    void withoutWaitsInHandlers(Runnable call) {
+        Caller caller = caller();
+        caller.callsThatForbidWaits++;
+        try {
+            call.run();
+        } finally {
+            caller.callsThatForbidWaits--;
+        }
+    }
+
+    /** Waits, and delivers chunks meanwhile: those of the waiting shuffle first. */
+    void await(ShuffleWait wait, @Nullable Delivery own) {
         while (!wait.isDone()) {
-            if (deliverOne(own, sources)) {
+            if (deliverOne(own)) {
                 engine.poll();
             } else {
-                engine.await(wait.orUntil(() -> hasDelivery(sources)));
+                engine.await(wait.orUntil(this::hasDelivery));
             }
         }
     }
 
     /** Delivers one chunk: of this shuffle, or else of the others in turn. False if there is none. */
-    boolean deliverOne(@Nullable Delivery own, @Nullable IntPredicate sources) {
-        if (deliver(own, sources)) {
+    boolean deliverOne(@Nullable Delivery own) {
+        if (deliver(own)) {
             return true;
         }
         for (int left = deliveries.size(); left > 0; left--) {
             firstServed = (firstServed + 1) % deliveries.size();
-            if (deliver(deliveries.get(firstServed), sources)) {
+            if (deliver(deliveries.get(firstServed))) {
                 return true;
             }
         }
@@ -158,14 +183,13 @@ final class OpenShuffles {
     }
 
     /** Delivers one chunk, and lets go of the gate meanwhile; false if there is none. */
-    boolean deliver(@Nullable Delivery delivery, @Nullable IntPredicate sources) {
-        IncomingChunk chunk = delivery == null ? null : delivery.next(sources);
-        if (delivery == null || chunk == null) {
+    boolean deliver(@Nullable Delivery delivery) {
+        if (delivery == null || !delivery.canBegin()) {
             return false;
         }
         Caller caller = caller();
         Delivery outer = caller.innermost;
-        delivery.begin(chunk);
+        IncomingChunk chunk = delivery.begin();
         caller.innermost = delivery;
         caller.depth++;
         countHandlers(ONE_START + 1);
@@ -184,9 +208,9 @@ final class OpenShuffles {
         return true;
     }
 
-    private boolean hasDelivery(@Nullable IntPredicate sources) {
+    private boolean hasDelivery() {
         for (int index = 0; index < deliveries.size(); index++) {
-            if (deliveries.get(index).next(sources) != null) {
+            if (deliveries.get(index).canBegin()) {
                 return true;
             }
         }

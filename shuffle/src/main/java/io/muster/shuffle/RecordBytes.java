@@ -133,6 +133,7 @@ final class RecordBytes extends VanillaBytes<Void> {
     }
 
     @Override
+    @SuppressWarnings("deprecation") // The setting still decides how a whole number is written.
     public void append(boolean negative, long mantissa, int exponent) {
         if (writeRemaining() >= ROOM_FOR_ANY_NUMBER) {
             super.append(negative, mantissa, exponent);

@@ -40,7 +40,7 @@ public final class Shuffle implements AutoCloseable {
     Shuffle(ShuffleExchange exchange) {
         this.exchange = exchange;
         shuffles = exchange.shuffles;
-        own = shuffles.call(() -> new ShuffleWriter(exchange));
+        own = shuffles.call(() -> new ShuffleWriter(exchange, false));
         batches = new BatchReader(exchange);
         poll = exchange::poll;
     }
@@ -78,7 +78,7 @@ public final class Shuffle implements AutoCloseable {
         exchange.checkCall();
         return shuffles.call(() -> {
             exchange.checkWritable();
-            return new ShuffleWriter(exchange);
+            return new ShuffleWriter(exchange, true);
         });
     }
 

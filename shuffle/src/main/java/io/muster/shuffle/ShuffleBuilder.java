@@ -66,7 +66,8 @@ public final class ShuffleBuilder {
             // Outside the gate, since it loads many classes.
             ChronicleSetup.ensureDone();
         }
-        return new Shuffle(shuffles.call(() -> connect(layer.openChannel(), shuffles, budget)));
+        return new Shuffle(shuffles.call(
+                () -> connect(layer.openChannel(), shuffles, budget).start()));
     }
 
     private ShuffleExchange connect(CommState channel, OpenShuffles shuffles, ShuffleBudget budget) {

@@ -32,9 +32,9 @@ final class ShuffleExchange implements Pollable {
     private final CommState channel;
     private final ShufflePool pool;
     private final ObjIntConsumer<Notice> listener = this::onNotice;
-    private final ShuffleWait stream;
     private final BitSet closedRanks = new BitSet();
 
+    private @Nullable ShuffleWait stream;
     private boolean writesEnded;
     private boolean finished;
     private volatile boolean closed;
@@ -54,10 +54,14 @@ final class ShuffleExchange implements Pollable {
         allocator = new ChunkAllocator(context.budget(), pool, context.blocks());
         outbox = new Outbox(context, allocator);
         inbox = new Inbox(context, pools, shuffles::countChange);
-        stream = new ShuffleWait(context.group(), this::isFinished, this::needsToFinish, () -> describe("poll"));
         delivery = handler == null ? null : new Delivery(context, inbox, handler);
+    }
+
+    /** From now on the join's polls move its chunks, and its shuffles' waits run its handler. */
+    ShuffleExchange start() {
         shuffles.add(delivery);
         engine.schedule(this);
+        return this;
     }
 
     @Override
@@ -135,8 +139,11 @@ final class ShuffleExchange implements Pollable {
         if (isFinished()) {
             return false;
         }
+        if (stream == null) {
+            stream = new ShuffleWait(context.group(), this::isFinished, this::needsToFinish, () -> describe("poll"));
+        }
         long before = shuffles.changes();
-        return engine.test(stream) || shuffles.deliverOne(delivery, null) || shuffles.changes() != before;
+        return engine.test(stream) || shuffles.deliverOne(delivery) || shuffles.changes() != before;
     }
 
     /** Waits until something has happened since this thread's last such wait, in any shuffle. */
@@ -148,7 +155,7 @@ final class ShuffleExchange implements Pollable {
                     () -> shuffles.changes() != seen || isFinished() || (delivery == null && inbox.hasReady()),
                     this::needsToFinish,
                     () -> describe("await"));
-            shuffles.deliverOne(delivery, null);
+            shuffles.deliverOne(delivery);
         }
         caller.changesAtLastAwait = shuffles.changes();
     }
@@ -161,8 +168,7 @@ final class ShuffleExchange implements Pollable {
     void await(BooleanSupplier isOver, IntPredicate needs, Supplier<String> description) {
         shuffles.await(
                 new ShuffleWait(context.group(), () -> isOver.getAsBoolean() || !isUsable(), needs, description),
-                delivery,
-                null);
+                delivery);
         if (!isOver.getAsBoolean()) {
             checkUsable();
         }
@@ -216,7 +222,6 @@ final class ShuffleExchange implements Pollable {
                         () -> ranks().noneMatch(needs),
                         needs,
                         () -> describe("close") + (outbox.isEmpty() ? "" : " (" + outbox.describeHolders() + ")")),
-                null,
                 null);
     }
 

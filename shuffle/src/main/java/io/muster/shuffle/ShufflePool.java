@@ -7,8 +7,8 @@ import io.muster.internal.shm.heap.FreeRanges;
 import io.muster.internal.shm.heap.SharedHeap;
 
 /**
- * The shared memory that one rank writes its chunks in. Best fit keeps them near the front, so they stay warm, and pages
- * are reserved only as far as chunks have reached. It needs the gate.
+ * The shared memory that one rank writes its chunks in. Best fit keeps them near the front, so they stay warm, and
+ * pages are reserved only as far as chunks have reached. It needs the gate.
  */
 final class ShufflePool {
     private static final long RESERVATION_STEP = 256 << 10;

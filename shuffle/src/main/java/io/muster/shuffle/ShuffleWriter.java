@@ -1,7 +1,9 @@
 package io.muster.shuffle;
 
 import io.muster.Span;
+import io.muster.internal.layer.MemoryRange;
 import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 import net.openhft.chronicle.bytes.BytesOut;
 import org.agrona.BufferUtil;
@@ -35,14 +37,15 @@ public final class ShuffleWriter implements AutoCloseable {
     private @Nullable Span reservation;
 
     /** It needs the gate. */
-    ShuffleWriter(ShuffleExchange exchange) {
+    ShuffleWriter(ShuffleExchange exchange, boolean handedOut) {
         this.exchange = exchange;
         ranks = exchange.context.group().size();
         partitions = exchange.context.partitions();
         lock = new WriterLock(
                 exchange.shuffles,
                 exchange.context.engine().health().doorbells().hasMembarrier());
-        chunks = new OpenChunks(exchange, lock);
+        chunks = OpenChunks.open(exchange, lock);
+        chunks.countAsHandedOut(handedOut);
     }
 
     /**
@@ -50,7 +53,8 @@ public final class ShuffleWriter implements AutoCloseable {
      * thread. It may wait.
      */
     public BytesOut<?> begin(int partition, long mostBytes) {
-        OutgoingChunk chunk = lockWithRoom(partition, mostBytes);
+        OutgoingChunk open = lockForRecord(partition, mostBytes);
+        OutgoingChunk chunk = open.fits(mostBytes) ? open : awaitChunk(partition, mostBytes);
         begunPartition = partition;
         // A store of a reference costs a barrier of the collector's.
         if (begun != chunk) {
@@ -100,34 +104,26 @@ public final class ShuffleWriter implements AutoCloseable {
     /** Writes part of an array as one record. It may wait. */
     public void write(int partition, byte[] bytes, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, bytes.length);
-        copy(partition, bytes, BufferUtil.ARRAY_BASE_OFFSET + offset, length);
+        copy(partition, bytes, BufferUtil.ARRAY_BASE_OFFSET + offset, length, 1, true);
     }
 
     /** Writes {@code records} records of one length, which lie back to back in an Agrona buffer. It may wait. */
     public void writeBatch(int partition, DirectBuffer batch, int offset, int recordBytes, int records) {
         Objects.checkFromIndexSize(offset, (long) recordBytes * records, records < 0 ? -1 : batch.capacity());
-        for (int index = 0; index < records; index++) {
-            OutgoingChunk chunk = lockWithRoom(partition, recordBytes);
-            try {
-                // A handler may have pointed the buffer elsewhere during the wait.
-                long from = Objects.checkFromIndexSize(offset + index * recordBytes, recordBytes, batch.capacity());
-                chunk.put(chunk.nextRecord(), batch.byteArray(), batch.addressOffset() + from, recordBytes);
-            } catch (RuntimeException e) {
-                lock.unlock();
-                throw e;
-            } finally {
-                Reference.reachabilityFence(batch);
-            }
-            addAndUnlock(chunk, partition, recordBytes);
+        // A handler may point the buffer elsewhere meanwhile.
+        ByteBuffer owner = batch.byteBuffer();
+        try {
+            copy(partition, batch.byteArray(), batch.addressOffset() + offset, recordBytes, records, true);
+        } finally {
+            Reference.reachabilityFence(owner);
+            Reference.reachabilityFence(batch);
         }
     }
 
     /** Whether such a record can now be begun or written without waiting. */
     public boolean hasRoom(int partition, long mostBytes) {
-        checkRecord(partition, mostBytes);
-        lockOpen();
-        int rank = rankOf(partition);
-        boolean hasRoom = chunks.of(rank).fits(mostBytes) || chunks.replace(rank, mostBytes, false, false) != null;
+        boolean hasRoom = lockForRecord(partition, mostBytes).fits(mostBytes)
+                || chunks.replace(rankOf(partition), mostBytes, false, false) != null;
         lock.unlock();
         return hasRoom;
     }
@@ -211,18 +207,34 @@ public final class ShuffleWriter implements AutoCloseable {
         }
     }
 
-    private void copy(int partition, byte[] base, long address, int length) {
-        OutgoingChunk chunk = lockWithRoom(partition, length);
-        chunk.put(chunk.nextRecord(), base, address, length);
-        addAndUnlock(chunk, partition, length);
+    /** {@code shared} tells whether the source is the program's, which another shuffle's handler may reuse. */
+    private void copy(int partition, byte @Nullable [] base, long address, int length, int records, boolean shared) {
+        for (int index = 0; index < records; index++) {
+            long from = address + (long) index * length;
+            OutgoingChunk chunk = lockForRecord(partition, length);
+            if (!chunk.fits(length)) {
+                if (shared && exchange.shuffles.hasHandlersBeside(exchange.delivery)) {
+                    lock.unlock();
+                    byte[] rest = MemoryRange.toArray(base, from, (records - index) * length);
+                    copy(partition, rest, BufferUtil.ARRAY_BASE_OFFSET, length, records - index, false);
+                    return;
+                }
+                chunk = awaitChunk(partition, length);
+            }
+            chunk.put(chunk.nextRecord(), base, from, length);
+            addAndUnlock(chunk, partition, length);
+        }
     }
 
-    private OutgoingChunk lockWithRoom(int partition, long length) {
+    /** Returns the open chunk of the partition's rank. */
+    private OutgoingChunk lockForRecord(int partition, long length) {
         checkRecord(partition, length);
         lockOpen();
-        int rank = rankOf(partition);
-        OutgoingChunk chunk = chunks.of(rank);
-        return chunk.fits(length) ? chunk : Objects.requireNonNull(chunks.replace(rank, length, false, true));
+        return chunks.of(rankOf(partition));
+    }
+
+    private OutgoingChunk awaitChunk(int partition, long length) {
+        return Objects.requireNonNull(chunks.replace(rankOf(partition), length, false, true));
     }
 
     private void addAndUnlock(OutgoingChunk chunk, int partition, long length) {

@@ -40,6 +40,13 @@ public class MemoryRange {
         return new MemoryRange(region, address, bytes);
     }
 
+    /** A copy of a location in the terms of {@link Memory}, whose bounds the caller has checked. */
+    public static byte[] toArray(@Nullable Object base, long address, int length) {
+        byte[] copy = new byte[length];
+        Memory.copy(base, address, copy, Memory.arrayStart(byte[].class), length);
+        return copy;
+    }
+
     public final long bytes() {
         return bytes;
     }

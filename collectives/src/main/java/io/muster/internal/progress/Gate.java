@@ -32,7 +32,7 @@ public final class Gate {
     /** About a millisecond, after which the holder is in a long copy or in a user's op. */
     private static final int TRIES_BEFORE_DEFERRING = SPINS + YIELDS + 10;
 
-    /** The right of one thread to enter cheaply. It may still be written to once lost, so each grant is a new object. */
+    /** One thread's right to enter cheaply. It may still be written to once lost, so each grant is a new object. */
     public static final class Bias {
         /** No thread's. */
         public static final Bias NOBODY = new Bias(null);
@@ -128,13 +128,13 @@ public final class Gate {
             releaseAfterDeferred();
         } else {
             unlock();
-            runDeferred();
         }
+        runDeferred();
     }
 
     /** Follows letting go: whoever deferred a task meanwhile may have given up waiting. */
     public void runDeferred() {
-        if (hasDeferred && tryAcquire()) {
+        while (hasDeferred && tryAcquire()) {
             releaseAfterDeferred();
         }
     }
@@ -151,8 +151,8 @@ public final class Gate {
     public void defer(Runnable task) {
         deferred.add(task);
         hasDeferred = true;
-        if (!isHeldByCurrentThread() && tryAcquire()) {
-            releaseAfterDeferred();
+        if (!isHeldByCurrentThread()) {
+            runDeferred();
         }
     }
 

@@ -28,7 +28,7 @@ public final class Memory {
 
     /** Fails with the remedy if this JVM denies raw access. Call it before any other method. */
     public static void requireAccess() {
-        Module agrona = UnsafeApi.class.getModule();
+        Module agrona = AgronaCheck.moduleOfUnsafeApi();
         if (!Object.class.getModule().isOpen("jdk.internal.misc", agrona)
                 && !Object.class.getModule().isExported("jdk.internal.misc", agrona)) {
             throw new OsException("Muster needs raw memory access. Start the JVM with"
