@@ -171,7 +171,7 @@ final class SqlFormats {
         SqlFormat<Object[]> format = sequence(ScalaCollections::seqOf, elements);
         List<SqlFormat<?>> formats = new ArrayList<>();
         formats.add(format.from(scala.collection.Seq.class, SqlFormats::elementsOfSeq));
-        formats.add(format.from(Collection.class, Collection::toArray));
+        formats.add(format.from(Collection.class, SqlFormats::elementsOfCollection));
         ARRAY_CLASSES.forEach(type -> formats.add(format.from(type, SqlFormats::elementsOfArray)));
         return formats;
     }
@@ -205,6 +205,10 @@ final class SqlFormats {
                     Arrays.setAll(values, index -> cycle[index % cycle.length].read(in));
                     return collect.apply(values);
                 });
+    }
+
+    private static Object[] elementsOfCollection(Collection<?> items) {
+        return items.toArray();
     }
 
     private static Object[] elementsOfSeq(scala.collection.Seq<?> seq) {
