@@ -9,6 +9,7 @@ import io.muster.Op;
 import io.muster.PeerFailedException;
 import io.muster.Span;
 import io.muster.spi.Collective;
+import io.muster.tests.shuffle.ShuffleTrial;
 import io.muster.tests.support.Trial;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -108,16 +109,24 @@ public final class Embedded {
         world = group.join();
     }
 
-    /** Beside this thread's trials, one thread makes others and one makes calls on spans that a fourth closes. */
+    /** Beside this thread's trials, others make more, make calls on spans that are being closed, and shuffle. */
     private void trialsOnThreads(long seed, long times) {
         Random random = new Random(seed);
         Random othersRandom = new Random(seed + 1);
+        Random shuffleSeeds = new Random(seed + 2);
         try (Communicator second = world.dup();
-                Communicator third = world.dup()) {
+                Communicator third = world.dup();
+                Communicator fourth = world.dup()) {
             ClosingUnderCalls closing = new ClosingUnderCalls(third, seed, threads);
             List<CompletableFuture<Void>> others = List.of(
                     CompletableFuture.runAsync(() -> repeat(second, times, () -> trial(second, othersRandom)), threads),
-                    CompletableFuture.runAsync(() -> repeat(third, times, closing::call), threads));
+                    CompletableFuture.runAsync(() -> repeat(third, times, closing::call), threads),
+                    CompletableFuture.runAsync(
+                            () -> repeat(
+                                    fourth,
+                                    times,
+                                    () -> ShuffleTrial.run(fourth, threads, shuffleSeeds.nextLong(), 200)),
+                            threads));
             others.forEach(other -> other.exceptionally(this::abortUnlessFailed));
             try {
                 repeat(world, times, () -> trial(world, random));
