@@ -78,8 +78,12 @@ class SparkMusterTest {
     }
 
     @AfterEach
-    void nothingIsLeft() {
+    void nothingIsLeft() throws InterruptedException {
         spark.setLocalProperty(TaskGroup.RENDEZVOUS, null);
+        // A job fails with its first task, while the other may still be closing.
+        for (int look = 0; look < 3000 && regions.toFile().list().length > 0; look++) {
+            Thread.sleep(10);
+        }
         assertThat(regions).isEmptyDirectory();
     }
 
