@@ -9,6 +9,7 @@ import net.openhft.chronicle.bytes.VanillaBytes;
 import net.openhft.chronicle.bytes.internal.NoBytesStore;
 import net.openhft.chronicle.bytes.render.DecimalAppender;
 import net.openhft.chronicle.core.UnsafeMemory;
+import org.agrona.BufferUtil;
 
 /**
  * Chronicle Bytes over one record at a time. Its store is exactly that record, so no position or limit that a program
@@ -88,6 +89,28 @@ final class RecordBytes extends VanillaBytes<Void> {
     @Override
     public float readFloat() {
         return Float.intBitsToFloat(readInt());
+    }
+
+    @Override
+    public int read(byte[] bytes) {
+        long at = readPosition;
+        if (bytes.length == 0 || !canRead(at, bytes.length)) {
+            return super.read(bytes);
+        }
+        memory.get(memory.offsetOf(address + at), bytes);
+        readPosition = at + bytes.length;
+        return bytes.length;
+    }
+
+    @Override
+    public Bytes<Void> write(byte[] bytes) {
+        long at = writePosition();
+        if (bytes.length == 0 || !canWrite(at, bytes.length)) {
+            return super.write(bytes);
+        }
+        memory.put(memory.offsetOf(address + at), bytes, BufferUtil.ARRAY_BASE_OFFSET, bytes.length);
+        uncheckedWritePosition(at + bytes.length);
+        return this;
     }
 
     @Override

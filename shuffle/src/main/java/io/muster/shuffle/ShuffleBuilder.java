@@ -82,8 +82,8 @@ public final class ShuffleBuilder {
         }
         String shownName = name != null ? name : shuffles.nextName();
         long reference = pool == null ? Notice.NOT_SHARED : pool.reference();
-        Handshake handshake =
-                new Handshake(session.engine(), channel.group(), name, partitions, budgetBytes, reference);
+        ShuffleHandshake handshake =
+                new ShuffleHandshake(session.engine(), channel.group(), name, partitions, budgetBytes, reference);
         try {
             handshake.await(shuffles, shownName);
             handshake.check(shownName, refusal);

@@ -100,6 +100,18 @@ class RecordBytesTest {
         assertThatThrownBy(() -> in.readLong(17)).isInstanceOf(BufferUnderflowException.class);
     }
 
+    @Test
+    void anArrayIsFilledAsFarAsTheRecordGoes() {
+        record.forWriting(memory, START, 100).write(new byte[] {1, 2, 3, 4, 5});
+        BytesIn<?> in = record.forReading(memory, START, record.finishWriting());
+        byte[] part = new byte[3];
+
+        assertThat(in.read(part)).isEqualTo(3);
+        assertThat(part).containsExactly(1, 2, 3);
+        assertThat(in.read(part)).isEqualTo(2);
+        assertThat(part).containsExactly(4, 5, 3);
+    }
+
     private static byte[] chroniclesOwn(Consumer<BytesOut<?>> write) {
         Bytes<?> bytes = Bytes.allocateElasticOnHeap();
         write.accept(bytes);

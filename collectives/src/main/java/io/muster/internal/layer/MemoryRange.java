@@ -5,6 +5,7 @@ import io.muster.internal.os.NativeBlock;
 import io.muster.internal.shm.Region;
 import java.lang.ref.Reference;
 import java.util.Objects;
+import org.agrona.BufferUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Memory off the heap whose every access is checked against its bounds. It is valid while it is reachable. */
@@ -56,6 +57,10 @@ public class MemoryRange {
         return address + Objects.checkFromIndexSize(offset, length, bytes);
     }
 
+    public final long offsetOf(long inside) {
+        return inside - address;
+    }
+
     public final MemoryRange slice(long offset, long length) {
         return new MemoryRange(owner, addressOf(offset, length), length);
     }
@@ -68,6 +73,12 @@ public class MemoryRange {
 
     public final void putLong(long offset, long value) {
         Memory.putLong(addressOf(offset, Long.BYTES), value);
+        Reference.reachabilityFence(this);
+    }
+
+    /** Fills an array. */
+    public final void get(long offset, byte[] to) {
+        Memory.copy(null, addressOf(offset, to.length), to, BufferUtil.ARRAY_BASE_OFFSET, to.length);
         Reference.reachabilityFence(this);
     }
 

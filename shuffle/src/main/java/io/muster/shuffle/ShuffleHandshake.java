@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * How a shuffle opens: each rank tells every other what it asks for, and where its pool lies. Unlike a collective, it
  * serves the other shuffles while it waits. It needs the gate.
  */
-final class Handshake {
+final class ShuffleHandshake {
     private static final int TAG = 2;
 
     // The words of an offer.
@@ -31,7 +31,8 @@ final class Handshake {
     private final MessageOperation[] exchanges;
 
     /** {@code name} is null unless the program gave one, and {@code pool} may be {@link Notice#NOT_SHARED}. */
-    Handshake(ProgressEngine engine, RankGroup group, @Nullable String name, int partitions, long budget, long pool) {
+    ShuffleHandshake(
+            ProgressEngine engine, RankGroup group, @Nullable String name, int partitions, long budget, long pool) {
         this.engine = engine;
         this.group = group;
         own.putLong(NAME, name == null ? Long.MIN_VALUE : name.hashCode());
