@@ -50,21 +50,21 @@ final class Kernels {
         ByteBuffer results = result.asByteBuffer();
         int pairBytes = value.bytes() + Integer.BYTES;
         for (int at = 0; at < results.capacity(); at += pairBytes) {
-            int order = sign * compare(value, lefts, rights, at);
+            int order = compare(value, sign, lefts, rights, at);
             int index = at + value.bytes();
             boolean leftWins = order > 0 || (order == 0 && lefts.getInt(index) < rights.getInt(index));
             results.put(at, leftWins ? lefts : rights, at, pairBytes);
         }
     }
 
-    /** Adding zero makes the two zeros equal. */
-    private static int compare(Type value, ByteBuffer left, ByteBuffer right, int at) {
+    /** Positive if the left value wins. NaN always does, and adding zero makes the two zeros equal. */
+    private static int compare(Type value, int sign, ByteBuffer left, ByteBuffer right, int at) {
         return switch (value) {
-            case SHORT -> Short.compare(left.getShort(at), right.getShort(at));
-            case INT -> Integer.compare(left.getInt(at), right.getInt(at));
-            case LONG -> Long.compare(left.getLong(at), right.getLong(at));
-            case FLOAT -> Float.compare(left.getFloat(at) + 0f, right.getFloat(at) + 0f);
-            default -> Double.compare(left.getDouble(at) + 0d, right.getDouble(at) + 0d);
+            case SHORT -> sign * Short.compare(left.getShort(at), right.getShort(at));
+            case INT -> sign * Integer.compare(left.getInt(at), right.getInt(at));
+            case LONG -> sign * Long.compare(left.getLong(at), right.getLong(at));
+            case FLOAT -> Float.compare(sign * left.getFloat(at) + 0f, sign * right.getFloat(at) + 0f);
+            default -> Double.compare(sign * left.getDouble(at) + 0d, sign * right.getDouble(at) + 0d);
         };
     }
 

@@ -41,10 +41,12 @@ public final class Op {
     /** Bitwise exclusive or, of integers. */
     public static final Op BXOR = new Op(Operator.BXOR);
 
-    /** Of (value, index) pairs of numbers, the one with the least value; among equals, with the least index. */
+    /**
+     * Of (value, index) pairs of numbers, the one with NaN or else the least value; among equals, with the least index.
+     */
     public static final Op MINLOC = new Op(Operator.MINLOC);
 
-    /** Of (value, index) pairs of numbers, the one with the greatest value; among equals, with the least index. */
+    /** As {@link #MINLOC}, for NaN or else the greatest value. */
     public static final Op MAXLOC = new Op(Operator.MAXLOC);
 
     final Operator operator;

@@ -1,6 +1,9 @@
 package io.muster.internal.reduce;
 
-/** {@code left[i] = left[i] op right[i]}, spelt out per type and op because only such loops are vectorised. */
+/**
+ * {@code out[i] = left[i] op right[i]}, spelt out per type and op. The compiler vectorises only loops over arrays, and
+ * only if all have the same index.
+ */
 final class ArrayLoops {
     private ArrayLoops() {}
 
@@ -16,149 +19,149 @@ final class ArrayLoops {
         };
     }
 
-    /** Combines two arrays from {@link #newArray}. The bitwise ops exist for bytes only. */
-    static void combine(Operator operator, Element element, Object left, Object right, int count) {
+    /** The arrays have the type of {@link #newArray}, and need not differ. The bitwise ops exist for bytes only. */
+    static void combine(Operator operator, Element element, Object left, Object right, Object out, int from, int to) {
         switch (element) {
-            case BOOLEAN, BYTE -> combine(operator, (byte[]) left, (byte[]) right, count);
-            case CHAR -> combine(operator, (char[]) left, (char[]) right, count);
-            case SHORT -> combine(operator, (short[]) left, (short[]) right, count);
-            case INT -> combine(operator, (int[]) left, (int[]) right, count);
-            case LONG -> combine(operator, (long[]) left, (long[]) right, count);
-            case FLOAT -> combine(operator, (float[]) left, (float[]) right, count);
-            case DOUBLE -> combine(operator, (double[]) left, (double[]) right, count);
+            case BOOLEAN, BYTE -> combine(operator, (byte[]) left, (byte[]) right, (byte[]) out, from, to);
+            case CHAR -> combine(operator, (char[]) left, (char[]) right, (char[]) out, from, to);
+            case SHORT -> combine(operator, (short[]) left, (short[]) right, (short[]) out, from, to);
+            case INT -> combine(operator, (int[]) left, (int[]) right, (int[]) out, from, to);
+            case LONG -> combine(operator, (long[]) left, (long[]) right, (long[]) out, from, to);
+            case FLOAT -> combine(operator, (float[]) left, (float[]) right, (float[]) out, from, to);
+            case DOUBLE -> combine(operator, (double[]) left, (double[]) right, (double[]) out, from, to);
         }
     }
 
-    private static void combine(Operator operator, byte[] left, byte[] right, int count) {
+    private static void combine(Operator operator, byte[] left, byte[] right, byte[] out, int from, int to) {
         switch (operator) {
             case SUM -> {
-                for (int i = 0; i < count; i++) left[i] = (byte) (left[i] + right[i]);
+                for (int i = from; i < to; i++) out[i] = (byte) (left[i] + right[i]);
             }
             case PROD -> {
-                for (int i = 0; i < count; i++) left[i] = (byte) (left[i] * right[i]);
+                for (int i = from; i < to; i++) out[i] = (byte) (left[i] * right[i]);
             }
             case MIN -> {
-                for (int i = 0; i < count; i++) left[i] = (byte) Math.min(left[i], right[i]);
+                for (int i = from; i < to; i++) out[i] = (byte) Math.min(left[i], right[i]);
             }
             case MAX -> {
-                for (int i = 0; i < count; i++) left[i] = (byte) Math.max(left[i], right[i]);
+                for (int i = from; i < to; i++) out[i] = (byte) Math.max(left[i], right[i]);
             }
             case BAND -> {
-                for (int i = 0; i < count; i++) left[i] = (byte) (left[i] & right[i]);
+                for (int i = from; i < to; i++) out[i] = (byte) (left[i] & right[i]);
             }
             case BOR -> {
-                for (int i = 0; i < count; i++) left[i] = (byte) (left[i] | right[i]);
+                for (int i = from; i < to; i++) out[i] = (byte) (left[i] | right[i]);
             }
             case BXOR -> {
-                for (int i = 0; i < count; i++) left[i] = (byte) (left[i] ^ right[i]);
+                for (int i = from; i < to; i++) out[i] = (byte) (left[i] ^ right[i]);
             }
             default -> throw new AssertionError(operator);
         }
     }
 
-    private static void combine(Operator operator, char[] left, char[] right, int count) {
+    private static void combine(Operator operator, char[] left, char[] right, char[] out, int from, int to) {
         switch (operator) {
             case SUM -> {
-                for (int i = 0; i < count; i++) left[i] = (char) (left[i] + right[i]);
+                for (int i = from; i < to; i++) out[i] = (char) (left[i] + right[i]);
             }
             case PROD -> {
-                for (int i = 0; i < count; i++) left[i] = (char) (left[i] * right[i]);
+                for (int i = from; i < to; i++) out[i] = (char) (left[i] * right[i]);
             }
             case MIN -> {
-                for (int i = 0; i < count; i++) left[i] = (char) Math.min(left[i], right[i]);
+                for (int i = from; i < to; i++) out[i] = (char) Math.min(left[i], right[i]);
             }
             case MAX -> {
-                for (int i = 0; i < count; i++) left[i] = (char) Math.max(left[i], right[i]);
+                for (int i = from; i < to; i++) out[i] = (char) Math.max(left[i], right[i]);
             }
             default -> throw new AssertionError(operator);
         }
     }
 
-    private static void combine(Operator operator, short[] left, short[] right, int count) {
+    private static void combine(Operator operator, short[] left, short[] right, short[] out, int from, int to) {
         switch (operator) {
             case SUM -> {
-                for (int i = 0; i < count; i++) left[i] = (short) (left[i] + right[i]);
+                for (int i = from; i < to; i++) out[i] = (short) (left[i] + right[i]);
             }
             case PROD -> {
-                for (int i = 0; i < count; i++) left[i] = (short) (left[i] * right[i]);
+                for (int i = from; i < to; i++) out[i] = (short) (left[i] * right[i]);
             }
             case MIN -> {
-                for (int i = 0; i < count; i++) left[i] = (short) Math.min(left[i], right[i]);
+                for (int i = from; i < to; i++) out[i] = (short) Math.min(left[i], right[i]);
             }
             case MAX -> {
-                for (int i = 0; i < count; i++) left[i] = (short) Math.max(left[i], right[i]);
+                for (int i = from; i < to; i++) out[i] = (short) Math.max(left[i], right[i]);
             }
             default -> throw new AssertionError(operator);
         }
     }
 
-    private static void combine(Operator operator, int[] left, int[] right, int count) {
+    private static void combine(Operator operator, int[] left, int[] right, int[] out, int from, int to) {
         switch (operator) {
             case SUM -> {
-                for (int i = 0; i < count; i++) left[i] = left[i] + right[i];
+                for (int i = from; i < to; i++) out[i] = left[i] + right[i];
             }
             case PROD -> {
-                for (int i = 0; i < count; i++) left[i] = left[i] * right[i];
+                for (int i = from; i < to; i++) out[i] = left[i] * right[i];
             }
             case MIN -> {
-                for (int i = 0; i < count; i++) left[i] = Math.min(left[i], right[i]);
+                for (int i = from; i < to; i++) out[i] = Math.min(left[i], right[i]);
             }
             case MAX -> {
-                for (int i = 0; i < count; i++) left[i] = Math.max(left[i], right[i]);
+                for (int i = from; i < to; i++) out[i] = Math.max(left[i], right[i]);
             }
             default -> throw new AssertionError(operator);
         }
     }
 
-    private static void combine(Operator operator, long[] left, long[] right, int count) {
+    private static void combine(Operator operator, long[] left, long[] right, long[] out, int from, int to) {
         switch (operator) {
             case SUM -> {
-                for (int i = 0; i < count; i++) left[i] = left[i] + right[i];
+                for (int i = from; i < to; i++) out[i] = left[i] + right[i];
             }
             case PROD -> {
-                for (int i = 0; i < count; i++) left[i] = left[i] * right[i];
+                for (int i = from; i < to; i++) out[i] = left[i] * right[i];
             }
             case MIN -> {
-                for (int i = 0; i < count; i++) left[i] = Math.min(left[i], right[i]);
+                for (int i = from; i < to; i++) out[i] = Math.min(left[i], right[i]);
             }
             case MAX -> {
-                for (int i = 0; i < count; i++) left[i] = Math.max(left[i], right[i]);
+                for (int i = from; i < to; i++) out[i] = Math.max(left[i], right[i]);
             }
             default -> throw new AssertionError(operator);
         }
     }
 
-    private static void combine(Operator operator, float[] left, float[] right, int count) {
+    private static void combine(Operator operator, float[] left, float[] right, float[] out, int from, int to) {
         switch (operator) {
             case SUM -> {
-                for (int i = 0; i < count; i++) left[i] = left[i] + right[i];
+                for (int i = from; i < to; i++) out[i] = left[i] + right[i];
             }
             case PROD -> {
-                for (int i = 0; i < count; i++) left[i] = left[i] * right[i];
+                for (int i = from; i < to; i++) out[i] = left[i] * right[i];
             }
             case MIN -> {
-                for (int i = 0; i < count; i++) left[i] = Math.min(left[i], right[i]);
+                for (int i = from; i < to; i++) out[i] = Math.min(left[i], right[i]);
             }
             case MAX -> {
-                for (int i = 0; i < count; i++) left[i] = Math.max(left[i], right[i]);
+                for (int i = from; i < to; i++) out[i] = Math.max(left[i], right[i]);
             }
             default -> throw new AssertionError(operator);
         }
     }
 
-    private static void combine(Operator operator, double[] left, double[] right, int count) {
+    private static void combine(Operator operator, double[] left, double[] right, double[] out, int from, int to) {
         switch (operator) {
             case SUM -> {
-                for (int i = 0; i < count; i++) left[i] = left[i] + right[i];
+                for (int i = from; i < to; i++) out[i] = left[i] + right[i];
             }
             case PROD -> {
-                for (int i = 0; i < count; i++) left[i] = left[i] * right[i];
+                for (int i = from; i < to; i++) out[i] = left[i] * right[i];
             }
             case MIN -> {
-                for (int i = 0; i < count; i++) left[i] = Math.min(left[i], right[i]);
+                for (int i = from; i < to; i++) out[i] = Math.min(left[i], right[i]);
             }
             case MAX -> {
-                for (int i = 0; i < count; i++) left[i] = Math.max(left[i], right[i]);
+                for (int i = from; i < to; i++) out[i] = Math.max(left[i], right[i]);
             }
             default -> throw new AssertionError(operator);
         }

@@ -26,7 +26,13 @@ final class Scalars {
         }
     }
 
-    /** A total order, NaN included, so that the ops built on it are commutative. */
+    static boolean isNaN(Element element, long value) {
+        return element == Element.FLOAT
+                ? Float.isNaN(Float.intBitsToFloat((int) value))
+                : element == Element.DOUBLE && Double.isNaN(Double.longBitsToDouble(value));
+    }
+
+    /** A total order, with NaN last, so that the ops built on it are commutative. */
     static int compare(Element element, long left, long right) {
         return switch (element) {
             case FLOAT -> Float.compare(Float.intBitsToFloat((int) left), Float.intBitsToFloat((int) right));

@@ -3,7 +3,7 @@ package io.muster.internal.reduce;
 import io.muster.internal.os.Memory;
 import org.jspecify.annotations.Nullable;
 
-/** Combines through arrays that stay in the first-level cache: the compiler vectorises array loops, not raw ones. */
+/** Brings the operands into arrays with one index, for {@link ArrayLoops}, a first-level cache's share at a time. */
 final class StagedKernel extends Reduction {
     private static final int STAGE_BYTES = 4096;
 
@@ -32,12 +32,37 @@ final class StagedKernel extends Reduction {
             @Nullable Object targetBase,
             long target,
             long bytes) {
+        Object out = lanesAt(target, targetBase, target);
+        Object first = lanesAt(target, leftBase, left);
+        Object second = lanesAt(target, rightBase, right);
         for (long done = 0; done < bytes; done += STAGE_BYTES) {
             int step = (int) Math.min(STAGE_BYTES, bytes - done);
-            Memory.copy(leftBase, left + done, leftStage, start, step);
-            Memory.copy(rightBase, right + done, rightStage, start, step);
-            ArrayLoops.combine(operator(), lane, leftStage, rightStage, step >> laneShift);
-            Memory.copy(leftStage, start, targetBase, target + done, step);
+            // The target itself can be the stage of one operand, unless it holds the other.
+            if (out != null && first != null && second != null) {
+                loop(first, second, out, target + done, step);
+            } else if (out != null && first != null && first != out) {
+                Memory.copy(rightBase, right + done, out, target + done, step);
+                loop(first, out, out, target + done, step);
+            } else if (out != null && second != null && second != out) {
+                Memory.copy(leftBase, left + done, out, target + done, step);
+                loop(out, second, out, target + done, step);
+            } else {
+                Memory.copy(leftBase, left + done, leftStage, start, step);
+                Memory.copy(rightBase, right + done, rightStage, start, step);
+                loop(leftStage, rightStage, leftStage, start, step);
+                Memory.copy(leftStage, start, targetBase, target + done, step);
+            }
         }
+    }
+
+    /** The base, if it is an array of lanes in which the operand starts at the wanted address; otherwise null. */
+    private @Nullable Object lanesAt(long wanted, @Nullable Object base, long address) {
+        boolean whole = ((address - start) & (lane.bytes() - 1)) == 0;
+        return base != null && base.getClass() == leftStage.getClass() && address == wanted && whole ? base : null;
+    }
+
+    private void loop(Object left, Object right, Object out, long address, int bytes) {
+        int from = (int) ((address - start) >> laneShift);
+        ArrayLoops.combine(operator(), lane, left, right, out, from, from + (bytes >> laneShift));
     }
 }

@@ -110,6 +110,13 @@ final class DatatypeChecks {
         world.allReduce(pair, 1, MPI.INT2, MPI.MINLOC);
         assertThat(pair).containsExactly(1 - size, size - 1);
 
+        ByteBuffer located = MPI.newByteBuffer(MPI.doubleInt.getExtent());
+        MPI.doubleInt.getData(located).putValue(rank == size - 1 ? Double.NaN : rank);
+        MPI.doubleInt.getData(located).putIndex(rank);
+        world.allReduce(located, 1, MPI.DOUBLE_INT, MPI.MINLOC);
+        assertThat(MPI.doubleInt.getData(located).getValue()).isNaN();
+        assertThat(MPI.doubleInt.getData(located).getIndex()).isEqualTo(size - 1);
+
         double[] imaginaryUnit = {0, 1};
         world.allReduce(imaginaryUnit, 1, MPI.DOUBLE_COMPLEX, MPI.PROD);
         assertThat(Math.round(DoubleComplex.get(imaginaryUnit).getReal()))
