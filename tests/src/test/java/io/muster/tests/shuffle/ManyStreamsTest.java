@@ -60,6 +60,8 @@ class ManyStreamsTest {
             Counter seen = new Counter();
             try (Shuffle shuffle = Shuffle.open(world, BUDGET, seen)) {
                 shuffle.write(1 - world.rank(), ROW, 0, ROW.length);
+                // A write may run the handler, so no record leaves until both have written.
+                world.barrier();
                 shuffle.flush();
                 for (int call = 0; call < 100; call++) {
                     assertThat(world.allreduce(seen.records, Op.SUM)).isZero();
