@@ -23,7 +23,7 @@ final class TcpLink implements Link {
     }
 
     @Override
-    public int largestPayload() {
+    public int largestPayload(long messageBytes) {
         return FORMAT.maxBytes();
     }
 

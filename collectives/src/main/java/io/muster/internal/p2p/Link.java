@@ -8,8 +8,8 @@ public interface Link {
     /** The longest message worth sending before the receiver has asked for it. */
     int EAGER_BYTES = 64 << 10;
 
-    /** The most payload that one frame carries. */
-    int largestPayload();
+    /** The most payload that one frame of such a message carries. */
+    int largestPayload(long messageBytes);
 
     /** Takes a whole frame, or none of it. The data may be reused on return. */
     boolean trySend(Header header, IoVec data, long from, int length);

@@ -21,7 +21,7 @@ public final class PipeLink implements Link {
 
     /** Writes an eager message of one frame, if it is that short and there is room. */
     boolean trySendWhole(long context, int tag, long check, @Nullable Object base, long address, long bytes) {
-        long header = bytes <= writer.largestPayload() ? writer.claim((int) bytes) : 0;
+        long header = bytes <= writer.largestPayload(bytes) ? writer.claim((int) bytes) : 0;
         if (header != 0) {
             writer.write(0, base, address, bytes);
             Header.write(null, header, Header.EAGER, tag, context, check, bytes);
@@ -46,8 +46,8 @@ public final class PipeLink implements Link {
     }
 
     @Override
-    public int largestPayload() {
-        return writer.largestPayload();
+    public int largestPayload(long messageBytes) {
+        return writer.largestPayload(messageBytes);
     }
 
     @Override

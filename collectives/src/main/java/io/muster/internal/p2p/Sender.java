@@ -133,7 +133,7 @@ final class Sender {
         header.context = message.context;
         header.check = message.check;
         header.size = header.kind == Header.GRANTED ? message.offer : message.size;
-        int length = offersFirst ? 0 : (int) Math.min(link.largestPayload(), message.size - message.moved);
+        int length = offersFirst ? 0 : (int) Math.min(link.largestPayload(message.size), message.size - message.moved);
         if (!write(link, message.data, message.moved, length)) {
             return;
         }

@@ -30,7 +30,7 @@ class PipeTest {
             int refusals = 0;
             for (int turn = 0; turn < 20_000; turn++) {
                 if (random.nextInt(100) < (turn / 1000 % 2 == 0 ? 70 : 30)) {
-                    byte[] payload = new byte[random.nextInt(random.nextBoolean() ? 40 : writer.largestPayload() + 1)];
+                    byte[] payload = new byte[random.nextInt(random.nextBoolean() ? 40 : writer.largestPayload(0) + 1)];
                     random.nextBytes(payload);
                     if (trySend(writer, payload)) {
                         inFlight.add(payload);

@@ -18,7 +18,12 @@ public abstract sealed class Pipe {
 
     private static final int PAYLOAD_OFFSET = Long.BYTES + HEADER_BYTES;
     private static final int FRAMES_IN_FLIGHT = 4;
-    private static final int LARGEST_FRAME = 16 << 10;
+
+    /** A longer message is cut into frames of at least this size, so that its reader can start early. */
+    private static final int SMALLEST_CUT = 16 << 10;
+
+    /** What a commit clears ahead at most. Stores leave a core in order, so more would hold up what follows. */
+    private static final int COMMIT_CLEAR_BYTES = 512;
 
     final long address;
     final int capacity;
@@ -62,11 +67,13 @@ public abstract sealed class Pipe {
 
         public Writer(Region region, Doorbells doorbells, int peer) {
             super(region.addressOfPipeTo(peer), region, doorbells, peer);
-            largestPayload = Math.min(LARGEST_FRAME, capacity / FRAMES_IN_FLIGHT) - Memory.CACHE_LINE;
+            largestPayload = capacity / FRAMES_IN_FLIGHT - Memory.CACHE_LINE;
         }
 
-        public int largestPayload() {
-            return largestPayload;
+        /** The most payload that one frame of such a message carries. */
+        public int largestPayload(long messageBytes) {
+            long share = (messageBytes / FRAMES_IN_FLIGHT) & -Memory.CACHE_LINE;
+            return (int) Math.min(largestPayload, Math.max(SMALLEST_CUT, share));
         }
 
         /** Returns where to write the header of a frame with so much payload, or 0 if there is no room. */
@@ -100,7 +107,7 @@ public abstract sealed class Pipe {
             Memory.putLongRelease(at(frame), bytes + 1L);
             position = next;
             doorbells.ring(peer);
-            clearUpTo(next + Math.min(next - frame, Layout.EAGER_BYTES) + Memory.CACHE_LINE);
+            clearUpTo(next + Math.min(next - frame, COMMIT_CLEAR_BYTES) + Memory.CACHE_LINE);
         }
 
         /** Clears a few more lines, for a rank that must wait anyway: as many in all as its last run of frames took. */
