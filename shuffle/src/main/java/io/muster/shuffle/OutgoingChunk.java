@@ -9,7 +9,7 @@ final class OutgoingChunk extends MemoryRange {
     /** Nothing fits in it. */
     static final OutgoingChunk NONE = new OutgoingChunk(0, MemoryRange.EMPTY, Notice.NOT_SHARED, null, 0);
 
-    private static final int CLAIM_BYTES = 8 << 10;
+    private static final int CLAIM_BYTES = 2 << 10;
 
     /** A chunk that is flushed after a record or two has no use for more lines. */
     private static final int FIRST_CLAIM_AT = 512;
