@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import mpi.Datatype;
 import mpi.DoubleComplex;
+import mpi.DoubleInt;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -111,11 +112,12 @@ final class DatatypeChecks {
         assertThat(pair).containsExactly(1 - size, size - 1);
 
         ByteBuffer located = MPI.newByteBuffer(MPI.doubleInt.getExtent());
-        MPI.doubleInt.getData(located).putValue(rank == size - 1 ? Double.NaN : rank);
-        MPI.doubleInt.getData(located).putIndex(rank);
+        DoubleInt.Data least = MPI.doubleInt.getData(located);
+        least.putValue(rank == size - 1 ? Double.NaN : rank);
+        least.putIndex(rank);
         world.allReduce(located, 1, MPI.DOUBLE_INT, MPI.MINLOC);
-        assertThat(MPI.doubleInt.getData(located).getValue()).isNaN();
-        assertThat(MPI.doubleInt.getData(located).getIndex()).isEqualTo(size - 1);
+        assertThat(least.getValue()).isNaN();
+        assertThat(least.getIndex()).isEqualTo(size - 1);
 
         double[] imaginaryUnit = {0, 1};
         world.allReduce(imaginaryUnit, 1, MPI.DOUBLE_COMPLEX, MPI.PROD);
