@@ -12,12 +12,14 @@ import io.muster.internal.os.OsException;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.select.Selection;
 import io.muster.internal.settings.Settings;
+import io.muster.internal.shm.CacheBypass;
 import io.muster.internal.shm.Region;
 import io.muster.internal.shm.status.Doorbells;
 import io.muster.internal.shm.status.StatusFile;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -83,7 +85,7 @@ public final class Join {
             int[] local = bootstrap.awaitEntered(status);
             List<RankInfo> infos = RankInfo.in(status, local);
 
-            region = Region.open(status.regionPath(), local, status.rank(), heapBytes(local.length));
+            region = Region.open(status.regionPath(), local, status.rank(), heapBytes(local.length), bypassMode());
             status.markLive();
             Topology topology = NodeLayout.of(bootstrap.awaitMapped(status, local), settings);
             region.unlink();
@@ -124,6 +126,10 @@ public final class Join {
         return e instanceof RuntimeException unchecked
                 ? unchecked
                 : new OsException("cannot open a socket: " + e.getMessage() + ". Check ulimit -n and the network.");
+    }
+
+    private CacheBypass.Mode bypassMode() {
+        return CacheBypass.Mode.valueOf(settings.get(Settings.CACHE_BYPASS).toUpperCase(Locale.ROOT));
     }
 
     private long heapBytes(int localRanks) {

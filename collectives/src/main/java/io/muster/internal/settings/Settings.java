@@ -86,6 +86,13 @@ public final class Settings {
             Values.oneOf("caller", "background"),
             "What moves started calls on: the caller, inside calls, or a background thread as well.");
 
+    public static final Setting<String> CACHE_BYPASS = local(
+            "cache-bypass",
+            "auto",
+            Values.oneOf("auto", "always", "never"),
+            "Whether long blocks are written past the caches, which is faster between distant cores: auto, always or"
+                    + " never.");
+
     public static final Setting<Duration> LONGEST_SLEEP = local(
             "longest-sleep",
             "10ms",

@@ -54,6 +54,8 @@ final class Libc {
 
     static native int munmap(long address, long length);
 
+    static native int mprotect(long address, long length, int protection);
+
     static native int madvise(long address, long length, int advice);
 
     static native long calloc(long count, long size);

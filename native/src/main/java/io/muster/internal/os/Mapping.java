@@ -6,6 +6,7 @@ import java.nio.file.Path;
 /** A file mapped for reading and writing. Its addresses are valid while it is reachable, even after close. */
 public final class Mapping implements AutoCloseable {
     private static final int READ_WRITE = 0x1 | 0x2;
+    private static final int READ_EXECUTE = 0x1 | 0x4;
     private static final int MAP_SHARED = 0x1;
     private static final int MAP_PRIVATE = 0x2;
     private static final int MAP_FIXED = 0x10;
@@ -32,6 +33,16 @@ public final class Mapping implements AutoCloseable {
         this.address = start;
         this.bytes = bytes;
         this.reclaimer = Reclaimer.register(() -> Libc.munmap(start, bytes));
+    }
+
+    /** The address of an executable copy of some machine code, which lasts as long as the process; 0 if refused. */
+    static long ofCode(byte[] code) {
+        long start = Libc.mmap(0, code.length, READ_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (start == MAP_FAILED) {
+            return 0;
+        }
+        Memory.copy(code, Memory.arrayStart(byte[].class), null, start, code.length);
+        return Libc.mprotect(start, code.length, READ_EXECUTE) == 0 ? start : 0;
     }
 
     public long address() {

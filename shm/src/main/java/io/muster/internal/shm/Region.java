@@ -1,6 +1,7 @@
 package io.muster.internal.shm;
 
 import io.muster.internal.os.Mapping;
+import io.muster.internal.os.NonTemporalCopy;
 import io.muster.internal.os.SharedFile;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -14,8 +15,11 @@ public final class Region implements AutoCloseable {
     private final int member;
     private final long heapsOffset;
     private final long heapBytes;
+    private final CacheBypass.Mode bypassMode;
+    private @Nullable NonTemporalCopy nonTemporalCopy;
 
-    private Region(SharedFile file, int[] ranks, int rank, long heapBytes) {
+    private Region(SharedFile file, int[] ranks, int rank, long heapBytes, CacheBypass.Mode bypassMode) {
+        this.bypassMode = bypassMode;
         this.file = file;
         this.ranks = ranks.clone();
         this.heapBytes = heapBytes;
@@ -28,10 +32,10 @@ public final class Region implements AutoCloseable {
     }
 
     /** Maps the region and reserves this rank's part. Others' parts may be touched once they have done the same. */
-    public static Region open(Path path, int[] ranks, int rank, long heapBytes) {
+    public static Region open(Path path, int[] ranks, int rank, long heapBytes, CacheBypass.Mode bypassMode) {
         SharedFile file = SharedFile.create(path);
         try {
-            return new Region(file, ranks, rank, Layout.alignToPage(heapBytes));
+            return new Region(file, ranks, rank, Layout.alignToPage(heapBytes), bypassMode);
         } catch (RuntimeException e) {
             file.close();
             throw e;
@@ -82,6 +86,19 @@ public final class Region implements AutoCloseable {
 
     public long addressOfPipeFrom(int rank) {
         return addressOf(Layout.pipeOffset(ranks.length, memberOf(rank), member));
+    }
+
+    /** For the writer of a ring of this size. */
+    public CacheBypass newCacheBypass(int ringBytes) {
+        return new CacheBypass(this, bypassMode, ringBytes);
+    }
+
+    /** One serves all rings, whose writers hold the join's gate. It is made late, so that short jobs start sooner. */
+    NonTemporalCopy nonTemporalCopy() {
+        if (nonTemporalCopy == null) {
+            nonTemporalCopy = new NonTemporalCopy();
+        }
+        return nonTemporalCopy;
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
+import io.muster.internal.os.NonTemporalCopy;
 import io.muster.internal.shm.board.BoardCollectives;
 import io.muster.internal.shm.board.Mismatch;
 import io.muster.internal.shm.board.Reducer;
@@ -23,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Steps all members on one thread in a seeded order, so that some run many calls ahead of others. */
 @Timeout(120)
@@ -55,9 +56,9 @@ class BoardTest {
     Path directory;
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 7, 8})
-    void everyPatternDeliversItsBytesHoweverMembersInterleave(int size) {
-        try (LocalGroup group = new LocalGroup(directory, size)) {
+    @CsvSource({"1, NEVER", "2, NEVER", "3, NEVER", "7, NEVER", "8, NEVER", "2, ALWAYS", "3, ALWAYS"})
+    void everyPatternDeliversItsBytesHoweverMembersInterleave(int size, CacheBypass.Mode mode) {
+        try (LocalGroup group = new LocalGroup(directory, size, mode)) {
             List<Member> members = IntStream.range(0, size)
                     .mapToObj(rank -> new Member(group, rank))
                     .collect(Collectors.toCollection(ArrayList::new));
@@ -75,6 +76,8 @@ class BoardTest {
                             .isBetween(1L, CALLS / 2L);
                 }
             }
+            assertThat(group.boards.get(0).bypass().bypassedBytes() > 0)
+                    .isEqualTo(mode == CacheBypass.Mode.ALWAYS && NonTemporalCopy.isAvailable());
         }
     }
 

@@ -22,12 +22,16 @@ final class LocalGroup implements AutoCloseable {
     final List<Board> boards = new ArrayList<>();
 
     LocalGroup(Path directory, int size) {
+        this(directory, size, CacheBypass.Mode.NEVER);
+    }
+
+    LocalGroup(Path directory, int size, CacheBypass.Mode bypassMode) {
         int[] ranks = IntStream.range(0, size).toArray();
         for (int rank : ranks) {
             statuses.add(enter(directory, rank, size).orElseThrow());
         }
         for (int rank : ranks) {
-            Region region = Region.open(statuses.get(rank).regionPath(), ranks, rank, HEAP_BYTES);
+            Region region = Region.open(statuses.get(rank).regionPath(), ranks, rank, HEAP_BYTES, bypassMode);
             regions.add(region);
             heaps.add(new SharedHeap(region, statuses.get(rank).record()));
             doorbells.add(new Doorbells(statuses.get(rank), false));

@@ -3,15 +3,17 @@ package io.muster.internal.shm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.muster.internal.os.Memory;
+import io.muster.internal.os.NonTemporalCopy;
 import io.muster.internal.shm.pipe.Pipe;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @Timeout(60)
 class PipeTest {
@@ -20,9 +22,10 @@ class PipeTest {
     @TempDir
     Path directory;
 
-    @Test
-    void framesArriveWholeAndInOrderOverManyWraps() {
-        try (LocalGroup group = new LocalGroup(directory, 2)) {
+    @ParameterizedTest
+    @EnumSource(names = {"NEVER", "ALWAYS"})
+    void framesArriveWholeAndInOrderOverManyWraps(CacheBypass.Mode mode) {
+        try (LocalGroup group = new LocalGroup(directory, 2, mode)) {
             Pipe.Writer writer = new Pipe.Writer(group.regions.get(0), group.doorbells.get(0), 1);
             Pipe.Reader reader = new Pipe.Reader(group.regions.get(1), group.doorbells.get(1), 0);
             Deque<byte[]> inFlight = new ArrayDeque<>();
@@ -44,6 +47,8 @@ class PipeTest {
                 }
             }
             assertThat(refusals).as("times that the pipe was full").isPositive();
+            assertThat(writer.bypass().bypassedBytes() > 0)
+                    .isEqualTo(mode == CacheBypass.Mode.ALWAYS && NonTemporalCopy.isAvailable());
         }
     }
 

@@ -1,6 +1,7 @@
 package io.muster.internal.shm.board;
 
 import io.muster.internal.os.Memory;
+import io.muster.internal.shm.CacheBypass;
 import io.muster.internal.shm.Layout;
 import io.muster.internal.shm.Region;
 import io.muster.internal.shm.status.Doorbells;
@@ -24,6 +25,7 @@ public final class Board {
 
     private final Region region;
     private final Doorbells doorbells;
+    private final CacheBypass bypass;
     private final int[] ranks;
     private final long[] sections;
     private final int member;
@@ -64,6 +66,7 @@ public final class Board {
         this.sections = Arrays.stream(references).map(region::addressOf).toArray();
         this.member = member;
         ownSection = sections[member];
+        bypass = region.newCacheBypass(Layout.SLOTS_BYTES);
     }
 
     public int member() {
@@ -88,6 +91,11 @@ public final class Board {
 
     public int members() {
         return sections.length;
+    }
+
+    /** What writes streams into this member's slots. */
+    public CacheBypass bypass() {
+        return bypass;
     }
 
     int rankOf(int other) {
@@ -188,6 +196,9 @@ public final class Board {
 
     /** Claims a few more lines, for a member that has published all that it has and must wait anyway. */
     void claimWhileIdle() {
+        if (lastStreamBytes > Layout.EAGER_BYTES && bypass.isLikely()) {
+            return;
+        }
         boolean lacksRoom = claimedUpTo >= writableUpTo && claimedUpTo < streamEnd + lastStreamBytes;
         if (lacksRoom && claimGatheredInCall != call && isCellFree()) {
             claimGatheredInCall = call;

@@ -2,6 +2,7 @@ package io.muster.internal.shm.board;
 
 import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
+import io.muster.internal.shm.CacheBypass;
 import io.muster.internal.shm.Layout;
 import org.agrona.BitUtil;
 
@@ -97,7 +98,7 @@ final class StreamWriter {
             long reference = mayUseReference && length >= SMALLEST_REFERENCE
                     ? board.region().referenceTo(source.base(block), source.address(block))
                     : -1;
-            if (reference >= 0) {
+            if (reference >= 0 && !board.bypass().beatsReference(length)) {
                 locations[entry] = Location.inHeap(reference);
                 usesReference = true;
             } else {
@@ -114,7 +115,8 @@ final class StreamWriter {
 
     private boolean publishChunk(IoVec source) {
         long share = streamBytes / CHUNKS_PER_STREAM & -SMALLEST_CHUNK;
-        long chunk = pipelined ? Math.min(LARGEST_CHUNK, Math.max(SMALLEST_CHUNK, share)) : TURN_BYTES;
+        long least = board.bypass().isLikely() ? CacheBypass.PREFERRED_CHUNK_BYTES : SMALLEST_CHUNK;
+        long chunk = pipelined ? Math.min(LARGEST_CHUNK, Math.max(least, share)) : TURN_BYTES;
         long end = Math.min(streamBytes, Math.max(written, directoryBytes()) + chunk);
         if (!board.isWritable(streamStart + end)) {
             return false;
@@ -148,7 +150,7 @@ final class StreamWriter {
             for (long at = Math.max(written, blockStart); at < stop; ) {
                 long bytes = Math.min(stop - at, Board.beforeWrap(streamStart + at));
                 long slot = board.slotAt(board.member(), streamStart + at);
-                Memory.copy(source.base(block), source.address(block) + at - blockStart, null, slot, bytes);
+                board.bypass().copy(source.base(block), source.address(block) + at - blockStart, slot, bytes);
                 at += bytes;
             }
             if (blockEnd > end) {

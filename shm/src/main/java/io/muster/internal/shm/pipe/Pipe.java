@@ -1,6 +1,7 @@
 package io.muster.internal.shm.pipe;
 
 import io.muster.internal.os.Memory;
+import io.muster.internal.shm.CacheBypass;
 import io.muster.internal.shm.Layout;
 import io.muster.internal.shm.Region;
 import io.muster.internal.shm.status.Doorbells;
@@ -55,6 +56,7 @@ public abstract sealed class Pipe {
     /** The sending end. A frame is claimed, written and committed. */
     public static final class Writer extends Pipe {
         private final int largestPayload;
+        private final CacheBypass bypass;
         private long limit;
 
         /** From the position up to here, the first word of each line is zero. */
@@ -65,9 +67,18 @@ public abstract sealed class Pipe {
 
         private long idleTarget;
 
+        /** Where the last frame ended that was long enough to bypass the cache. */
+        private long longFrameEnd;
+
         public Writer(Region region, Doorbells doorbells, int peer) {
             super(region.addressOfPipeTo(peer), region, doorbells, peer);
             largestPayload = capacity / FRAMES_IN_FLIGHT - Memory.CACHE_LINE;
+            bypass = region.newCacheBypass(capacity);
+        }
+
+        /** What writes long payloads into the ring. */
+        public CacheBypass bypass() {
+            return bypass;
         }
 
         /** The most payload that one frame of such a message carries. */
@@ -94,9 +105,9 @@ public abstract sealed class Pipe {
         public void write(long offset, @Nullable Object base, long from, long bytes) {
             long to = position + PAYLOAD_OFFSET + offset;
             long first = Math.min(bytes, beforeWrap(to));
-            Memory.copy(base, from, null, at(to), first);
+            bypass.copy(base, from, at(to), first);
             if (first < bytes) {
-                Memory.copy(base, from + first, null, at(0), bytes - first);
+                bypass.copy(base, from + first, at(0), bytes - first);
             }
         }
 
@@ -106,6 +117,7 @@ public abstract sealed class Pipe {
             // Pairs with the acquire in Reader.next.
             Memory.putLongRelease(at(frame), bytes + 1L);
             position = next;
+            longFrameEnd = bytes > Layout.EAGER_BYTES ? next : longFrameEnd;
             doorbells.ring(peer);
             clearUpTo(next + Math.min(next - frame, COMMIT_CLEAR_BYTES) + Memory.CACHE_LINE);
         }
@@ -113,7 +125,8 @@ public abstract sealed class Pipe {
         /** Clears a few more lines, for a rank that must wait anyway: as many in all as its last run of frames took. */
         public void clearWhileIdle() {
             if (position != runStart) {
-                idleTarget = position + Math.min(position - runStart, capacity / FRAMES_IN_FLIGHT) + Memory.CACHE_LINE;
+                long run = longFrameEnd > runStart && bypass.isLikely() ? 0 : position - runStart;
+                idleTarget = position + Math.min(run, capacity / FRAMES_IN_FLIGHT) + Memory.CACHE_LINE;
                 runStart = position;
                 if (idleTarget > limit) {
                     readLimit();
