@@ -49,6 +49,7 @@ final class IdleStrategy {
     /** Null unless ranks outnumber CPUs. */
     private final @Nullable CpuPeers cpuPeers;
 
+    private final YieldPolicy yields;
     private final int spins;
     private final long longestSleepNanos;
     private final BitSet awaited = new BitSet();
@@ -80,6 +81,7 @@ final class IdleStrategy {
         network = health.network();
         doorbells = health.doorbells();
         longestSleepNanos = settings.get(Settings.LONGEST_SLEEP).toNanos();
+        yields = new YieldPolicy(cpuPeers != null);
         spins = cpuPeers != null ? 0 : network == null ? SPINS : SPINS_WITH_SOCKETS;
         // Grown now, so that a wait allocates nothing.
         awaited.set(health.size());
@@ -120,9 +122,15 @@ final class IdleStrategy {
             watchdog.checkInterrupt(own);
         }
         watchdog.check(now);
-        if (lastMoves != doorbells.moves() || rounds < spins + FEWEST_YIELDS || now - quietSince < YIELD_NANOS) {
-            yieldUnlessMoved();
+        if (lastMoves != doorbells.moves()) {
+            pause(false);
+            end();
+        } else if (rounds < spins) {
+            pause(gate.isWanted());
+        } else if (!sleepAnnounced && mayYield(now)) {
+            yieldAt(now);
         } else if (!sleepAnnounced) {
+            rounds = Math.max(rounds, spins + 1);
             prepareToSleep();
         } else if (awaited.equals(awaitedNow())) {
             sleep(now - quietSince);
@@ -156,21 +164,28 @@ final class IdleStrategy {
         }
     }
 
-    private void yieldUnlessMoved() {
-        boolean moved = lastMoves != doorbells.moves();
-        pause(!moved);
-        rounds = moved ? 0 : rounds + 1;
-        if (moved) {
-            finishSleep();
-        } else if (cpuPeers != null) {
+    private boolean mayYield(long now) {
+        return yields.allowsYield(now) && (rounds < spins + FEWEST_YIELDS || now - quietSince < YIELD_NANOS);
+    }
+
+    private void yieldAt(long now) {
+        try {
+            gate.release();
+            Thread.yield();
+            yields.record(now, System.nanoTime());
+        } finally {
+            resume();
+        }
+        rounds++;
+        if (cpuPeers != null) {
             cpuPeers.afterYield();
         }
     }
 
-    private void pause(boolean yields) {
+    private void pause(boolean yieldsCpu) {
         try {
             gate.release();
-            if (yields) {
+            if (yieldsCpu) {
                 Thread.yield();
             } else {
                 Thread.onSpinWait();
@@ -197,8 +212,7 @@ final class IdleStrategy {
             awaitsSockets |= !near;
             awaitsMemory |= near && peer != health.rank();
         }
-        doorbells.expect(awaited);
-        doorbells.prepareToSleep();
+        doorbells.prepareToSleep(awaited);
         sleepAnnounced = true;
     }
 

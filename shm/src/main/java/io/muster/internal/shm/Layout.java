@@ -11,11 +11,11 @@ import org.agrona.BitUtil;
  *
  * header   signature, size                               member 0   board section of the joined communicator
  *          failed word                                              pipe to member 0, pipe to member 1, ...
- *          number of sleepers                            member 1   ...
- *          cause given by a refused newcomer             heaps      member 0, member 1, ... (sparse)
+ *          cause given by a refused newcomer             member 1   ...
+ *                                                        heaps      member 0, member 1, ... (sparse)
  * states   a word per rank
  * records  per rank:                                     board section
- *            doorbell, its CPU, whom it awaits             gather line   calls finished, bytes read in this call
+ *            doorbell, CPU, who awaits it, whom it awaits  gather line   calls finished, bytes read in this call
  *            activity, rankInfo, cause of failure              departures    members that are through with the board
  *            algorithm names                               cells         release flag, digest, ready, directory, data
  *            rings of recent calls and closings            slots         a ring of chunks
@@ -24,10 +24,10 @@ import org.agrona.BitUtil;
  * </pre>
  *
  * <p>A line has one writer, apart from the words that change by atomic update on slow paths: the failed word, the
- * number of sleepers, the doorbells and the departures.
+ * sleepers that await a rank, the doorbells and the departures.
  */
 public final class Layout {
-    public static final int VERSION = 4;
+    public static final int VERSION = 5;
     public static final int MOST_RANKS = 8192;
     public static final int MOST_RANKS_PER_MACHINE = 512;
 
@@ -39,13 +39,14 @@ public final class Layout {
     public static final int SIGNATURE_OFFSET = 0;
     public static final int SIZE_OFFSET = 8;
     public static final int FAILED_OFFSET = Memory.LINE_PAIR;
-    public static final int SLEEPERS_OFFSET = 2 * Memory.LINE_PAIR;
-    public static final int NEWCOMER_CAUSE_OFFSET = 3 * Memory.LINE_PAIR;
+    public static final int NEWCOMER_CAUSE_OFFSET = 2 * Memory.LINE_PAIR;
     public static final int STATES_OFFSET = 4096;
 
     public static final int DOORBELL_OFFSET = 0;
     public static final int CPU_OFFSET = 4;
-    public static final int AWAITED_OFFSET = Memory.LINE_PAIR;
+    public static final int SLEEPER_COUNT_OFFSET = Memory.LINE_PAIR;
+    public static final int SLEEPERS_OFFSET = SLEEPER_COUNT_OFFSET + Long.BYTES;
+    public static final int AWAITED_OFFSET = 2 * Memory.LINE_PAIR + MOST_RANKS / Byte.SIZE;
     public static final int ACTIVITY_OFFSET = AWAITED_OFFSET + MOST_RANKS / Byte.SIZE;
     public static final int WAIT_TEXT_OFFSET = ACTIVITY_OFFSET + Memory.LINE_PAIR;
     public static final int INFO_OFFSET = WAIT_TEXT_OFFSET + TEXT_BYTES;

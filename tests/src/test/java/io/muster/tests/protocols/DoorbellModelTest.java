@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * The sleep and wake protocol of {@code Doorbells} and {@code Waiter} over all interleavings, with sleeps that never
+ * The sleep and wake protocol of {@code Doorbells} and {@code IdleStrategy} over all interleavings, with sleeps that never
  * time out. A sleeper needs each message from all writers, and awaits only the first writer that is late.
  */
 @Timeout(120)
@@ -23,10 +23,10 @@ class DoorbellModelTest {
     private static final int MESSAGES = 2;
     private static final int MOST_RANKS = 2;
 
-    private static final int SLEEPERS = 0;
-    private static final int FLAG = SLEEPERS + 1;
+    private static final int SLEEPER_COUNT = 0;
+    private static final int FLAG = SLEEPER_COUNT + MOST_RANKS;
     private static final int DOORBELL = FLAG + MOST_RANKS;
-    private static final int AWAITED = DOORBELL + MOST_RANKS;
+    private static final int SLEEPERS = DOORBELL + MOST_RANKS;
 
     private static final int AWAKE = 0;
     private static final int ASLEEP = 1;
@@ -44,9 +44,8 @@ class DoorbellModelTest {
 
     enum Flaw {
         NONE,
-        BITMAP_AFTER_THE_ANNOUNCEMENT,
-        CHANGE_IGNORED,
-        CHANGE_STORED_WITHOUT_AN_ANNOUNCEMENT
+        BIT_AFTER_THE_FENCE,
+        CHANGE_IGNORED
     }
 
     @ParameterizedTest
@@ -69,16 +68,15 @@ class DoorbellModelTest {
 
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
-    void oneIsLostIfAWriterCanReadAnOldBitmap(Flaw flaw) {
+    void oneIsLostIfAWriterCanMissTheSleepersBit(Flaw flaw) {
         assertThat(faults(Fence.MEMBARRIER, flaw, 2, 1)).containsExactly(Model.STUCK);
-        assertThat(faults(Fence.IN_WRITER, flaw, 2, 1)).containsExactly(Model.STUCK);
     }
 
     private static Set<String> faults(Fence fence, Flaw flaw, int writers, int sleepers) {
         List<Program> programs = new ArrayList<>();
         for (int writer = 0; writer < writers; writer++) programs.add(writer(fence, writer, sleepers));
         for (int index = 0; index < sleepers; index++) programs.add(new Sleeper(fence, flaw, index).program(writers));
-        return new Model(AWAITED + MOST_RANKS, programs).faults();
+        return new Model(SLEEPERS + MOST_RANKS, programs).faults();
     }
 
     private static Program writer(Fence fence, int writer, int sleepers) {
@@ -87,7 +85,7 @@ class DoorbellModelTest {
             int message = sent + 1;
             program.add(cpu -> cpu.storeRelease(FLAG + writer, message));
             if (fence == Fence.IN_WRITER) program.add(Cpu::fence);
-            program.when(cpu -> cpu.load(SLEEPERS) != 0, () -> {
+            program.when(cpu -> cpu.load(SLEEPER_COUNT + writer) != 0, () -> {
                 for (int sleeper = 0; sleeper < sleepers; sleeper++) wakeIfAwaiting(program, writer, sleeper);
             });
         }
@@ -97,8 +95,8 @@ class DoorbellModelTest {
     private static void wakeIfAwaiting(Program program, int writer, int sleeper) {
         Runnable wake = () -> program.add(cpu -> cpu.update(DOORBELL + sleeper, bell -> AWAKE));
         program.when(
-                cpu -> cpu.load(DOORBELL + sleeper) == ASLEEP,
-                () -> program.when(cpu -> (cpu.load(AWAITED + sleeper) & (1 << writer)) != 0, wake));
+                cpu -> (cpu.load(SLEEPERS + writer) & (1 << sleeper)) != 0,
+                () -> program.when(cpu -> cpu.load(DOORBELL + sleeper) == ASLEEP, wake));
     }
 
     private static final class Sleeper {
@@ -144,7 +142,7 @@ class DoorbellModelTest {
                 program.add(cpu -> cpu.await(cpu.load(DOORBELL + index) == AWAKE));
                 finishSleep();
             });
-            turn(cpu -> true, flaw == Flaw.CHANGE_STORED_WITHOUT_AN_ANNOUNCEMENT ? this::expect : this::finishSleep);
+            turn(cpu -> true, this::finishSleep);
         }
 
         private void turn(Predicate<Cpu> condition, Runnable body) {
@@ -154,25 +152,30 @@ class DoorbellModelTest {
             });
         }
 
-        private void expect() {
-            program.add(cpu -> {
-                cpu.set(ANNOUNCED, cpu.get(LATE));
-                cpu.store(AWAITED + index, cpu.get(LATE));
-            });
+        private void addBit(int sign) {
+            program.add(cpu -> cpu.update(SLEEPERS + announcedWriter(cpu), bits -> bits + (sign << index)));
+        }
+
+        private static int announcedWriter(Cpu cpu) {
+            return Integer.numberOfTrailingZeros(cpu.get(ANNOUNCED));
         }
 
         private void prepareToSleep() {
-            if (flaw != Flaw.BITMAP_AFTER_THE_ANNOUNCEMENT) expect();
-            program.add(cpu -> cpu.update(DOORBELL + index, bell -> ASLEEP));
-            program.add(cpu -> cpu.update(SLEEPERS, count -> count + 1));
+            program.add(cpu -> {
+                cpu.set(ANNOUNCED, cpu.get(LATE));
+                cpu.update(DOORBELL + index, bell -> ASLEEP);
+            });
+            if (flaw != Flaw.BIT_AFTER_THE_FENCE) addBit(1);
+            program.add(cpu -> cpu.update(SLEEPER_COUNT + announcedWriter(cpu), count -> count + 1));
             program.add(fence == Fence.MEMBARRIER ? Cpu::fenceAll : Cpu::fence);
-            if (flaw == Flaw.BITMAP_AFTER_THE_ANNOUNCEMENT) expect();
+            if (flaw == Flaw.BIT_AFTER_THE_FENCE) addBit(1);
         }
 
         private void finishSleep() {
             program.add(cpu -> cpu.update(DOORBELL + index, bell -> AWAKE));
+            addBit(-1);
             program.add(cpu -> {
-                cpu.update(SLEEPERS, count -> count - 1);
+                cpu.update(SLEEPER_COUNT + announcedWriter(cpu), count -> count - 1);
                 cpu.set(ANNOUNCED, 0);
             });
         }

@@ -140,9 +140,8 @@ public final class ProtocolStress {
         public void reader(Z_Result result) {
             Doorbells doorbells = PAIR.doorbells(1);
             READER.begin(0);
-            doorbells.expect(ONLY_ROOT);
             readerCame = true;
-            doorbells.prepareToSleep();
+            doorbells.prepareToSleep(ONLY_ROOT);
             boolean saw = READER.advance();
             while (!published) {
                 Thread.yield();

@@ -13,6 +13,9 @@ import java.util.BitSet;
  * <p>A sleeper announces itself, fences, and looks once more; a writer publishes, and then looks for sleepers. One of
  * the two must see the other's store, which takes store-load ordering on both sides. The sleeper pays for both with
  * {@code membarrier}; only where some rank is denied that call does the writer fence for itself.
+ *
+ * <p>A sleeper announces itself in the records of the ranks that it awaits. A writer reads its own record alone, and so
+ * pays nothing for those that await others.
  */
 public final class Doorbells {
     private static final int AWAKE = 0;
@@ -20,16 +23,20 @@ public final class Doorbells {
 
     private final StatusFile status;
     private final int rank;
-    private final long sleepers;
     private final long ownRecord;
     private final boolean writersFence;
     private final Futex futex = new Futex();
+
+    /** The ranks in whose records this one stands as a sleeper. */
+    private final int[] ringers;
+
+    private int ringerCount;
     private long moves;
 
     public Doorbells(StatusFile status, boolean allHaveMembarrier) {
         this.status = status;
         rank = status.rank();
-        sleepers = status.address() + Layout.SLEEPERS_OFFSET;
+        ringers = new int[status.size()];
         ownRecord = status.recordOf(rank);
         writersFence = !allHaveMembarrier;
     }
@@ -46,14 +53,14 @@ public final class Doorbells {
 
     /** Follows a store that a rank may be waiting for. */
     public void ring(int peer) {
-        if (anyoneSleeps()) {
+        if (isAwaited()) {
             wakeIfAwaiting(peer);
         }
     }
 
     /** Follows a store that any of these ranks may be waiting for. */
     public void ring(int[] peers) {
-        if (anyoneSleeps()) {
+        if (isAwaited()) {
             for (int peer : peers) {
                 wakeIfAwaiting(peer);
             }
@@ -79,8 +86,8 @@ public final class Doorbells {
         return !writersFence;
     }
 
-    /** Tells whose stores should wake this rank; {@code muster status} shows the same. */
-    public void expect(BitSet awaited) {
+    /** Tells whom this rank awaits, for {@code muster status} and the search for deadlocks. */
+    private void expect(BitSet awaited) {
         for (int first = 0; first < status.size(); first += Long.SIZE) {
             long word = 0;
             for (int peer = awaited.nextSetBit(first);
@@ -93,11 +100,18 @@ public final class Doorbells {
     }
 
     /**
-     * Announces a sleep. The caller must look for work once more before {@link #sleep}, and then {@link #finishSleep}.
+     * Announces a sleep, which the stores of these ranks end. The caller must look for work once more before {@link
+     * #sleep}, and then {@link #finishSleep}.
      */
-    public void prepareToSleep() {
+    public void prepareToSleep(BitSet awaited) {
+        expect(awaited);
         Memory.putIntVolatile(ownRecord + Layout.DOORBELL_OFFSET, ASLEEP);
-        Memory.getAndAddInt(sleepers, 1);
+        for (int peer = awaited.nextSetBit(0); peer >= 0; peer = awaited.nextSetBit(peer + 1)) {
+            if (status.state(peer) != Presence.ABSENT) {
+                ringers[ringerCount++] = peer;
+                addSleeper(peer, 1);
+            }
+        }
         VarHandle.fullFence();
         if (!writersFence) {
             Membarrier.fenceAll();
@@ -112,10 +126,23 @@ public final class Doorbells {
 
     public void finishSleep() {
         Memory.putIntVolatile(ownRecord + Layout.DOORBELL_OFFSET, AWAKE);
-        Memory.getAndAddInt(sleepers, -1);
+        while (ringerCount > 0) {
+            addSleeper(ringers[--ringerCount], -1);
+        }
     }
 
-    private boolean anyoneSleeps() {
+    /** Sets or clears this rank's bit in a peer's record, and counts it there. */
+    private void addSleeper(int peer, int sign) {
+        long record = status.recordOf(peer);
+        Memory.getAndAddInt(sleeperWord(record, rank), sign << rank);
+        Memory.getAndAddInt(record + Layout.SLEEPER_COUNT_OFFSET, sign);
+    }
+
+    private static long sleeperWord(long record, int sleeper) {
+        return record + Layout.SLEEPERS_OFFSET + (long) (sleeper / Integer.SIZE) * Integer.BYTES;
+    }
+
+    private boolean isAwaited() {
         moves++;
         if (writersFence) {
             VarHandle.fullFence();
@@ -123,22 +150,18 @@ public final class Doorbells {
             // Free on x86, where it only keeps the compiler from moving the load ahead of the caller's store.
             VarHandle.storeStoreFence();
         }
-        return Memory.getIntVolatile(sleepers) != 0;
+        return Memory.getIntVolatile(ownRecord + Layout.SLEEPER_COUNT_OFFSET) != 0;
     }
 
     private void wakeIfAwaiting(int peer) {
-        long record = status.recordOf(peer);
-        // Pairs with the volatile store in prepareToSleep, which follows expect.
-        if (Memory.getIntVolatile(record + Layout.DOORBELL_OFFSET) == ASLEEP) {
-            long word = Memory.getLong(record + Layout.AWAITED_OFFSET + (long) (rank / Long.SIZE) * Long.BYTES);
-            if ((word & 1L << rank) != 0) {
-                wake(record);
-            }
+        // Pairs with the atomic update in addSleeper, which follows the store to the sleeper's doorbell.
+        if ((Memory.getIntVolatile(sleeperWord(ownRecord, peer)) & 1 << peer) != 0) {
+            wake(status.recordOf(peer));
         }
     }
 
     private static void wake(long record) {
-        if (Memory.compareAndSetInt(record + Layout.DOORBELL_OFFSET, ASLEEP, AWAKE)) {
+        if (Memory.getIntVolatile(record + Layout.DOORBELL_OFFSET) == ASLEEP && Memory.compareAndSetInt(record + Layout.DOORBELL_OFFSET, ASLEEP, AWAKE)) {
             Futex.wake(record + Layout.DOORBELL_OFFSET);
         }
     }

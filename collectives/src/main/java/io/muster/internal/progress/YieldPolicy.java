@@ -1,0 +1,51 @@
+package io.muster.internal.progress;
+
+/**
+ * Decides whether a waiting rank yields, or sleeps at once. A yield is cheap on an idle machine. On a busy one it gives
+ * away a whole slice, while a sleeper runs as soon as it is woken, and on a free core if there is one.
+ *
+ * <p>So yields are timed. A slow one that follows another closely suspends yielding for a multiple of its own length,
+ * and the multiple grows while they stay slow. Finding out when they are fast again thus takes a small share of the time.
+ */
+final class YieldPolicy {
+    /** Longer than a yield that comes straight back, and shorter than another rank's spinning. */
+    private static final long SWITCH_NANOS = 8_000;
+
+    /** Below the scheduler's shortest slice. */
+    private static final long SLICE_NANOS = 500_000;
+
+    /** An interrupt makes the odd yield slow on an idle machine too, with far more fast ones in between. */
+    private static final int FAST_YIELDS_TO_FORGET = 32;
+
+    private static final int GROWTH = 4;
+    private static final int LARGEST_MULTIPLE = 64;
+    private static final long LONGEST_SUSPENSION_NANOS = 200_000_000;
+
+    private final long slowNanos;
+    private int fastYields;
+    private int multiple;
+    private long suspendedAt;
+    private long suspensionNanos;
+
+    /** Crowded ranks are meant to yield to one another, so for them only the loss of a slice is slow. */
+    YieldPolicy(boolean crowded) {
+        slowNanos = crowded ? SLICE_NANOS : SWITCH_NANOS;
+    }
+
+    boolean allowsYield(long now) {
+        return suspensionNanos == 0 || now - suspendedAt >= suspensionNanos;
+    }
+
+    void record(long start, long end) {
+        if (end - start >= slowNanos) {
+            suspendedAt = end;
+            suspensionNanos = Math.min(LONGEST_SUSPENSION_NANOS, multiple * (end - start));
+            multiple = Math.min(LARGEST_MULTIPLE, Math.max(1, multiple) * GROWTH);
+            fastYields = 0;
+        } else if (fastYields < FAST_YIELDS_TO_FORGET) {
+            fastYields++;
+        } else {
+            multiple = 0;
+        }
+    }
+}
