@@ -177,6 +177,8 @@
               <!-- Linking each concatenation at run time would slow the start of every rank. -->
               <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
+            <!-- For tests. -->
+            <useModulePath>false</useModulePath>
           </configuration>
         </plugin>
         <plugin>
@@ -212,6 +214,7 @@
             <argLine>
               --add-opens java.base/jdk.internal.misc=ALL-UNNAMED --enable-native-access=ALL-UNNAMED ${test.jvm.extra}
             </argLine>
+            <useModulePath>false</useModulePath>
             <excludedGroups>${test.excluded.tags}</excludedGroups>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
@@ -316,6 +319,7 @@
                 <directory>${project.basedir}/src/test/java</directory>
                 <directory>${project.basedir}/examples</directory>
               </sourceDirectories>
+              <excludes>**/module-info.java</excludes>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>
             </configuration>
@@ -362,8 +366,9 @@
             <configuration>
               <sourceFileExcludes>
                 <exclude>**/internal/**</exclude>
+                <exclude>module-info.java</exclude>
               </sourceFileExcludes>
-              <!-- The jars have automatic module names, but no module-info. -->
+              <!-- A module would bring its internal packages along. -->
               <legacyMode>true</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
               <doclint>all,-missing</doclint>

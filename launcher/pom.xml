@@ -70,6 +70,25 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>
+          <!-- JNA would else unpack its library in every rank. -->
+          <execution>
+            <id>unpack-jna</id>
+            <phase>package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>jna</includeArtifactIds>
+              <includes>**/linux-x86-64/*.so,**/linux-aarch64/*.so</includes>
+              <fileMappers>
+                <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.RegExpFileMapper">
+                  <pattern>.*linux-(.*)/libjnidispatch.so</pattern>
+                  <replacement>libjnidispatch-$1.so</replacement>
+                </fileMapper>
+              </fileMappers>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -7,12 +7,15 @@ import io.muster.internal.health.Failure;
 import io.muster.internal.health.FirstCause;
 import io.muster.internal.net.RendezvousAddress;
 import io.muster.internal.net.RendezvousException;
+import io.muster.internal.os.AddressSpace;
+import io.muster.internal.os.Membarrier;
 import io.muster.internal.os.Memory;
 import io.muster.internal.os.OsException;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.select.Selection;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.CacheBypass;
+import io.muster.internal.shm.Layout;
 import io.muster.internal.shm.Region;
 import io.muster.internal.shm.status.Doorbells;
 import io.muster.internal.shm.status.StatusFile;
@@ -29,6 +32,11 @@ public final class Join {
     private static final long HEAP_BYTES_PER_MACHINE = 256L << 30;
 
     private static final long LARGEST_DEFAULT_HEAP = 64L << 30;
+
+    /** A region takes at most one such part of the addresses that are free. */
+    private static final int FEWEST_PARTS = 4;
+
+    private static final int MOST_THREADS = 128;
 
     private final JoinRequest request;
     private final Settings settings;
@@ -53,6 +61,7 @@ public final class Join {
      */
     public static CommState join(JoinRequest request) {
         Memory.requireAccess();
+        Membarrier.registerInBackground();
         Join join = new Join(request);
         try (Bootstrap bootstrap = join.chooseBootstrap()) {
             return Session.open(join.form(bootstrap));
@@ -63,7 +72,7 @@ public final class Join {
     }
 
     private Bootstrap chooseBootstrap() {
-        RankInfo info = RankInfo.ofThisRank(settings, selection);
+        RankInfo info = RankInfo.ofThisRank(settings, selection, largestRegion());
         Optional<RendezvousAddress> address = settings.find(Settings.RENDEZVOUS).map(RendezvousAddress::parse);
         Optional<Launch> spread =
                 Launch.detect(request.launched() ? System.getenv() : Map.of()).filter(Launch::spansNodes);
@@ -85,7 +94,7 @@ public final class Join {
             int[] local = bootstrap.awaitEntered(status);
             List<RankInfo> infos = RankInfo.in(status, local);
 
-            region = Region.open(status.regionPath(), local, status.rank(), heapBytes(local.length), bypassMode());
+            region = Region.open(status.regionPath(), local, status.rank(), heapBytes(infos), bypassMode());
             status.markLive();
             Topology topology = NodeLayout.of(bootstrap.awaitMapped(status, local), settings);
             region.unlink();
@@ -132,9 +141,21 @@ public final class Join {
         return CacheBypass.Mode.valueOf(settings.get(Settings.CACHE_BYPASS).toUpperCase(Locale.ROOT));
     }
 
-    private long heapBytes(int localRanks) {
-        return settings.find(Settings.SHARED_HEAP)
-                .orElse(Math.min(LARGEST_DEFAULT_HEAP, HEAP_BYTES_PER_MACHINE / localRanks));
+    private long heapBytes(List<RankInfo> infos) {
+        long room = Long.MAX_VALUE;
+        for (RankInfo info : infos) {
+            room = Math.min(room, info.largestRegion());
+        }
+        long fitting = Math.min(HEAP_BYTES_PER_MACHINE, room - infos.size() * Layout.memberBytes(infos.size()));
+        long share = Math.min(LARGEST_DEFAULT_HEAP, fitting / infos.size()) & -Layout.PAGE_ALIGNMENT;
+        return settings.find(Settings.SHARED_HEAP).orElse(Math.max(Layout.PAGE_ALIGNMENT, share));
+    }
+
+    /** Leaves addresses for the JVM and for other joins. The ranks of a group may all be threads of this process. */
+    private long largestRegion() {
+        long parts =
+                request.launched() ? FEWEST_PARTS : Math.max(FEWEST_PARTS, 2L * Math.min(request.size(), MOST_THREADS));
+        return Math.min(AddressSpace.largestFile(), AddressSpace.freeBytes() / parts);
     }
 
     private void noteFailure(Failure failure) {

@@ -27,18 +27,26 @@ import java.util.TreeSet;
  * @param agreed the values that must be the same on all ranks
  * @param cpus its affinity
  * @param quota how many CPUs' worth of time its cgroup grants
+ * @param largestRegion how many bytes its limits let it map
  * @param token random digits, or none; rank 0's make the group's secret or its nonce
  * @param contact its port, if it has one yet
  */
 record RankInfo(
-        Map<String, String> agreed, BitSet cpus, int quota, boolean hasMembarrier, String token, Contact contact) {
+        Map<String, String> agreed,
+        BitSet cpus,
+        int quota,
+        long largestRegion,
+        boolean hasMembarrier,
+        String token,
+        Contact contact) {
     private static final int TOKEN_BYTES = 32;
 
-    static RankInfo ofThisRank(Settings settings, Selection selection) {
+    static RankInfo ofThisRank(Settings settings, Selection selection, long largestRegion) {
         Map<String, String> agreed = new TreeMap<>(settings.agreedValues());
         agreed.put("region version", Integer.toString(Layout.VERSION));
         agreed.put("rules", selection.fingerprint());
-        return new RankInfo(agreed, Cpus.allowed(), Cpus.quota(), Membarrier.register(), "", new Contact(List.of()));
+        return new RankInfo(
+                agreed, Cpus.allowed(), Cpus.quota(), largestRegion, Membarrier.register(), "", new Contact(List.of()));
     }
 
     static List<RankInfo> in(StatusFile status, int[] ranks) {
@@ -56,9 +64,16 @@ record RankInfo(
         }
         BitSet cpus = BitSet.valueOf(HexFormat.of().parseHex(take(fields, "cpus")));
         int quota = Integer.parseInt(take(fields, "quota"));
+        long largestRegion = Long.parseLong(take(fields, "largest region"));
         Contact contact = Contact.decode(ByteBuffer.wrap(HexFormat.of().parseHex(take(fields, "contact"))));
         return new RankInfo(
-                fields, cpus, quota, Boolean.parseBoolean(take(fields, "membarrier")), take(fields, "token"), contact);
+                fields,
+                cpus,
+                quota,
+                largestRegion,
+                Boolean.parseBoolean(take(fields, "membarrier")),
+                take(fields, "token"),
+                contact);
     }
 
     /** Whether ranks with these infos have too few CPUs to spin on. */
@@ -74,17 +89,24 @@ record RankInfo(
 
     RankInfo withNewToken() {
         return new RankInfo(
-                agreed, cpus, quota, hasMembarrier, HexFormat.of().formatHex(Secret.randomBytes(TOKEN_BYTES)), contact);
+                agreed,
+                cpus,
+                quota,
+                largestRegion,
+                hasMembarrier,
+                HexFormat.of().formatHex(Secret.randomBytes(TOKEN_BYTES)),
+                contact);
     }
 
     RankInfo with(Contact port) {
-        return new RankInfo(agreed, cpus, quota, hasMembarrier, token, port);
+        return new RankInfo(agreed, cpus, quota, largestRegion, hasMembarrier, token, port);
     }
 
     String encode() {
         StringJoiner lines = new StringJoiner("\n");
         lines.add("cpus=" + HexFormat.of().formatHex(cpus.toByteArray()));
         lines.add("quota=" + quota);
+        lines.add("largest region=" + largestRegion);
         lines.add("membarrier=" + hasMembarrier);
         lines.add("token=" + token);
         lines.add("contact=" + HexFormat.of().formatHex(contact.encode()));

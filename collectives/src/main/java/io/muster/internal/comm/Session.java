@@ -93,7 +93,7 @@ public final class Session {
                         .sum();
     }
 
-    /** Leaves the group without waiting for it. A thread that is still in a call finds blank memory, and throws. */
+    /** Leaves the group without waiting for it. A thread that is still in a call throws. */
     void close() {
         if (health.record().isInside()) {
             health.abort("was closed in the middle of a call.");
@@ -110,13 +110,13 @@ public final class Session {
             network.close();
         }
         heap.freeze();
-        membership.region().close();
         membership.status().close();
         engine().dropAllOperands();
-        engine().gate().defer(this::releaseScratch);
+        engine().gate().defer(this::releaseMemory);
     }
 
-    private synchronized void releaseScratch() {
+    private synchronized void releaseMemory() {
+        membership.region().close();
         communicators.forEach(each -> each.dispatcher().executor().releaseScratch());
     }
 

@@ -1,7 +1,7 @@
 package io.muster.internal.p2p;
 
+import io.muster.internal.os.Reclaimer;
 import io.muster.internal.shm.status.Doorbells;
-import java.lang.ref.Cleaner;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * receive is started, and is copied once.
  */
 public final class MessageEngine {
-    private static final Cleaner CLEANER = Cleaner.create();
 
     /** Frames per peer and poll, so that one busy link cannot starve the rest. */
     private static final int FRAMES_PER_TURN = 8;
@@ -42,7 +41,7 @@ public final class MessageEngine {
     public static MessageEngine create(int ranks, Links links, Doorbells doorbells) {
         MessageEngine engine = new MessageEngine(ranks, links, doorbells);
         // Not freed on close, when another thread may still be in a call.
-        CLEANER.register(engine, engine.unexpected::clear);
+        Reclaimer.register(engine, engine.unexpected::clear);
         return engine;
     }
 

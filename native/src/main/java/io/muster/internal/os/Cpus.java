@@ -4,18 +4,14 @@ import java.util.BitSet;
 
 /** The CPUs that this process may use. */
 public final class Cpus {
-    private static final int MASK_WORDS = 64;
+    private static final int MASK_BYTES = 512;
     private static final int CALLING_THREAD = 0;
 
     private Cpus() {}
 
     /** The affinity of the process's first thread, which binding another thread leaves alone. */
     public static BitSet allowed() {
-        long[] mask = new long[MASK_WORDS];
-        if (Libc.sched_getaffinity((int) ProcessHandle.current().pid(), (long) MASK_WORDS * Long.BYTES, mask) != 0) {
-            throw OsException.ofLastCall("read the CPU affinity");
-        }
-        return BitSet.valueOf(mask);
+        return affinity(Libc.getpid());
     }
 
     /** The CPU that the calling thread is on at this moment. */
@@ -26,23 +22,39 @@ public final class Cpus {
     /** How many CPUs' worth of time the cgroup grants, rounded up; unbounded if it is no less than the affinity. */
     public static int quota() {
         int usable = Runtime.getRuntime().availableProcessors();
-        return usable < ofCallingThread().cardinality() ? usable : Integer.MAX_VALUE;
+        return usable < affinity(CALLING_THREAD).cardinality() ? usable : Integer.MAX_VALUE;
     }
 
     /** Binds the calling thread to one of the allowed CPUs, counting round. Threads that it starts inherit that. */
     public static void bindCurrentThread(int nthAllowedCpu) {
-        int[] allowed = allowed().stream().toArray();
-        int cpu = allowed[nthAllowedCpu % allowed.length];
-        long[] mask = new long[MASK_WORDS];
-        mask[cpu / Long.SIZE] = 1L << cpu;
-        if (Libc.sched_setaffinity(CALLING_THREAD, (long) MASK_WORDS * Long.BYTES, mask) != 0) {
-            throw OsException.ofLastCall("bind a thread to CPU " + cpu);
+        BitSet allowed = allowed();
+        int cpu = allowed.nextSetBit(0);
+        for (int skip = nthAllowedCpu % allowed.cardinality(); skip > 0; skip--) {
+            cpu = allowed.nextSetBit(cpu + 1);
+        }
+        long mask = Memory.allocate(MASK_BYTES);
+        try {
+            Memory.zero(null, mask, MASK_BYTES);
+            Memory.putByte(null, mask + cpu / Byte.SIZE, (byte) (1 << (cpu % Byte.SIZE)));
+            if (Libc.sched_setaffinity(CALLING_THREAD, MASK_BYTES, mask) != 0) {
+                throw OsException.ofLastCall("bind a thread to CPU " + cpu);
+            }
+        } finally {
+            Memory.free(mask);
         }
     }
 
-    private static BitSet ofCallingThread() {
-        long[] mask = new long[MASK_WORDS];
-        Libc.sched_getaffinity(CALLING_THREAD, (long) MASK_WORDS * Long.BYTES, mask);
-        return BitSet.valueOf(mask);
+    private static BitSet affinity(int thread) {
+        long mask = Memory.allocate(MASK_BYTES);
+        try {
+            if (Libc.sched_getaffinity(thread, MASK_BYTES, mask) != 0) {
+                throw OsException.ofLastCall("read the CPU affinity");
+            }
+            byte[] bits = new byte[MASK_BYTES];
+            Memory.copy(null, mask, bits, Memory.arrayStart(byte[].class), MASK_BYTES);
+            return BitSet.valueOf(bits);
+        } finally {
+            Memory.free(mask);
+        }
     }
 }

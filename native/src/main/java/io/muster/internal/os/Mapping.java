@@ -1,38 +1,60 @@
 package io.muster.internal.os;
 
-import java.lang.ref.Reference;
 import java.nio.file.Path;
+import java.util.List;
 
-/** A file mapped for reading and writing. Its addresses are valid while it is reachable, even after close. */
+/** A file mapped for reading and writing. The addresses that a close keeps are valid while it is reachable. */
 public final class Mapping implements AutoCloseable {
     private static final int READ_WRITE = 0x1 | 0x2;
     private static final int READ_EXECUTE = 0x1 | 0x4;
     private static final int MAP_SHARED = 0x1;
     private static final int MAP_PRIVATE = 0x2;
-    private static final int MAP_FIXED = 0x10;
     private static final int MAP_ANONYMOUS = 0x20;
     private static final int MAP_NORESERVE = 0x4000;
     private static final long MAP_FAILED = -1;
 
-    /** Closed mappings may hold this much of the 128 TiB of addresses that a process has. */
-    private static final long RETIRED_BYTES = 8L << 40;
+    private static final int MREMAP_MAYMOVE_FIXED = 0x1 | 0x2;
+    private static final int MADV_DONTDUMP = 16;
 
-    private static final long RETIRED_MAPPINGS = 256;
+    /** A part of a mapping, in whole pages. */
+    public record Range(long offset, long bytes) {}
+
+    /** The addresses that are still held. */
+    private static final class Held implements Runnable {
+        private final long address;
+        private volatile List<Range> ranges;
+
+        Held(long address, long bytes) {
+            this.address = address;
+            ranges = List.of(new Range(0, bytes));
+        }
+
+        @Override
+        public void run() {
+            for (Range range : ranges) {
+                Libc.munmap(address + range.offset, range.bytes);
+            }
+        }
+    }
 
     private final long address;
     private final long bytes;
-    private final Reclaimer reclaimer;
+    private final Held held;
+    private boolean closed;
 
     Mapping(int fd, long bytes, Path path) {
-        long start = Libc.mmap(0, bytes, READ_WRITE, MAP_SHARED, fd, 0);
-        if (start == MAP_FAILED) {
-            throw new OsException(
-                    OsException.ofLastCall("map " + bytes + " bytes of " + path).getMessage()
-                            + ". Lower the setting shared-heap, or raise the limit on addresses (ulimit -v).");
+        address = Libc.mmap(0, bytes, READ_WRITE, MAP_SHARED, fd, 0);
+        if (address == MAP_FAILED) {
+            throw OsException.of(
+                    "map " + bytes + " bytes of " + path,
+                    Libc.errno(),
+                    "Lower the setting shared-heap, or raise the limit on addresses (ulimit -v).");
         }
-        this.address = start;
         this.bytes = bytes;
-        this.reclaimer = Reclaimer.register(() -> Libc.munmap(start, bytes));
+        held = new Held(address, bytes);
+        Reclaimer.register(this, held);
+        // A core dump would read every page, and so fill the file system.
+        Libc.madvise(address, bytes, MADV_DONTDUMP);
     }
 
     /** The address of an executable copy of some machine code, which lasts as long as the process; 0 if refused. */
@@ -53,15 +75,45 @@ public final class Mapping implements AutoCloseable {
         return bytes;
     }
 
-    /** Lets go of the file by laying blank private pages over it. */
+    /** Lets go of the file. All addresses stay valid, and are blank. */
     @Override
     public void close() {
-        // Strict overcommit may refuse; the file then stays mapped until this object is collected.
-        try {
-            Libc.mmap(address, bytes, READ_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-            reclaimer.retire(Math.max(Reclaimer.BUDGET / RETIRED_MAPPINGS, bytes / (RETIRED_BYTES / Reclaimer.BUDGET)));
-        } finally {
-            Reference.reachabilityFence(this);
+        closeKeeping(held.ranges);
+    }
+
+    /** Lets go of the file. These ascending ranges stay valid, and are blank. Nothing may touch the rest any more. */
+    public synchronized void closeKeeping(List<Range> kept) {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        held.ranges = kept;
+        long next = 0;
+        for (Range range : kept) {
+            unmap(next, range.offset);
+            blank(range);
+            next = range.offset + range.bytes;
+        }
+        unmap(next, bytes);
+    }
+
+    private void unmap(long from, long to) {
+        if (from < to) {
+            Libc.munmap(address + from, to - from);
+        }
+    }
+
+    /**
+     * Mapping with {@code MAP_FIXED} would drop the old pages before the new ones are granted, and before Linux 6.12 a
+     * refusal leaves a hole. So the new ones are got elsewhere, and then moved. If strict overcommit or a limit refuses
+     * them, the file stays mapped until this object is collected.
+     */
+    private void blank(Range range) {
+        long pages = Libc.mmap(0, range.bytes, READ_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (pages != MAP_FAILED
+                && Libc.mremap(pages, range.bytes, range.bytes, MREMAP_MAYMOVE_FIXED, address + range.offset)
+                        == MAP_FAILED) {
+            Libc.munmap(pages, range.bytes);
         }
     }
 }

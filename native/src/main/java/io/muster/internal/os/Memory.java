@@ -26,16 +26,10 @@ public final class Memory {
 
     private Memory() {}
 
-    /** Fails with the remedy if this JVM denies raw access. Call it before any other method. */
+    /** Gets raw access and the C library, or fails with the remedy. Call it before any other method. */
     public static void requireAccess() {
-        Module agrona = AgronaCheck.moduleOfUnsafeApi();
-        if (!Object.class.getModule().isOpen("jdk.internal.misc", agrona)
-                && !Object.class.getModule().isExported("jdk.internal.misc", agrona)) {
-            throw new OsException("Muster needs raw memory access. Start the JVM with"
-                    + " --add-opens java.base/jdk.internal.misc="
-                    + (agrona.isNamed() ? agrona.getName() : "ALL-UNNAMED")
-                    + " (and, from JDK 24, --enable-native-access=ALL-UNNAMED).");
-        }
+        JdkAccess.exportUnsafe(AgronaCheck.moduleOfUnsafeApi());
+        NativeMethods.load();
     }
 
     public static byte getByte(@Nullable Object base, long address) {
@@ -210,10 +204,14 @@ public final class Memory {
     }
 
     /** A look-up to which the JDK's own classes are open. */
-    static MethodHandles.Lookup trustedLookup() throws NoSuchFieldException {
-        Field field = MethodHandles.lookup().getClass().getDeclaredField("IMPL_LOOKUP");
-        return (MethodHandles.Lookup)
-                UnsafeApi.getReference(UnsafeApi.staticFieldBase(field), UnsafeApi.staticFieldOffset(field));
+    static MethodHandles.Lookup trustedLookup() {
+        try {
+            Field field = MethodHandles.Lookup.class.getDeclaredField("IMPL_LOOKUP");
+            return (MethodHandles.Lookup)
+                    UnsafeApi.getReference(UnsafeApi.staticFieldBase(field), UnsafeApi.staticFieldOffset(field));
+        } catch (NoSuchFieldException e) {
+            throw new IllegalStateException("this JDK has no trusted look-up", e);
+        }
     }
 
     /** Apart from {@link Memory}, so that {@link #requireAccess} can run where these look-ups would fail. */

@@ -13,10 +13,18 @@ public final class NativeBlock {
     /** A discarded block holds only addresses, which are about this much cheaper than memory. */
     private static final long ADDRESSES_PER_BYTE = 64;
 
+    private record Release(long start, AtomicLong reserved, AtomicLong leftover) implements Runnable {
+        @Override
+        public void run() {
+            Libc.free(start);
+            OffHeapBudget.release(reserved.get());
+            OffHeapBudget.addLeftovers(-leftover.get());
+        }
+    }
+
     private final long address;
     private final long bytes;
-    private final Reclaimer reclaimer;
-    private final AtomicLong budgeted;
+    private final Release release;
 
     public NativeBlock(long bytes) {
         long alignment = bytes >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : Memory.CACHE_LINE;
@@ -28,12 +36,8 @@ public final class NativeBlock {
         }
         this.address = BitUtil.align(start, alignment);
         this.bytes = bytes;
-        AtomicLong reserved = new AtomicLong(bytes);
-        budgeted = reserved;
-        this.reclaimer = Reclaimer.register(() -> {
-            Libc.free(start);
-            OffHeapBudget.release(reserved.getAndSet(0));
-        });
+        release = new Release(start, new AtomicLong(bytes), new AtomicLong());
+        Reclaimer.register(this, release);
         if (alignment == HUGE_PAGE_BYTES) {
             Libc.madvise(address, bytes & -HUGE_PAGE_BYTES, MADV_HUGEPAGE);
         }
@@ -55,8 +59,9 @@ public final class NativeBlock {
             if (wholePages > 0) {
                 Libc.madvise(firstPage, wholePages, MADV_DONTNEED);
             }
-            OffHeapBudget.release(budgeted.getAndSet(0));
-            reclaimer.retire(Memory.CACHE_LINE + bytes - wholePages + wholePages / ADDRESSES_PER_BYTE);
+            OffHeapBudget.release(release.reserved.getAndSet(0));
+            long rest = Memory.CACHE_LINE + bytes - wholePages + wholePages / ADDRESSES_PER_BYTE;
+            OffHeapBudget.addLeftovers(rest - release.leftover.getAndSet(rest));
         } finally {
             Reference.reachabilityFence(this);
         }

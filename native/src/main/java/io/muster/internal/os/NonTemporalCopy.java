@@ -1,11 +1,6 @@
 package io.muster.internal.os;
 
-import com.sun.jna.Library;
-import com.sun.jna.Native;
-import com.sun.jna.NativeLibrary;
-import com.sun.jna.SymbolProvider;
 import java.util.HexFormat;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +29,7 @@ public final class NonTemporalCopy {
 
     private final NativeBlock stage = new NativeBlock(STAGE_BYTES);
 
-    /** False on aarch64, where executable memory is refused, and with a JNA older than 5.13. */
+    /** False on aarch64, and where executable memory is refused. */
     public static boolean isAvailable() {
         return AVAILABLE;
     }
@@ -62,12 +57,11 @@ public final class NonTemporalCopy {
             return false;
         }
         try {
-            SymbolProvider symbols = (library, name, parent) -> loop;
-            Native.register(
-                    NonTemporalCopy.class, NativeLibrary.getProcess(Map.of(Library.OPTION_SYMBOL_PROVIDER, symbols)));
+            NativeMethods.load()
+                    .bind(NonTemporalCopy.class.getDeclaredMethod("store", long.class, long.class, long.class), loop);
             return true;
-        } catch (LinkageError oldJna) {
-            return false;
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("cannot bind the loop of non-temporal stores", e);
         }
     }
 }

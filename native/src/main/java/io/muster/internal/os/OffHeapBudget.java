@@ -20,7 +20,11 @@ final class OffHeapBudget {
 
     private static final int RESERVED_PART_OF_MACHINE = 16;
     private static final long CLEANER_NANOS = 20_000_000;
+    private static final long LEFTOVERS_PER_COLLECTION = 256 << 20;
+
     private static final AtomicLong HELD = new AtomicLong();
+    private static final AtomicLong LEFTOVERS = new AtomicLong();
+    private static volatile long leftoversBound = LEFTOVERS_PER_COLLECTION;
     private static volatile long nextLook = BYTES_PER_LOOK;
     private static long bound = Runtime.getRuntime().maxMemory();
 
@@ -31,11 +35,27 @@ final class OffHeapBudget {
         if (HELD.get() + bytes > nextLook) {
             makeRoom(bytes);
         }
+        if (LEFTOVERS.get() > leftoversBound) {
+            collectLeftovers();
+        }
         HELD.addAndGet(bytes);
     }
 
     static void release(long bytes) {
         HELD.addAndGet(-bytes);
+    }
+
+    /** Counts what closed blocks hold until they are collected: parts of pages, and page tables. */
+    static void addLeftovers(long bytes) {
+        LEFTOVERS.addAndGet(bytes);
+    }
+
+    /** Where the JVM ignores the request, the next one waits for as many leftovers again. */
+    private static synchronized void collectLeftovers() {
+        if (LEFTOVERS.get() > leftoversBound) {
+            collect();
+            leftoversBound = LEFTOVERS.get() + LEFTOVERS_PER_COLLECTION;
+        }
     }
 
     private static synchronized void makeRoom(long bytes) {
@@ -62,9 +82,9 @@ final class OffHeapBudget {
         System.gc();
         long before;
         do {
-            before = HELD.get();
+            before = HELD.get() + LEFTOVERS.get();
             LockSupport.parkNanos(CLEANER_NANOS);
-        } while (HELD.get() < before);
+        } while (HELD.get() + LEFTOVERS.get() < before);
     }
 
     /** The JDK knows only the free memory, which leaves out the page cache. */

@@ -10,6 +10,11 @@ public final class OsException extends RuntimeException {
 
     /** Describes the C library call that has just failed on this thread. */
     static OsException ofLastCall(String attempt) {
-        return new OsException("cannot " + attempt + ": " + Libc.strerror(Libc.errno()));
+        return of(attempt, Libc.errno(), "");
+    }
+
+    static OsException of(String attempt, int errno, String remedy) {
+        return new OsException(
+                "cannot " + attempt + ": " + Libc.describe(errno) + "." + (remedy.isEmpty() ? "" : " ") + remedy);
     }
 }

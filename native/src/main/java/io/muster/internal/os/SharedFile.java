@@ -40,6 +40,10 @@ public final class SharedFile implements AutoCloseable {
     private static final int S_IFMT = 0xf000;
     private static final int S_IFREG = 0x8000;
 
+    private static final String NO_STATX =
+            "Muster needs statx: use Linux 4.11 or later, and allow that call in the container's seccomp profile.";
+    private static final String OTHER_DIRECTORY = "Name a directory on a tmpfs with the setting directory.";
+
     private final Path path;
 
     /** Room for a call's structure, then an empty C string. */
@@ -65,20 +69,32 @@ public final class SharedFile implements AutoCloseable {
     }
 
     private static Optional<SharedFile> open(Path path, int flags) {
-        int fd = Libc.open(path.toString(), flags | O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, OWNER_ONLY);
+        long name = Libc.newString(path.toString());
+        int fd = Libc.open(name, flags | O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, OWNER_ONLY);
+        Memory.free(name);
         if (fd < 0) {
             int errno = Libc.errno();
             if (errno == Libc.ENOENT) {
                 return Optional.empty();
             }
-            throw refusal(path, errno == Libc.ELOOP ? "It is a symbolic link" : Libc.strerror(errno));
+            throw switch (errno) {
+                case Libc.EMFILE -> OsException.of("open " + path, errno, "Close some files, or raise ulimit -n.");
+                case Libc.ENFILE -> OsException.of("open " + path, errno, "Close some files, or raise fs.file-max.");
+                case Libc.EROFS, Libc.ENOSPC -> OsException.of("open " + path, errno, OTHER_DIRECTORY);
+                case Libc.ELOOP -> refusal(path, "It is a symbolic link");
+                default -> refusal(path, Libc.describe(errno));
+            };
         }
         SharedFile file = new SharedFile(path, fd);
-        if (!file.isPrivateRegularFile()) {
+        try {
+            if (!file.isPrivateRegularFile()) {
+                throw refusal(path, "It is not a regular file that this user alone can use");
+            }
+            return Optional.of(file);
+        } catch (OsException e) {
             file.close();
-            throw refusal(path, "It is not a regular file that this user alone can use");
+            throw e;
         }
-        return Optional.of(file);
     }
 
     private static OsException refusal(Path path, String cause) {
@@ -109,7 +125,11 @@ public final class SharedFile implements AutoCloseable {
 
     public synchronized void resize(long bytes) {
         if (Libc.ftruncate(fd, bytes) != 0) {
-            throw OsException.ofLastCall("give " + path + " a size of " + bytes + " bytes");
+            int errno = Libc.errno();
+            throw OsException.of(
+                    "give " + path + " a size of " + bytes + " bytes",
+                    errno,
+                    errno == Libc.EFBIG ? "Raise ulimit -f, or lower the setting shared-heap." : OTHER_DIRECTORY);
         }
     }
 
@@ -124,7 +144,11 @@ public final class SharedFile implements AutoCloseable {
                         + " --shm-size), or name another with the setting directory.");
             }
             if (errno != Libc.EINTR) {
-                throw OsException.ofLastCall("reserve " + bytes + " bytes of " + path);
+                boolean missing = errno == Libc.EOPNOTSUPP || errno == Libc.ENOSYS;
+                throw OsException.of(
+                        "reserve " + bytes + " bytes of " + path,
+                        errno,
+                        missing ? "Its file system lacks fallocate. " + OTHER_DIRECTORY : "");
             }
         }
     }
@@ -161,7 +185,9 @@ public final class SharedFile implements AutoCloseable {
     /** Removes the name, if it is still this file's. */
     public synchronized void unlink() {
         if (fd >= 0 && isLinked()) {
-            Libc.unlink(path.toString());
+            long name = Libc.newString(path.toString());
+            Libc.unlink(name);
+            Memory.free(name);
         }
     }
 
@@ -186,7 +212,8 @@ public final class SharedFile implements AutoCloseable {
     private long stat() {
         long stat = argument.address();
         if (Libc.syscall(SYS_STATX, fd, stat + STATX_BYTES, AT_EMPTY_PATH, STATX_BASIC_STATS, stat) != 0) {
-            throw OsException.ofLastCall("examine " + path);
+            int errno = Libc.errno();
+            throw OsException.of("examine " + path, errno, errno == Libc.ENOSYS || errno == Libc.EPERM ? NO_STATX : "");
         }
         return stat;
     }

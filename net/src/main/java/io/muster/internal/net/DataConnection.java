@@ -77,7 +77,7 @@ public final class DataConnection {
 
     private boolean failWriting(IOException e) {
         outputClosed = true;
-        whenBroken.accept("failed: " + new SocketConnection.CloseReason(e));
+        whenBroken.accept("failed: " + SocketConnection.describe(e));
         return true;
     }
 

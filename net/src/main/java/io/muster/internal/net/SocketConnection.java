@@ -3,6 +3,7 @@ package io.muster.internal.net;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
+import java.net.SocketException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
@@ -33,19 +34,20 @@ final class SocketConnection {
     private Consumer<CloseReason> whenEnded = reason -> {};
     private @Nullable IOException writeError;
 
-    /** How a connection ended: without an error if the other side closed it. */
-    record CloseReason(@Nullable IOException error) {
-        /** Whether the other host closed or reset it; if not, the network failed. */
-        boolean byPeer() {
-            String text = toString();
-            return error == null || text.contains("reset") || text.contains("Broken pipe");
-        }
-
+    /**
+     * How a connection ended.
+     *
+     * @param byPeer whether the other host closed or reset it; if not, the network failed
+     */
+    record CloseReason(@Nullable IOException error, boolean byPeer) {
         @Override
         public String toString() {
-            if (error == null) return "closed the connection";
-            return error.getMessage() == null ? error.toString() : error.getMessage();
+            return error == null ? "closed the connection" : describe(error);
         }
+    }
+
+    static String describe(IOException error) {
+        return error.getMessage() == null ? error.toString() : error.getMessage();
     }
 
     private SocketConnection(SocketChannel channel, SelectionKey key) {
@@ -111,7 +113,7 @@ final class SocketConnection {
         expect(1 + Integer.BYTES, head -> {
             int length = ByteBuffer.wrap(head).getInt(1);
             if (length < 0 || length > MAX_MESSAGE_BYTES) {
-                end(new ProtocolException("sent a message of " + length + " bytes"));
+                end(new ProtocolException("sent a message of " + length + " bytes"), false);
                 return;
             }
             expect(length, body -> {
@@ -157,7 +159,8 @@ final class SocketConnection {
             read();
             updateInterest();
         } catch (IOException e) {
-            end(e);
+            // The JDK gives this very class to a reset, and others to a timeout or a missing route.
+            end(e, e.getClass() == SocketException.class);
         }
     }
 
@@ -165,7 +168,7 @@ final class SocketConnection {
         while (whenFilled != null && isOpen()) {
             Consumer<byte[]> then = whenFilled;
             if (input.hasRemaining() && channel.read(input) < 0) {
-                end(writeError);
+                end(writeError, true);
                 return;
             }
             if (input.hasRemaining()) return;
@@ -192,8 +195,8 @@ final class SocketConnection {
         key.interestOps((reading ? SelectionKey.OP_READ : 0) | (output.isEmpty() ? 0 : SelectionKey.OP_WRITE));
     }
 
-    private void end(@Nullable IOException error) {
+    private void end(@Nullable IOException error, boolean byPeer) {
         close();
-        whenEnded.accept(new CloseReason(error));
+        whenEnded.accept(new CloseReason(error, byPeer));
     }
 }

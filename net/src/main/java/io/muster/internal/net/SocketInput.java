@@ -55,7 +55,7 @@ final class SocketInput implements FrameReader.Source {
             if (bytes < 0) end("was closed");
             return bytes;
         } catch (IOException e) {
-            end("failed: " + new SocketConnection.CloseReason(e));
+            end("failed: " + SocketConnection.describe(e));
             return -1;
         }
     }

@@ -73,6 +73,10 @@ public final class Layout {
     public static final int CELL_BYTES = Memory.LINE_PAIR;
     public static final int SLOTS_OFFSET = 12 << 10;
     public static final int SLOTS_BYTES = 512 << 10;
+
+    /** In a member's first section, between cells and slots: how far its heap has ever been used. */
+    public static final int HEAP_USED_OFFSET = SLOTS_OFFSET - Memory.LINE_PAIR;
+
     public static final int BOARD_SECTION_BYTES = SLOTS_OFFSET + SLOTS_BYTES;
 
     /** A block of up to this size is published whole. A longer one is streamed, so that its readers can start early. */
@@ -99,7 +103,7 @@ public final class Layout {
     private static final int LARGEST_PIPE = 256 << 10;
 
     /** The largest page size of the supported kernels. */
-    private static final long PAGE_ALIGNMENT = 64 << 10;
+    public static final long PAGE_ALIGNMENT = 64 << 10;
 
     private Layout() {}
 

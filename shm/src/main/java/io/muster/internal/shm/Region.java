@@ -1,10 +1,13 @@
 package io.muster.internal.shm;
 
 import io.muster.internal.os.Mapping;
+import io.muster.internal.os.Memory;
 import io.muster.internal.os.NonTemporalCopy;
 import io.muster.internal.os.SharedFile;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The bulk memory of a group on this machine. Members are the ranks that map it, numbered in rank order. */
@@ -16,6 +19,7 @@ public final class Region implements AutoCloseable {
     private final long heapsOffset;
     private final long heapBytes;
     private final CacheBypass.Mode bypassMode;
+    private boolean allHaveMapped;
     private @Nullable NonTemporalCopy nonTemporalCopy;
 
     private Region(SharedFile file, int[] ranks, int rank, long heapBytes, CacheBypass.Mode bypassMode) {
@@ -42,8 +46,9 @@ public final class Region implements AutoCloseable {
         }
     }
 
-    /** Removes the file's name, so that the memory goes with its last user, however that ends. */
-    public void unlink() {
+    /** Once all have mapped it, removes the file's name, so that the memory goes with its last user. */
+    public synchronized void unlink() {
+        allHaveMapped = true;
         file.unlink();
     }
 
@@ -101,10 +106,32 @@ public final class Region implements AutoCloseable {
         return nonTemporalCopy;
     }
 
+    /** Tells that this rank's heap is used up to a reference. It must come before any use of those bytes. */
+    public void useHeapUpTo(long reference) {
+        long used = heapUsedOf(member);
+        // Pairs with the acquire in close, by way of whatever tells a peer of those bytes.
+        Memory.putLongRelease(used, Math.max(Memory.getLong(used), reference - ownHeap()));
+    }
+
+    /**
+     * Gives back the addresses of all that no member has used, which is nearly all. Spans and buffers may outlive the
+     * close, so the rest stays valid. No other thread may be in a call, where it could learn of more.
+     */
     @Override
-    public void close() {
+    public synchronized void close() {
         file.close();
-        mapping.close();
+        List<Mapping.Range> kept = new ArrayList<>(List.of(new Mapping.Range(0, heapsOffset)));
+        for (int other = 0; other < ranks.length; other++) {
+            long used = allHaveMapped || other == member ? Memory.getLongAcquire(heapUsedOf(other)) : 0;
+            if (used > 0) {
+                kept.add(new Mapping.Range(heapsOffset + other * heapBytes, Layout.alignToPage(used)));
+            }
+        }
+        mapping.closeKeeping(kept);
+    }
+
+    private long heapUsedOf(int other) {
+        return addressOf(other * Layout.memberBytes(ranks.length) + Layout.HEAP_USED_OFFSET);
     }
 
     private int memberOf(int rank) {

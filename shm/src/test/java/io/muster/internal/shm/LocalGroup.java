@@ -40,7 +40,7 @@ final class LocalGroup implements AutoCloseable {
             boards.add(new Board(region, doorbells.get(rank), ranks, sections, rank));
             statuses.get(rank).markLive();
         }
-        regions.get(0).unlink();
+        regions.forEach(Region::unlink);
     }
 
     static Optional<StatusFile> enter(Path directory, int rank, int size) {

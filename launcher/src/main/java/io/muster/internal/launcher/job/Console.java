@@ -5,6 +5,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,10 @@ import org.jspecify.annotations.Nullable;
  * together, and yet the output of a lone writer arrives byte for byte.
  */
 final class Console implements Output {
+    private static final int S_IFMT = 0xf000;
+    private static final int S_IFIFO = 0x1000;
+    private static final int S_IFSOCK = 0xc000;
+
     private record Writer(int rank, OutputStream stream) {}
 
     private final OutputStream out;
@@ -35,6 +41,16 @@ final class Console implements Output {
         byte[] bytes = lines.bytes();
         stream.write(tagged && lines.rank() != Event.NO_RANK ? tag(bytes, lines.rank(), continues) : bytes);
         if (bytes[bytes.length - 1] != '\n') inMidLine = new Writer(lines.rank(), stream);
+    }
+
+    /** Whether an output of this process is a pipe or a socket, to which a write fails only if its reader has left. */
+    static boolean isPipe(boolean stderr) {
+        try {
+            int type = (Integer) Files.getAttribute(Path.of("/proc/self/fd", stderr ? "2" : "1"), "unix:mode") & S_IFMT;
+            return type == S_IFIFO || type == S_IFSOCK;
+        } catch (IOException closed) {
+            return false;
+        }
     }
 
     private static byte[] tag(byte[] bytes, int rank, boolean continues) {

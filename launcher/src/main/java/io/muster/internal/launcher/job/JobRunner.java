@@ -149,7 +149,7 @@ public final class JobRunner {
         try {
             output.write(lines);
         } catch (IOException | RuntimeException e) {
-            boolean readerLeft = READER_LEFT.message().equals(e.getMessage());
+            boolean readerLeft = e instanceof IOException && Console.isPipe(lines.stderr());
             events.add(
                     readerLeft
                             ? READER_LEFT

@@ -3,6 +3,7 @@ package io.muster.internal.launcher.node;
 import io.muster.internal.launcher.hosts.LocalAddresses;
 import io.muster.internal.launcher.program.Jvm;
 import io.muster.internal.launcher.program.Program;
+import io.muster.internal.launcher.program.QuickStart;
 import io.muster.internal.launcher.rank.RankMain;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.status.StatusFile;
@@ -54,9 +55,11 @@ public final class LocalNode implements Node {
             byte[] compiled = job.program().compiled();
             if (compiled.length > 0) jar = new TemporaryJar(compiled);
             File directory = workingDirectory(job);
+            QuickStart quick = QuickStart.of(job.program(), directory == null ? Path.of("") : directory.toPath());
             for (int index = 0; index < job.count(); index++) {
                 int rank = job.firstRank() + index;
-                Process process = builder(job, index).directory(directory).start();
+                Process process =
+                        builder(job, index, quick).directory(directory).start();
                 ranks.add(process);
                 watchers.add(Daemons.start("rank-" + rank, () -> watch(rank, process)));
             }
@@ -84,15 +87,17 @@ public final class LocalNode implements Node {
         return null;
     }
 
-    private ProcessBuilder builder(NodeJob job, int index) {
+    private ProcessBuilder builder(NodeJob job, int index, QuickStart quick) {
         Program program = job.program();
         String jarPath = jar == null ? "" : jar.path().toString();
         List<String> classPath = new ArrayList<>(program.classPath());
         if (jar != null) classPath.add(0, jarPath);
+        classPath.addAll(0, quick.firstJars());
 
         List<String> command = new ArrayList<>(List.of(Jvm.executable()));
         command.addAll(Jvm.ACCESS_OPTIONS);
         command.addAll(Jvm.optionsOfThisVersion());
+        command.addAll(quick.options());
         command.addAll(program.jvmOptions());
         command.addAll(List.of("-cp", Jvm.classPath(classPath)));
         int core = job.bind() ? index : RankMain.UNBOUND;

@@ -1,19 +1,17 @@
 package io.muster.internal.launcher.study;
 
 import io.muster.internal.algorithms.Catalogue;
+import io.muster.internal.launcher.program.ClassPaths;
 import io.muster.spi.Algorithm;
 import java.io.File;
 import java.io.IOException;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
-import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** The option that adds a user's algorithms to the catalogue: a picocli mixin. */
@@ -31,7 +29,13 @@ public final class UserAlgorithms {
         if (classPath.isBlank()) {
             return Catalogue.load();
         }
-        URLClassLoader loader = loader(List.of(classPath.split(File.pathSeparator)));
+        List<String> entries = List.of(classPath.split(File.pathSeparator));
+        for (String entry : entries) {
+            if (!Files.exists(ClassPaths.pathOf(entry))) {
+                throw new IllegalArgumentException("-cp names " + ClassPaths.pathOf(entry) + ", which does not exist.");
+            }
+        }
+        URLClassLoader loader = loader(entries);
         if (loader.findResource(SERVICE_FILE) == null) {
             throw new IllegalArgumentException("-cp " + classPath + " has no file " + SERVICE_FILE
                     + ". Write the names of your algorithms' classes in it, one to a line.");
@@ -48,45 +52,14 @@ public final class UserAlgorithms {
 
     /** The algorithms of a program with this class path, unless only its ranks can tell. */
     public static Optional<Catalogue> ofProgram(List<String> classPath) throws IOException {
-        List<String> present =
-                classPath.stream().filter(entry -> Files.exists(pathOf(entry))).toList();
         try {
-            return Optional.of(Catalogue.of(ServiceLoader.load(Algorithm.class, loader(present))));
+            return Optional.of(Catalogue.of(ServiceLoader.load(Algorithm.class, loader(classPath))));
         } catch (ServiceConfigurationError | LinkageError mayNeedTheRanksJvmOptions) {
             return Optional.empty();
         }
     }
 
     private static URLClassLoader loader(List<String> entries) throws IOException {
-        List<URL> urls = new ArrayList<>();
-        for (String entry : entries) {
-            for (Path path : expand(entry)) {
-                urls.add(path.toUri().toURL());
-            }
-        }
-        return new URLClassLoader(urls.toArray(URL[]::new), Algorithm.class.getClassLoader());
-    }
-
-    private static boolean meansAllJars(String entry) {
-        return entry.equals("*") || entry.endsWith("/*");
-    }
-
-    private static Path pathOf(String entry) {
-        return Path.of(meansAllJars(entry) ? entry.substring(0, entry.length() - 1) : entry);
-    }
-
-    private static List<Path> expand(String entry) throws IOException {
-        Path path = pathOf(entry);
-        if (!Files.exists(path)) {
-            throw new IllegalArgumentException("-cp names " + path + ", which does not exist.");
-        }
-        if (!meansAllJars(entry)) {
-            return List.of(path);
-        }
-        try (Stream<Path> files = Files.list(path)) {
-            return files.filter(file -> file.toString().endsWith(".jar"))
-                    .sorted()
-                    .toList();
-        }
+        return new URLClassLoader(ClassPaths.urls(Path.of(""), entries), Algorithm.class.getClassLoader());
     }
 }

@@ -67,6 +67,7 @@ public final class SharedHeap {
                     + " are in use. Close some spans, or raise the setting shared-heap.");
         }
         claimedBytes += length;
+        region.useHeapUpTo(offset + length);
         return region.addressOf(offset);
     }
 

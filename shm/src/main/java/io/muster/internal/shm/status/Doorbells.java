@@ -161,7 +161,8 @@ public final class Doorbells {
     }
 
     private static void wake(long record) {
-        if (Memory.getIntVolatile(record + Layout.DOORBELL_OFFSET) == ASLEEP && Memory.compareAndSetInt(record + Layout.DOORBELL_OFFSET, ASLEEP, AWAKE)) {
+        if (Memory.getIntVolatile(record + Layout.DOORBELL_OFFSET) == ASLEEP
+                && Memory.compareAndSetInt(record + Layout.DOORBELL_OFFSET, ASLEEP, AWAKE)) {
             Futex.wake(record + Layout.DOORBELL_OFFSET);
         }
     }

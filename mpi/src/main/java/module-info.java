@@ -1,0 +1,7 @@
+/** The MPI bindings for Java that existing programs are written against. */
+module mpi {
+    requires transitive io.muster;
+    requires static org.jspecify;
+
+    exports mpi;
+}
