@@ -37,7 +37,7 @@ public final class Session {
         heap = new SharedHeap(membership.region(), status.record());
         health = new Health(status, membership.doorbells(), topology, membership.network());
         CpuPeers cpuPeers =
-                membership.crowded() ? new CpuPeers(status, topology.members(topology.nodeOf(status.rank()))) : null;
+                new CpuPeers(status, topology.members(topology.nodeOf(status.rank())), membership.crowded());
         context = new JoinContext(
                 new ProgressEngine(health, membership, settings, cpuPeers, membership.cancelled()),
                 membership.selection(),

@@ -30,6 +30,9 @@ final class IdleStrategy {
     private static final int FEWEST_YIELDS = 16;
     private static final long YIELD_NANOS = 150_000;
 
+    /** About what waking a sleeper takes. With less, two ranks would go on putting each other to sleep. */
+    private static final long WAKE_UP_NANOS = 60_000;
+
     /** No one call waits for both a futex and sockets, so such a wait naps, for a part of the time it has lasted. */
     private static final long LONGEST_NAP_NANOS = 2_000_000;
 
@@ -46,31 +49,32 @@ final class IdleStrategy {
     private final Watchdog watchdog;
     private final @Nullable Network network;
 
-    /** Null unless ranks outnumber CPUs. */
-    private final @Nullable CpuPeers cpuPeers;
+    private final CpuPeers cpuPeers;
 
-    private final YieldPolicy yields;
+    private final YieldPolicy yields = new YieldPolicy();
     private final int spins;
     private final long longestSleepNanos;
     private final BitSet awaited = new BitSet();
     private final BitSet awaitedNow = new BitSet();
 
     private long lastMoves;
-    private int rounds;
+    private int spun;
+    private int yielded;
+    private boolean spinningIsOver;
+    private boolean shouldMove;
     private int spinsSinceCheck;
     private long quietSince;
     private boolean sleepAnnounced;
     private boolean awaitsSockets;
     private boolean awaitsMemory;
 
-    /** A crowded rank does not spin, since the rank it waits for may need its CPU. */
     IdleStrategy(
             Gate gate,
             Health health,
             MessageEngine messages,
             Waiters waiters,
             Watchdog watchdog,
-            @Nullable CpuPeers cpuPeers,
+            CpuPeers cpuPeers,
             Settings settings) {
         this.gate = gate;
         this.health = health;
@@ -81,8 +85,7 @@ final class IdleStrategy {
         network = health.network();
         doorbells = health.doorbells();
         longestSleepNanos = settings.get(Settings.LONGEST_SLEEP).toNanos();
-        yields = new YieldPolicy(cpuPeers != null);
-        spins = cpuPeers != null ? 0 : network == null ? SPINS : SPINS_WITH_SOCKETS;
+        spins = network == null ? SPINS : SPINS_WITH_SOCKETS;
         // Grown now, so that a wait allocates nothing.
         awaited.set(health.size());
         awaitedNow.set(health.size());
@@ -93,31 +96,28 @@ final class IdleStrategy {
      * on this CPU that has begun it has done its part, and so does not need the CPU.
      */
     int polls(boolean oneStep) {
-        return cpuPeers == null ? POLLS : oneStep && !cpuPeers.anyIsBehind() ? CROWDED_POLLS : 0;
+        return !cpuPeers.isShared() ? POLLS : oneStep && !cpuPeers.anyIsBehind() ? CROWDED_POLLS : 0;
     }
 
     /** How often a stalled call spins inside the gate, before it joins the waiters. */
     int spinsInGate() {
-        return spins / 3;
+        return cpuPeers.isShared() ? 0 : spins / 3;
     }
 
     /** Takes the driver's own wait, if it has one. */
     void idle(@Nullable WatchedWait own) {
         if (lastMoves != doorbells.moves()) {
             lastMoves = doorbells.moves();
-            rounds = 0;
-            finishSleep();
+            end();
         }
-        if (rounds < spins && ++spinsSinceCheck < SPINS_PER_CHECK) {
-            rounds++;
+        boolean spinning = spun < spins && !spinningIsOver && !cpuPeers.isShared();
+        if (spinning && ++spinsSinceCheck < SPINS_PER_CHECK) {
+            spun++;
             pause(gate.isWanted());
             return;
         }
         spinsSinceCheck = 0;
         long now = System.nanoTime();
-        if (rounds <= spins) {
-            quietSince = now;
-        }
         if (own != null) {
             watchdog.checkInterrupt(own);
         }
@@ -125,13 +125,10 @@ final class IdleStrategy {
         if (lastMoves != doorbells.moves()) {
             pause(false);
             end();
-        } else if (rounds < spins) {
+        } else if (spinning) {
             pause(gate.isWanted());
-        } else if (!sleepAnnounced && mayYield(now)) {
-            yieldAt(now);
         } else if (!sleepAnnounced) {
-            rounds = Math.max(rounds, spins + 1);
-            prepareToSleep();
+            waitAwake(now);
         } else if (awaited.equals(awaitedNow())) {
             sleep(now - quietSince);
         } else {
@@ -140,9 +137,11 @@ final class IdleStrategy {
         }
     }
 
-    /** Follows a driver's last poll. */
+    /** Follows a driver's last poll, or one that moved something. */
     void end() {
-        rounds = 0;
+        spun = 0;
+        yielded = 0;
+        spinningIsOver = false;
         finishSleep();
     }
 
@@ -164,21 +163,33 @@ final class IdleStrategy {
         }
     }
 
-    private boolean mayYield(long now) {
-        return yields.allowsYield(now) && (rounds < spins + FEWEST_YIELDS || now - quietSince < YIELD_NANOS);
+    private void waitAwake(long now) {
+        if (!spinningIsOver) {
+            spinningIsOver = true;
+            quietSince = now;
+            shouldMove = cpuPeers.shouldMove();
+        }
+        long quiet = now - quietSince;
+        if (shouldMove) {
+            prepareToSleep();
+        } else if (yields.allowsYield(now) && (yielded < FEWEST_YIELDS || quiet < YIELD_NANOS)) {
+            yieldCpu();
+        } else if (!cpuPeers.isShared() && quiet < WAKE_UP_NANOS) {
+            pause(gate.isWanted());
+        } else {
+            prepareToSleep();
+        }
     }
 
-    private void yieldAt(long now) {
+    private void yieldCpu() {
+        yielded++;
         try {
             gate.release();
+            long start = System.nanoTime();
             Thread.yield();
-            yields.record(now, System.nanoTime());
+            yields.record(start, System.nanoTime(), cpuPeers.isShared());
         } finally {
             resume();
-        }
-        rounds++;
-        if (cpuPeers != null) {
-            cpuPeers.afterYield();
         }
     }
 
@@ -239,6 +250,7 @@ final class IdleStrategy {
             resume();
         }
         if (rung) {
+            cpuPeers.publish();
             finishSleep();
         } else if (onSockets) {
             health.check();

@@ -35,15 +35,15 @@ public final class ProgressEngine {
     private final IdleStrategy idle;
     private final Driver driver;
     private final Set<Operation> holding = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final boolean crowded;
+    private final CpuPeers cpuPeers;
     private int failedTests;
 
-    /** {@code cpuPeers} is null unless ranks outnumber CPUs, and {@code cancelled} is polled during slow waits. */
+    /** {@code cancelled} is polled during slow waits. */
     public ProgressEngine(
-            Health health, Links links, Settings settings, @Nullable CpuPeers cpuPeers, BooleanSupplier cancelled) {
+            Health health, Links links, Settings settings, CpuPeers cpuPeers, BooleanSupplier cancelled) {
         this.health = health;
         record = health.record();
-        crowded = cpuPeers != null;
+        this.cpuPeers = cpuPeers;
         gate = new Gate(health.doorbells().hasMembarrier());
         poller = new Poller(MessageEngine.create(health.size(), links, health.doorbells()));
         waiters = new Waiters(gate, poller);
@@ -176,7 +176,7 @@ public final class ProgressEngine {
 
     /** Follows a test that failed, outside the gate: the rank that it waits for may need this CPU. */
     public void yieldIfCrowded() {
-        if (crowded) {
+        if (cpuPeers.isCrowded()) {
             Thread.yield();
         }
     }

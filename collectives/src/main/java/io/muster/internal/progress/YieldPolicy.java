@@ -8,7 +8,7 @@ package io.muster.internal.progress;
  * and the multiple grows while they stay slow. Finding out when they are fast again thus takes a small share of the time.
  */
 final class YieldPolicy {
-    /** Longer than a yield that comes straight back, and shorter than another rank's spinning. */
+    /** Longer than a yield that comes straight back. */
     private static final long SWITCH_NANOS = 8_000;
 
     /** Below the scheduler's shortest slice. */
@@ -21,23 +21,18 @@ final class YieldPolicy {
     private static final int LARGEST_MULTIPLE = 64;
     private static final long LONGEST_SUSPENSION_NANOS = 200_000_000;
 
-    private final long slowNanos;
     private int fastYields;
     private int multiple;
     private long suspendedAt;
     private long suspensionNanos;
 
-    /** Crowded ranks are meant to yield to one another, so for them only the loss of a slice is slow. */
-    YieldPolicy(boolean crowded) {
-        slowNanos = crowded ? SLICE_NANOS : SWITCH_NANOS;
-    }
-
     boolean allowsYield(long now) {
         return suspensionNanos == 0 || now - suspendedAt >= suspensionNanos;
     }
 
-    void record(long start, long end) {
-        if (end - start >= slowNanos) {
+    /** Ranks that share a CPU are meant to yield to one another, so for them only the loss of a slice is slow. */
+    void record(long start, long end, boolean sharesCpu) {
+        if (end - start >= (sharesCpu ? SLICE_NANOS : SWITCH_NANOS)) {
             suspendedAt = end;
             suspensionNanos = Math.min(LONGEST_SUSPENSION_NANOS, multiple * (end - start));
             multiple = Math.min(LARGEST_MULTIPLE, Math.max(1, multiple) * GROWTH);

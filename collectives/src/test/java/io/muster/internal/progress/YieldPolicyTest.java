@@ -10,7 +10,8 @@ class YieldPolicyTest {
     private static final long SLICE = 3_000_000;
     private static final long SECOND = 1_000_000_000;
 
-    private YieldPolicy policy = new YieldPolicy(false);
+    private final YieldPolicy policy = new YieldPolicy();
+    private boolean sharesCpu;
 
     /** The clock may be negative. */
     private long now = -SECOND;
@@ -31,10 +32,10 @@ class YieldPolicyTest {
     }
 
     @Test
-    void ranksOnOneCoreSleepUnlessTheyAreCrowded() {
+    void aSwitchIsSlowUnlessItIsToAnotherRank() {
         assertThat(shareOfYields(SWITCH, SECOND)).isLessThan(0.03);
-        policy = new YieldPolicy(true);
-        assertThat(shareOfYields(SWITCH, SECOND)).isEqualTo(1);
+        sharesCpu = true;
+        assertThat(shareOfYields(SWITCH, SECOND)).isGreaterThan(0.99);
         assertThat(shareOfYields(SLICE, 5 * SECOND)).isLessThan(0.03);
     }
 
@@ -53,7 +54,7 @@ class YieldPolicyTest {
     }
 
     private void yieldFor(long nanos) {
-        policy.record(now, now + nanos);
+        policy.record(now, now + nanos, sharesCpu);
         now += nanos;
     }
 }

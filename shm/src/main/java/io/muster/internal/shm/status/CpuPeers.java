@@ -3,30 +3,71 @@ package io.muster.internal.shm.status;
 import io.muster.internal.os.Cpus;
 import io.muster.internal.os.Memory;
 import io.muster.internal.shm.Layout;
-import java.util.Arrays;
+import java.util.function.IntSupplier;
 
-/** The ranks that share this one's CPU, where ranks outnumber CPUs. It gives only hints, and so needs no ordering. */
+/**
+ * The ranks that share this one's CPU. Where ranks outnumber CPUs there always are some. Elsewhere the scheduler may put
+ * two together while compilers or other programs have the rest. It gives only hints, and so needs no ordering.
+ */
 public final class CpuPeers {
     /** Asking for the CPU takes a third as long as a switch of processes, and the answer seldom changes. */
-    private static final int YIELDS_PER_LOOK = 32;
+    private static final int WAITS_PER_LOOK = 32;
 
     private final long ownRecord;
-    private final long[] records;
-    private int yields;
+    private final long[] others;
+    private final boolean crowded;
+    private final IntSupplier currentCpu;
+    private boolean shared;
+    private int waitsUntilLook;
 
     /** Takes the ranks of this machine. */
-    public CpuPeers(StatusFile status, int[] ranks) {
-        ownRecord = status.recordOf(status.rank());
-        records = Arrays.stream(ranks).mapToLong(status::recordOf).toArray();
+    public CpuPeers(StatusFile status, int[] ranks, boolean crowded) {
+        this(status, ranks, crowded, Cpus::current);
     }
 
-    /** Tells the others, now and then, which CPU this rank is on. */
-    public void afterYield() {
-        if (yields++ % YIELDS_PER_LOOK == 0) {
-            int cpu = Cpus.current();
-            if (cpu != cpuOf(ownRecord)) {
-                Memory.putInt(ownRecord + Layout.CPU_OFFSET, cpu);
+    public CpuPeers(StatusFile status, int[] ranks, boolean crowded, IntSupplier currentCpu) {
+        ownRecord = status.recordOf(status.rank());
+        others = new long[ranks.length - 1];
+        int count = 0;
+        for (int rank : ranks) {
+            if (rank != status.rank()) {
+                others[count++] = status.recordOf(rank);
             }
+        }
+        this.crowded = crowded;
+        this.currentCpu = currentCpu;
+        shared = crowded;
+    }
+
+    public boolean isCrowded() {
+        return crowded;
+    }
+
+    /** Whether a rank that this one waits for may need its CPU, so that spinning would be in vain. */
+    public boolean isShared() {
+        return shared;
+    }
+
+    /**
+     * Follows the spinning of a wait that goes on. True if that has found another rank on this CPU although there are
+     * enough for all: this one should then sleep, since the scheduler wakes a thread on a free CPU if there is one.
+     */
+    public boolean shouldMove() {
+        if (shared && --waitsUntilLook > 0) {
+            return false;
+        }
+        waitsUntilLook = WAITS_PER_LOOK;
+        publish();
+        // A rank that has left this CPU says so only when it next waits long, so every so often spinning is tried.
+        shared = crowded || (!shared && anyIsHere());
+        return shared && !crowded;
+    }
+
+    /** Tells the others which CPU this rank is on. Zero stands for none yet. */
+    public void publish() {
+        int cpu = currentCpu.getAsInt() + 1;
+        if (cpu != cpuOf(ownRecord)) {
+            Memory.putInt(ownRecord + Layout.CPU_OFFSET, cpu);
         }
     }
 
@@ -34,8 +75,18 @@ public final class CpuPeers {
     public boolean anyIsBehind() {
         int cpu = cpuOf(ownRecord);
         long calls = callsOf(ownRecord);
-        for (long record : records) {
+        for (long record : others) {
             if (cpuOf(record) == cpu && callsOf(record) < calls) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean anyIsHere() {
+        int cpu = cpuOf(ownRecord);
+        for (long record : others) {
+            if (cpuOf(record) == cpu) {
                 return true;
             }
         }
