@@ -99,7 +99,8 @@ public final class Join {
             Topology topology = NodeLayout.of(bootstrap.awaitMapped(status, local), settings);
             region.unlink();
 
-            Doorbells doorbells = new Doorbells(status, infos.stream().allMatch(RankInfo::hasMembarrier));
+            boolean crowded = RankInfo.areCrowded(infos);
+            Doorbells doorbells = new Doorbells(status, infos.stream().allMatch(RankInfo::hasMembarrier), crowded);
             return new Membership(
                     settings,
                     selection,
@@ -108,7 +109,7 @@ public final class Join {
                     region,
                     doorbells,
                     topology.nodes() == 1 ? null : bootstrap.connect(status, doorbells),
-                    RankInfo.areCrowded(infos),
+                    crowded,
                     request.cancelled(),
                     this::noteFailure);
         } catch (IOException | RuntimeException e) {

@@ -61,7 +61,6 @@ final class IdleStrategy {
     private int spun;
     private int yielded;
     private boolean spinningIsOver;
-    private boolean shouldMove;
     private int spinsSinceCheck;
     private long quietSince;
     private boolean sleepAnnounced;
@@ -167,12 +166,10 @@ final class IdleStrategy {
         if (!spinningIsOver) {
             spinningIsOver = true;
             quietSince = now;
-            shouldMove = cpuPeers.shouldMove();
+            cpuPeers.afterSpinning();
         }
         long quiet = now - quietSince;
-        if (shouldMove) {
-            prepareToSleep();
-        } else if (yields.allowsYield(now) && (yielded < FEWEST_YIELDS || quiet < YIELD_NANOS)) {
+        if (yields.allowsYield(now) && (yielded < FEWEST_YIELDS || quiet < YIELD_NANOS)) {
             yieldCpu();
         } else if (!cpuPeers.isShared() && quiet < WAKE_UP_NANOS) {
             pause(gate.isWanted());

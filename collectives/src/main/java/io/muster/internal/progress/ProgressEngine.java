@@ -39,8 +39,7 @@ public final class ProgressEngine {
     private int failedTests;
 
     /** {@code cancelled} is polled during slow waits. */
-    public ProgressEngine(
-            Health health, Links links, Settings settings, CpuPeers cpuPeers, BooleanSupplier cancelled) {
+    public ProgressEngine(Health health, Links links, Settings settings, CpuPeers cpuPeers, BooleanSupplier cancelled) {
         this.health = health;
         record = health.record();
         this.cpuPeers = cpuPeers;

@@ -11,11 +11,11 @@ final class YieldPolicy {
     /** Longer than a yield that comes straight back. */
     private static final long SWITCH_NANOS = 8_000;
 
-    /** Below the scheduler's shortest slice. */
-    private static final long SLICE_NANOS = 500_000;
+    /** Less than the scheduler's slice on two CPUs, and more than cold ranks take for their turns. */
+    private static final long SLICE_NANOS = 1_000_000;
 
-    /** An interrupt makes the odd yield slow on an idle machine too, with far more fast ones in between. */
-    private static final int FAST_YIELDS_TO_FORGET = 32;
+    /** An interrupt or a compilation makes the odd yield slow on an idle machine too, with more fast ones between. */
+    private static final int FAST_YIELDS_TO_FORGET = 4;
 
     private static final int GROWTH = 4;
     private static final int LARGEST_MULTIPLE = 64;

@@ -1,5 +1,6 @@
 package io.muster.internal.os;
 
+import java.util.Arrays;
 import java.util.BitSet;
 
 /** The CPUs that this process may use. */
@@ -32,13 +33,27 @@ public final class Cpus {
         for (int skip = nthAllowedCpu % allowed.cardinality(); skip > 0; skip--) {
             cpu = allowed.nextSetBit(cpu + 1);
         }
+        BitSet one = new BitSet();
+        one.set(cpu);
+        if (!setAffinity(one)) {
+            throw OsException.ofLastCall("bind a thread to CPU " + cpu);
+        }
+    }
+
+    /** Moves the calling thread to a CPU other than these, and leaves its affinity as it was; false if there is none. */
+    public static boolean moveAwayFrom(BitSet taken) {
+        BitSet own = affinity(CALLING_THREAD);
+        BitSet free = (BitSet) own.clone();
+        free.andNot(taken);
+        return !free.isEmpty() && setAffinity(free) && setAffinity(own);
+    }
+
+    private static boolean setAffinity(BitSet cpus) {
         long mask = Memory.allocate(MASK_BYTES);
         try {
-            Memory.zero(null, mask, MASK_BYTES);
-            Memory.putByte(null, mask + cpu / Byte.SIZE, (byte) (1 << (cpu % Byte.SIZE)));
-            if (Libc.sched_setaffinity(CALLING_THREAD, MASK_BYTES, mask) != 0) {
-                throw OsException.ofLastCall("bind a thread to CPU " + cpu);
-            }
+            byte[] bits = Arrays.copyOf(cpus.toByteArray(), MASK_BYTES);
+            Memory.copy(bits, Memory.arrayStart(byte[].class), null, mask, MASK_BYTES);
+            return Libc.sched_setaffinity(CALLING_THREAD, MASK_BYTES, mask) == 0;
         } finally {
             Memory.free(mask);
         }

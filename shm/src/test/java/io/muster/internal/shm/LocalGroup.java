@@ -34,7 +34,7 @@ final class LocalGroup implements AutoCloseable {
             Region region = Region.open(statuses.get(rank).regionPath(), ranks, rank, HEAP_BYTES, bypassMode);
             regions.add(region);
             heaps.add(new SharedHeap(region, statuses.get(rank).record()));
-            doorbells.add(new Doorbells(statuses.get(rank), false));
+            doorbells.add(new Doorbells(statuses.get(rank), false, false));
             long[] sections =
                     Arrays.stream(ranks).mapToLong(region::firstBoardSection).toArray();
             boards.add(new Board(region, doorbells.get(rank), ranks, sections, rank));

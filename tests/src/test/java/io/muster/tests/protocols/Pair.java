@@ -29,7 +29,7 @@ final class Pair {
                         .orElse(null);
             }
             regions[rank] = Region.open(statuses[rank].regionPath(), RANKS, rank, 1, CacheBypass.Mode.NEVER);
-            doorbells[rank] = new Doorbells(statuses[rank], membarrier);
+            doorbells[rank] = new Doorbells(statuses[rank], membarrier, false);
         }
         regions[0].unlink();
         Runtime.getRuntime()

@@ -18,11 +18,28 @@ public final class Jvm {
             "--add-opens=java.base/jdk.internal.ref=ALL-UNNAMED",
             "-Dslf4j.internal.verbosity=ERROR");
 
+    private static final int LARGEST_THRESHOLD_FACTOR = 16;
+
     private Jvm() {}
 
     /** Chronicle Bytes uses {@code sun.misc.Unsafe}, of which Java 24 and later warn; Java 17 refuses this option. */
     public static List<String> optionsOfThisVersion() {
         return Runtime.version().feature() >= 24 ? List.of("--sun-misc-unsafe-memory-access=allow") : List.of();
+    }
+
+    /**
+     * Where ranks outnumber CPUs, each compiles the same code on time that the others need, and gains less by it, since
+     * switching dominates. So the optimising compiler waits for that ratio, squared, times HotSpot's usual counts.
+     */
+    public static List<String> optionsForCrowding(int ranks, int cpus) {
+        int factor = Math.min(LARGEST_THRESHOLD_FACTOR, ranks * ranks / (cpus * cpus));
+        return factor <= 1
+                ? List.of()
+                : List.of(
+                        "-XX:Tier4InvocationThreshold=" + 5000 * factor,
+                        "-XX:Tier4MinInvocationThreshold=" + 600 * factor,
+                        "-XX:Tier4CompileThreshold=" + 15_000 * factor,
+                        "-XX:Tier4BackEdgeThreshold=" + 40_000 * factor);
     }
 
     public static String executable() {

@@ -3,7 +3,7 @@ package io.muster.internal.shm.status;
 import io.muster.internal.os.Cpus;
 import io.muster.internal.os.Memory;
 import io.muster.internal.shm.Layout;
-import java.util.function.IntSupplier;
+import java.util.BitSet;
 
 /**
  * The ranks that share this one's CPU. Where ranks outnumber CPUs there always are some. Elsewhere the scheduler may put
@@ -16,16 +16,11 @@ public final class CpuPeers {
     private final long ownRecord;
     private final long[] others;
     private final boolean crowded;
-    private final IntSupplier currentCpu;
     private boolean shared;
     private int waitsUntilLook;
 
     /** Takes the ranks of this machine. */
     public CpuPeers(StatusFile status, int[] ranks, boolean crowded) {
-        this(status, ranks, crowded, Cpus::current);
-    }
-
-    public CpuPeers(StatusFile status, int[] ranks, boolean crowded, IntSupplier currentCpu) {
         ownRecord = status.recordOf(status.rank());
         others = new long[ranks.length - 1];
         int count = 0;
@@ -35,7 +30,6 @@ public final class CpuPeers {
             }
         }
         this.crowded = crowded;
-        this.currentCpu = currentCpu;
         shared = crowded;
     }
 
@@ -48,24 +42,34 @@ public final class CpuPeers {
         return shared;
     }
 
-    /**
-     * Follows the spinning of a wait that goes on. True if that has found another rank on this CPU although there are
-     * enough for all: this one should then sleep, since the scheduler wakes a thread on a free CPU if there is one.
-     */
-    public boolean shouldMove() {
+    /** Follows the spinning of a wait that goes on. If there are CPUs for all, it moves this rank off a shared one. */
+    public void afterSpinning() {
         if (shared && --waitsUntilLook > 0) {
-            return false;
+            return;
         }
         waitsUntilLook = WAITS_PER_LOOK;
         publish();
         // A rank that has left this CPU says so only when it next waits long, so every so often spinning is tried.
-        shared = crowded || (!shared && anyIsHere());
-        return shared && !crowded;
+        shared = crowded || (!shared && anyIsHere() && !moveToFreeCpu());
+    }
+
+    private boolean moveToFreeCpu() {
+        BitSet taken = new BitSet();
+        for (long record : others) {
+            if (cpuOf(record) > 0) {
+                taken.set(cpuOf(record) - 1);
+            }
+        }
+        // The other rank runs as soon as this one has left, and must not follow it.
+        Memory.putInt(ownRecord + Layout.CPU_OFFSET, 0);
+        boolean moved = Cpus.moveAwayFrom(taken);
+        publish();
+        return moved;
     }
 
     /** Tells the others which CPU this rank is on. Zero stands for none yet. */
     public void publish() {
-        int cpu = currentCpu.getAsInt() + 1;
+        int cpu = Cpus.current() + 1;
         if (cpu != cpuOf(ownRecord)) {
             Memory.putInt(ownRecord + Layout.CPU_OFFSET, cpu);
         }

@@ -12,7 +12,8 @@ import java.util.BitSet;
  *
  * <p>A sleeper announces itself, fences, and looks once more; a writer publishes, and then looks for sleepers. One of
  * the two must see the other's store, which takes store-load ordering on both sides. The sleeper pays for both with
- * {@code membarrier}; only where some rank is denied that call does the writer fence for itself.
+ * {@code membarrier}; the writer fences for itself only where some rank is denied that call, or where ranks
+ * outnumber CPUs, and would queue for the lock that it takes in the kernel.
  *
  * <p>A sleeper announces itself in the records of the ranks that it awaits. A writer reads its own record alone, and so
  * pays nothing for those that await others.
@@ -24,6 +25,7 @@ public final class Doorbells {
     private final StatusFile status;
     private final int rank;
     private final long ownRecord;
+    private final boolean allHaveMembarrier;
     private final boolean writersFence;
     private final Futex futex = new Futex();
 
@@ -33,12 +35,13 @@ public final class Doorbells {
     private int ringerCount;
     private long moves;
 
-    public Doorbells(StatusFile status, boolean allHaveMembarrier) {
+    public Doorbells(StatusFile status, boolean allHaveMembarrier, boolean crowded) {
         this.status = status;
         rank = status.rank();
         ringers = new int[status.size()];
         ownRecord = status.recordOf(rank);
-        writersFence = !allHaveMembarrier;
+        this.allHaveMembarrier = allHaveMembarrier;
+        writersFence = !allHaveMembarrier || crowded;
     }
 
     /** Grows whenever this rank moves something, which tells a wait that advances from one that is stuck. */
@@ -83,7 +86,7 @@ public final class Doorbells {
 
     /** Whether all ranks of this machine are registered for {@code membarrier}. */
     public boolean hasMembarrier() {
-        return !writersFence;
+        return allHaveMembarrier;
     }
 
     /** Tells whom this rank awaits, for {@code muster status} and the search for deadlocks. */
