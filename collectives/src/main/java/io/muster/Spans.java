@@ -28,7 +28,7 @@ final class Spans {
 
     private Spans() {}
 
-    /** Fails with the remedy if the JVM lacks the flag for raw memory access. */
+    /** Fails with the remedy if the JVM denies raw memory access. */
     static void requireAccess() {
         if (!accessGranted) {
             try {

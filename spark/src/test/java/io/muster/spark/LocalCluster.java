@@ -29,8 +29,6 @@ final class LocalCluster {
                 .set("spark.scheduler.maxRegisteredResourcesWaitingTime", "180s")
                 .set("spark.scheduler.barrier.maxConcurrentTasksCheck.interval", "1s")
                 .set("spark.executor.extraClassPath", String.join(File.pathSeparator, classPath))
-                .set(
-                        "spark.executor.extraJavaOptions",
-                        "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED " + executorOptions);
+                .set("spark.executor.extraJavaOptions", executorOptions);
     }
 }

@@ -119,7 +119,8 @@ public final class Settings {
             "",
             Values::bytes,
             "The most that one rank can hold in shared spans; only what is allocated takes memory. Unless set:"
-                    + " 256G divided among the ranks of a machine, and at most 64G each.");
+                    + " 256G divided among the ranks of a machine, at most 64G each, and less under a limit on"
+                    + " addresses or file size.");
 
     private final Map<String, String> texts = new HashMap<>();
 

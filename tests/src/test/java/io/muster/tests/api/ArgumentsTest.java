@@ -126,10 +126,14 @@ class ArgumentsTest {
     }
 
     @Test
-    void aJvmWithoutTheAccessFlagGetsTheRemedy() {
+    void aJvmThatDeniesRawAccessGetsTheRemedy() {
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
         List<String> lines = Command.of(
-                        java, "-cp", System.getProperty("java.class.path"), WithoutAccess.class.getName())
+                        java,
+                        "--limit-modules=java.se",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        WithoutAccess.class.getName())
                 .run()
                 .assertSuccess()
                 .lines();

@@ -64,6 +64,7 @@ class ScriptTest {
         return Command.of(scratch.resolve("path/muster"))
                 .with(arguments)
                 .env("PATH", scratch.resolve("path") + ":" + System.getenv("PATH"))
+                .env("XDG_CACHE_HOME", scratch.resolve("cache"))
                 .env("JAVA_HOME", System.getProperty("java.home"))
                 .directory(scratch);
     }

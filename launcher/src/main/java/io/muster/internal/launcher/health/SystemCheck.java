@@ -38,9 +38,11 @@ record SystemCheck(Path directory, int ranks) {
 
     Finding flags() {
         Memory.requireAccess();
-        return Finding.ok("Raw memory can be reached. A JVM that embeds Muster needs"
-                + " --add-opens java.base/jdk.internal.misc=ALL-UNNAMED"
-                + (Runtime.version().feature() < 24 ? "." : " and --enable-native-access=ALL-UNNAMED."));
+        return Finding.ok("Raw memory can be reached. A JVM that embeds Muster needs no flag"
+                + (Runtime.version().feature() < 24
+                        ? "."
+                        : ", but warns without --add-opens java.base/jdk.internal.misc=ALL-UNNAMED"
+                                + " and --enable-native-access=ALL-UNNAMED."));
     }
 
     Finding space() throws IOException {

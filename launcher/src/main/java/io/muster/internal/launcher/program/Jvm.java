@@ -2,8 +2,9 @@ package io.muster.internal.launcher.program;
 
 import java.io.File;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** How to start another JVM like this one. */
 public final class Jvm {
@@ -48,7 +49,8 @@ public final class Jvm {
 
     /** The given entries, then Muster's own, which are made absolute to hold in any directory. */
     public static String classPath(List<String> first) {
-        List<String> entries = new ArrayList<>(first);
+        // Java 25 cannot use a class-data archive that was made with a jar named twice.
+        Set<String> entries = new LinkedHashSet<>(first);
         for (String entry : System.getProperty("java.class.path", "").split(File.pathSeparator)) {
             if (!entry.isEmpty()) entries.add(Path.of(entry).toAbsolutePath().toString());
         }
