@@ -265,7 +265,8 @@
                 <configuration>
                   <proc>none</proc>
                   <compilerArgs combine.children="append">
-                    <arg>-Xlint:all</arg>
+                    <!-- Users need not read JSpecify, although exported types bear its annotations. -->
+                    <arg>-Xlint:all,-exports,-missing-explicit-ctor</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

@@ -1,5 +1,5 @@
 /** MPI-style collectives for JVM processes. Packages under {@code internal} are exported for Muster's own jars alone. */
-@SuppressWarnings({"requires-automatic", "exports"})
+@SuppressWarnings("requires-automatic")
 module io.muster {
     requires com.fasterxml.jackson.core;
     requires io.muster.internal.net;

@@ -33,10 +33,7 @@ public final class Join {
 
     private static final long LARGEST_DEFAULT_HEAP = 64L << 30;
 
-    /** A region takes at most one such part of the addresses that are free. */
-    private static final int FEWEST_PARTS = 4;
-
-    private static final int MOST_THREADS = 128;
+    private static final int MOST_THREADS = 64;
 
     private final JoinRequest request;
     private final Settings settings;
@@ -110,6 +107,7 @@ public final class Join {
                     doorbells,
                     topology.nodes() == 1 ? null : bootstrap.connect(status, doorbells),
                     crowded,
+                    request.launched(),
                     request.cancelled(),
                     this::noteFailure);
         } catch (IOException | RuntimeException e) {
@@ -152,11 +150,10 @@ public final class Join {
         return settings.find(Settings.SHARED_HEAP).orElse(Math.max(Layout.PAGE_ALIGNMENT, share));
     }
 
-    /** Leaves addresses for the JVM and for other joins. The ranks of a group may all be threads of this process. */
+    /** Leaves addresses for another join. The ranks of a group that was not launched may be threads of this process. */
     private long largestRegion() {
-        long parts =
-                request.launched() ? FEWEST_PARTS : Math.max(FEWEST_PARTS, 2L * Math.min(request.size(), MOST_THREADS));
-        return Math.min(AddressSpace.largestFile(), AddressSpace.freeBytes() / parts);
+        int regions = request.launched() ? 2 : Math.max(2, Math.min(request.size(), MOST_THREADS));
+        return Math.min(AddressSpace.largestFile(), AddressSpace.largestMapping(regions, 2 * HEAP_BYTES_PER_MACHINE));
     }
 
     private void noteFailure(Failure failure) {

@@ -33,6 +33,7 @@ public record Membership(
         Doorbells doorbells,
         @Nullable Network network,
         boolean crowded,
+        boolean launched,
         BooleanSupplier cancelled,
         Consumer<Failure> onFailure)
         implements Links {

@@ -36,8 +36,8 @@ public final class Session {
         Settings settings = membership.settings();
         heap = new SharedHeap(membership.region(), status.record());
         health = new Health(status, membership.doorbells(), topology, membership.network());
-        CpuPeers cpuPeers =
-                new CpuPeers(status, topology.members(topology.nodeOf(status.rank())), membership.crowded());
+        CpuPeers cpuPeers = new CpuPeers(
+                status, topology.members(topology.nodeOf(status.rank())), membership.crowded(), membership.launched());
         context = new JoinContext(
                 new ProgressEngine(health, membership, settings, cpuPeers, membership.cancelled()),
                 membership.selection(),

@@ -174,6 +174,8 @@ final class IdleStrategy {
         } else if (!cpuPeers.isShared() && quiet < WAKE_UP_NANOS) {
             pause(gate.isWanted());
         } else {
+            // While every poll moves something, no sleep follows to let other threads in.
+            pause(gate.isWanted());
             prepareToSleep();
         }
     }

@@ -5,7 +5,7 @@ package io.muster.internal.progress;
  * away a whole slice, while a sleeper runs as soon as it is woken, and on a free core if there is one.
  *
  * <p>So yields are timed. A slow one that follows another closely suspends yielding for a multiple of its own length,
- * and the multiple grows while they stay slow. Finding out when they are fast again thus takes a small share of the time.
+ * and the multiple grows while they stay slow. Finding out when they are fast again thus takes little time.
  */
 final class YieldPolicy {
     /** Longer than a yield that comes straight back. */

@@ -12,9 +12,17 @@ public final class AddressSpace {
 
     private AddressSpace() {}
 
-    /** The addresses that are left, within both {@code ulimit -v} and the width that the kernel was built for. */
-    public static long freeBytes() {
-        return Math.max(0, Math.min(limit(RLIMIT_AS), width()) - usedBytes());
+    /**
+     * How long each of so many mappings can be, up to a most, if they are to take no more than half of what is left.
+     * That is limited by {@code ulimit -v}, by the width that the kernel was built for, and by what lies scattered.
+     */
+    public static synchronized long largestMapping(int count, long most) {
+        long free = Math.max(0, Math.min(limit(RLIMIT_AS), width()) - usedBytes());
+        long bytes = Math.min(most, free / 2 / count);
+        while (bytes > 0 && !Mapping.hasRoomFor(count * bytes)) {
+            bytes /= 2;
+        }
+        return bytes;
     }
 
     /** What {@code ulimit -f} allows. */

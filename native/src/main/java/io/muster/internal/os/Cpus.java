@@ -40,7 +40,7 @@ public final class Cpus {
         }
     }
 
-    /** Moves the calling thread to a CPU other than these, and leaves its affinity as it was; false if there is none. */
+    /** Moves the calling thread off these CPUs, and leaves its affinity as it was; false if there is no other. */
     public static boolean moveAwayFrom(BitSet taken) {
         BitSet own = affinity(CALLING_THREAD);
         BitSet free = (BitSet) own.clone();

@@ -5,6 +5,7 @@ import java.util.List;
 
 /** A file mapped for reading and writing. The addresses that a close keeps are valid while it is reachable. */
 public final class Mapping implements AutoCloseable {
+    private static final int NO_ACCESS = 0;
     private static final int READ_WRITE = 0x1 | 0x2;
     private static final int READ_EXECUTE = 0x1 | 0x4;
     private static final int MAP_SHARED = 0x1;
@@ -40,6 +41,10 @@ public final class Mapping implements AutoCloseable {
     private final long address;
     private final long bytes;
     private final Held held;
+
+    /** Reachable for as long as this is. */
+    private final Object lifetime = new Object();
+
     private boolean closed;
 
     Mapping(int fd, long bytes, Path path) {
@@ -52,9 +57,15 @@ public final class Mapping implements AutoCloseable {
         }
         this.bytes = bytes;
         held = new Held(address, bytes);
-        Reclaimer.register(this, held);
+        Reclaimer.register(lifetime, held);
         // A core dump would read every page, and so fill the file system.
         Libc.madvise(address, bytes, MADV_DONTDUMP);
+    }
+
+    /** Whether so many addresses in a row are free at this moment. */
+    static boolean hasRoomFor(long bytes) {
+        long start = Libc.mmap(0, bytes, NO_ACCESS, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        return start != MAP_FAILED && Libc.munmap(start, bytes) == 0;
     }
 
     /** The address of an executable copy of some machine code, which lasts as long as the process; 0 if refused. */

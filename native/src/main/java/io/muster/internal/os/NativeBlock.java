@@ -26,6 +26,9 @@ public final class NativeBlock {
     private final long bytes;
     private final Release release;
 
+    /** Reachable for as long as this is. */
+    private final Object lifetime = new Object();
+
     public NativeBlock(long bytes) {
         long alignment = bytes >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : Memory.CACHE_LINE;
         OffHeapBudget.reserve(bytes);
@@ -37,7 +40,7 @@ public final class NativeBlock {
         this.address = BitUtil.align(start, alignment);
         this.bytes = bytes;
         release = new Release(start, new AtomicLong(bytes), new AtomicLong());
-        Reclaimer.register(this, release);
+        Reclaimer.register(lifetime, release);
         if (alignment == HUGE_PAGE_BYTES) {
             Libc.madvise(address, bytes & -HUGE_PAGE_BYTES, MADV_HUGEPAGE);
         }

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.muster.internal.os.Cpus;
+import io.muster.internal.os.Mapping;
 import io.muster.internal.os.Memory;
+import io.muster.internal.os.SharedFile;
 import io.muster.internal.shm.status.CpuPeers;
 import io.muster.internal.shm.status.Doorbells;
 import java.io.IOException;
@@ -47,8 +49,8 @@ class WaitingTest {
     @Test
     void ranksBoundToOneCpuStopSpinningAndTryAgainLater() throws Exception {
         try (LocalGroup group = new LocalGroup(directory, 2)) {
-            CpuPeers one = new CpuPeers(group.statuses.get(0), new int[] {0, 1}, false);
-            CpuPeers other = new CpuPeers(group.statuses.get(1), new int[] {0, 1}, false);
+            CpuPeers one = new CpuPeers(group.statuses.get(0), new int[] {0, 1}, false, true);
+            CpuPeers other = new CpuPeers(group.statuses.get(1), new int[] {0, 1}, false, true);
             FutureTask<String> states = new FutureTask<>(() -> {
                 Cpus.bindCurrentThread(0);
                 one.afterSpinning();
@@ -81,6 +83,10 @@ class WaitingTest {
     }
 
     private static int sleepersOf(LocalGroup group, int rank) {
-        return Memory.getInt(group.statuses.get(rank).recordOf(rank) + Layout.SLEEPER_COUNT_OFFSET);
+        try (SharedFile file = SharedFile.open(group.statuses.get(rank).path()).orElseThrow();
+                Mapping status = file.map(file.size())) {
+            long record = status.address() + Layout.recordOffset(group.statuses.size(), rank);
+            return Memory.getInt(record + Layout.SLEEPER_COUNT_OFFSET);
+        }
     }
 }

@@ -65,7 +65,7 @@ public final class Guest {
     private static long mebibytesKeptByJoins() throws IOException {
         List<ByteBuffer> buffers = new ArrayList<>();
         long before = addressKibibytes();
-        for (int join = 0; join < 200; join++) {
+        for (int join = 0; join < 2500; join++) {
             try (Communicator group = Muster.group(name()).rank(0).size(1).join()) {
                 buffers.add(group.allocateShared(Type.BYTE, 100_000).asByteBuffer());
             }

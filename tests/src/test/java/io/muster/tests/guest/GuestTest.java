@@ -73,8 +73,9 @@ class GuestTest {
     @Test
     void aClosedJoinKeepsOnlyTheAddressesThatItUsed() {
         assertThat(Long.parseLong(out(guest("many-joins", "-XX:+DisableExplicitGC"))))
-                .as("MiB, where each join maps 65,536")
-                .isLessThan(4096);
+                .as(
+                        "MiB after 2,500 joins, which would fill 128 TiB if each kept its 64 GiB or the hole that they leave")
+                .isLessThan(16_384);
     }
 
     @Test

@@ -15,8 +15,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * The sleep and wake protocol of {@code Doorbells} and {@code IdleStrategy} over all interleavings, with sleeps that never
- * time out. A sleeper needs each message from all writers, and awaits only the first writer that is late.
+ * The sleep and wake protocol of {@code Doorbells} and {@code IdleStrategy} over all interleavings, with sleeps that
+ * never time out. A sleeper needs each message from all writers, and awaits only the first writer that is late.
  */
 @Timeout(120)
 class DoorbellModelTest {

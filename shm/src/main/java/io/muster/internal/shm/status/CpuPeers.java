@@ -6,8 +6,8 @@ import io.muster.internal.shm.Layout;
 import java.util.BitSet;
 
 /**
- * The ranks that share this one's CPU. Where ranks outnumber CPUs there always are some. Elsewhere the scheduler may put
- * two together while compilers or other programs have the rest. It gives only hints, and so needs no ordering.
+ * The ranks that share this one's CPU. Where ranks outnumber CPUs there always are some. Elsewhere the scheduler may
+ * put two together while compilers or other programs have the rest. It gives only hints, and so needs no ordering.
  */
 public final class CpuPeers {
     /** Asking for the CPU takes a third as long as a switch of processes, and the answer seldom changes. */
@@ -16,11 +16,12 @@ public final class CpuPeers {
     private final long ownRecord;
     private final long[] others;
     private final boolean crowded;
+    private final boolean mayMove;
     private boolean shared;
     private int waitsUntilLook;
 
-    /** Takes the ranks of this machine. */
-    public CpuPeers(StatusFile status, int[] ranks, boolean crowded) {
+    /** Takes the ranks of this machine. A thread may be moved only if its process is a rank and nothing else. */
+    public CpuPeers(StatusFile status, int[] ranks, boolean crowded, boolean mayMove) {
         ownRecord = status.recordOf(status.rank());
         others = new long[ranks.length - 1];
         int count = 0;
@@ -30,6 +31,7 @@ public final class CpuPeers {
             }
         }
         this.crowded = crowded;
+        this.mayMove = mayMove;
         shared = crowded;
     }
 
@@ -50,7 +52,7 @@ public final class CpuPeers {
         waitsUntilLook = WAITS_PER_LOOK;
         publish();
         // A rank that has left this CPU says so only when it next waits long, so every so often spinning is tried.
-        shared = crowded || (!shared && anyIsHere() && !moveToFreeCpu());
+        shared = crowded || (!shared && anyIsHere() && !(mayMove && moveToFreeCpu()));
     }
 
     private boolean moveToFreeCpu() {
