@@ -36,6 +36,7 @@ public final class Span implements AutoCloseable {
     final boolean swapped;
 
     private final long count;
+    private final int intCount;
     private final boolean closesStorage;
 
     Span(
@@ -52,6 +53,7 @@ public final class Span implements AutoCloseable {
         this.address = address;
         this.bytes = bytes;
         this.count = type.countOf(bytes);
+        this.intCount = (int) Math.min(count, Integer.MAX_VALUE);
         this.storage = storage;
         this.writableType = readOnly ? null : type;
         this.swapped = swapped;
@@ -208,72 +210,114 @@ public final class Span implements AutoCloseable {
 
     /** Reads an element of a BYTE span. */
     public byte getByte(long index) {
-        return read8(Type.BYTE, index);
+        return base instanceof byte[] array
+                ? Memory.getByte(array, offsetOf(type, Type.BYTE, index, Byte.BYTES))
+                : read8(Type.BYTE, index);
     }
 
     /** Writes an element of a BYTE span. */
     public void setByte(long index, byte value) {
-        write8(Type.BYTE, index, value);
+        if (base instanceof byte[] array) {
+            Memory.putByte(array, offsetOf(writableType, Type.BYTE, index, Byte.BYTES), value);
+        } else {
+            write8(Type.BYTE, index, value);
+        }
     }
 
     /** Reads an element of a CHAR span. */
     public char getChar(long index) {
-        return (char) read16(Type.CHAR, index);
+        return base instanceof char[] array
+                ? Memory.getChar(array, offsetOf(type, Type.CHAR, index, Character.BYTES))
+                : (char) read16(Type.CHAR, index);
     }
 
     /** Writes an element of a CHAR span. */
     public void setChar(long index, char value) {
-        write16(Type.CHAR, index, (short) value);
+        if (base instanceof char[] array) {
+            Memory.putChar(array, offsetOf(writableType, Type.CHAR, index, Character.BYTES), value);
+        } else {
+            write16(Type.CHAR, index, (short) value);
+        }
     }
 
     /** Reads an element of a SHORT span. */
     public short getShort(long index) {
-        return read16(Type.SHORT, index);
+        return base instanceof short[] array
+                ? Memory.getShort(array, offsetOf(type, Type.SHORT, index, Short.BYTES))
+                : read16(Type.SHORT, index);
     }
 
     /** Writes an element of a SHORT span. */
     public void setShort(long index, short value) {
-        write16(Type.SHORT, index, value);
+        if (base instanceof short[] array) {
+            Memory.putShort(array, offsetOf(writableType, Type.SHORT, index, Short.BYTES), value);
+        } else {
+            write16(Type.SHORT, index, value);
+        }
     }
 
     /** Reads an element of an INT span. */
     public int getInt(long index) {
-        return read32(Type.INT, index);
+        return base instanceof int[] array
+                ? Memory.getInt(array, offsetOf(type, Type.INT, index, Integer.BYTES))
+                : read32(Type.INT, index);
     }
 
     /** Writes an element of an INT span. */
     public void setInt(long index, int value) {
-        write32(Type.INT, index, value);
+        if (base instanceof int[] array) {
+            Memory.putInt(array, offsetOf(writableType, Type.INT, index, Integer.BYTES), value);
+        } else {
+            write32(Type.INT, index, value);
+        }
     }
 
     /** Reads an element of a LONG span. */
     public long getLong(long index) {
-        return read64(Type.LONG, index);
+        return base instanceof long[] array
+                ? Memory.getLong(array, offsetOf(type, Type.LONG, index, Long.BYTES))
+                : read64(Type.LONG, index);
     }
 
     /** Writes an element of a LONG span. */
     public void setLong(long index, long value) {
-        write64(Type.LONG, index, value);
+        if (base instanceof long[] array) {
+            Memory.putLong(array, offsetOf(writableType, Type.LONG, index, Long.BYTES), value);
+        } else {
+            write64(Type.LONG, index, value);
+        }
     }
 
     /** Reads an element of a FLOAT span. */
     public float getFloat(long index) {
-        return Float.intBitsToFloat(read32(Type.FLOAT, index));
+        return base instanceof float[] array
+                ? Memory.getFloat(array, offsetOf(type, Type.FLOAT, index, Float.BYTES))
+                : Float.intBitsToFloat(read32(Type.FLOAT, index));
     }
 
     /** Writes an element of a FLOAT span. */
     public void setFloat(long index, float value) {
-        write32(Type.FLOAT, index, Float.floatToRawIntBits(value));
+        if (base instanceof float[] array) {
+            Memory.putFloat(array, offsetOf(writableType, Type.FLOAT, index, Float.BYTES), value);
+        } else {
+            write32(Type.FLOAT, index, Float.floatToRawIntBits(value));
+        }
     }
 
     /** Reads an element of a DOUBLE span. */
     public double getDouble(long index) {
-        return Double.longBitsToDouble(read64(Type.DOUBLE, index));
+        return base instanceof double[] array
+                ? Memory.getDouble(array, offsetOf(type, Type.DOUBLE, index, Double.BYTES))
+                : Double.longBitsToDouble(read64(Type.DOUBLE, index));
     }
 
     /** Writes an element of a DOUBLE span. */
     public void setDouble(long index, double value) {
-        write64(Type.DOUBLE, index, Double.doubleToRawLongBits(value));
+        if (base instanceof double[] array) {
+            Memory.putDouble(array, offsetOf(writableType, Type.DOUBLE, index, Double.BYTES), value);
+        } else {
+            write64(Type.DOUBLE, index, Double.doubleToRawLongBits(value));
+        }
     }
 
     /**
@@ -302,8 +346,15 @@ public final class Span implements AutoCloseable {
         return new Span(newType, base, address + offset, newBytes, storage, isReadOnly(), swapped, false);
     }
 
-    // Each access has a branch with a constant null base: only there does the compiler know that no field is touched,
-    // which lets it lift the checks out of a loop. A base of known array type does the same for longs on the heap.
+    // Each access has a branch for an array of its own type, and one with a constant null base. Only there does the
+    // compiler know that no field is touched, which lets it lift the checks out of a loop.
+
+    /** For an array of the wanted type, which is never byte-swapped and belongs to no arena. */
+    private long offsetOf(@Nullable Type allowed, Type wanted, long index, int elementBytes) {
+        check(allowed, wanted, index);
+        storage.endAccess();
+        return address + index * elementBytes;
+    }
 
     private byte read8(Type wanted, long index) {
         check(type, wanted, index);
@@ -367,9 +418,7 @@ public final class Span implements AutoCloseable {
     private long read64(Type wanted, long index) {
         check(type, wanted, index);
         long at = address + (index << 3);
-        long bits = base == null
-                ? Memory.getLong(null, at)
-                : base instanceof long[] words ? Memory.getLong(words, at) : Memory.getLong(base, at);
+        long bits = base == null ? Memory.getLong(null, at) : Memory.getLong(base, at);
         storage.endAccess();
         return swapped ? Long.reverseBytes(bits) : bits;
     }
@@ -380,8 +429,6 @@ public final class Span implements AutoCloseable {
         long bits = swapped ? Long.reverseBytes(value) : value;
         if (base == null) {
             Memory.putLong(null, at, bits);
-        } else if (base instanceof long[] words) {
-            Memory.putLong(words, at, bits);
         } else {
             Memory.putLong(base, at, bits);
         }
@@ -389,9 +436,16 @@ public final class Span implements AutoCloseable {
     }
 
     private void check(@Nullable Type allowed, Type wanted, long index) {
-        if (allowed != wanted || index < 0 || index >= count || !storage.beginAccess()) {
+        if (allowed != wanted || !holds(index) || !storage.beginAccess()) {
             throw refusal(allowed, wanted, index);
         }
+    }
+
+    /** Java 17 lifts a range check out of a loop only if it compares ints, so that one is tried first. */
+    private boolean holds(long index) {
+        int small = (int) index;
+        return (small == index && small >= 0 && small < (intCount & Integer.MAX_VALUE))
+                || (index >= 0 && index < count);
     }
 
     private void beginAccess() {

@@ -4,6 +4,7 @@ import io.muster.internal.os.ArenaScope;
 import io.muster.internal.os.Memory;
 import io.muster.internal.os.NativeBlock;
 import io.muster.internal.os.OsException;
+import io.muster.internal.os.RawAccess;
 import io.muster.internal.progress.Gate;
 import io.muster.internal.progress.Storage;
 import java.nio.Buffer;
@@ -32,7 +33,7 @@ final class Spans {
     static void requireAccess() {
         if (!accessGranted) {
             try {
-                Memory.requireAccess();
+                RawAccess.require();
             } catch (OsException e) {
                 throw Exceptions.translate(e);
             }

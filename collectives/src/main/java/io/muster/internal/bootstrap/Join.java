@@ -9,8 +9,8 @@ import io.muster.internal.net.RendezvousAddress;
 import io.muster.internal.net.RendezvousException;
 import io.muster.internal.os.AddressSpace;
 import io.muster.internal.os.Membarrier;
-import io.muster.internal.os.Memory;
 import io.muster.internal.os.OsException;
+import io.muster.internal.os.RawAccess;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.select.Selection;
 import io.muster.internal.settings.Settings;
@@ -57,7 +57,7 @@ public final class Join {
      * @throws OsException if this machine refuses something
      */
     public static CommState join(JoinRequest request) {
-        Memory.requireAccess();
+        RawAccess.require();
         Membarrier.registerInBackground();
         Join join = new Join(request);
         try (Bootstrap bootstrap = join.chooseBootstrap()) {

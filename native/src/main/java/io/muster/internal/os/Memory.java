@@ -26,12 +26,6 @@ public final class Memory {
 
     private Memory() {}
 
-    /** Gets raw access and the C library, or fails with the remedy. Call it before any other method. */
-    public static void requireAccess() {
-        JdkAccess.exportUnsafe(AgronaCheck.moduleOfUnsafeApi());
-        NativeMethods.load();
-    }
-
     public static byte getByte(@Nullable Object base, long address) {
         return UnsafeApi.getByte(base, address);
     }
@@ -62,6 +56,22 @@ public final class Memory {
 
     public static void putLong(@Nullable Object base, long address, long value) {
         UnsafeApi.putLong(base, address, value);
+    }
+
+    public static char getChar(@Nullable Object base, long address) {
+        return UnsafeApi.getChar(base, address);
+    }
+
+    public static void putChar(@Nullable Object base, long address, char value) {
+        UnsafeApi.putChar(base, address, value);
+    }
+
+    public static float getFloat(@Nullable Object base, long address) {
+        return UnsafeApi.getFloat(base, address);
+    }
+
+    public static void putFloat(@Nullable Object base, long address, float value) {
+        UnsafeApi.putFloat(base, address, value);
     }
 
     public static double getDouble(@Nullable Object base, long address) {
@@ -214,7 +224,7 @@ public final class Memory {
         }
     }
 
-    /** Apart from {@link Memory}, so that {@link #requireAccess} can run where these look-ups would fail. */
+    /** Apart from {@link Memory}, so that only a program that uses buffers makes these look-ups. */
     private static final class BufferFields {
         static final ByteBuffer TEMPLATE = ByteBuffer.allocateDirect(0);
         static final long ADDRESS = UnsafeApi.objectFieldOffset(Buffer.class, "address");

@@ -73,8 +73,7 @@ class GuestTest {
     @Test
     void aClosedJoinKeepsOnlyTheAddressesThatItUsed() {
         assertThat(Long.parseLong(out(guest("many-joins", "-XX:+DisableExplicitGC"))))
-                .as(
-                        "MiB after 2,500 joins, which would fill 128 TiB if each kept its 64 GiB or the hole that they leave")
+                .as("MiB after 2,500 joins, of 64 GiB each, in 128 TiB of addresses")
                 .isLessThan(16_384);
     }
 

@@ -40,7 +40,8 @@ class ArchivesTest {
     void install() throws IOException {
         Path built = Command.projectRoot().resolve("launcher/target/lib");
         assumeTrue(Files.exists(built), "the launcher is packaged");
-        root = scratch.resolve("my muster");
+        // Java 17 archives no class from a jar with a space in its path.
+        root = scratch.resolve("muster");
         cache = scratch.resolve("my cache");
         Site.script(
                 root.resolve("bin/muster"),

@@ -5,7 +5,7 @@ import io.muster.internal.launcher.job.JobSpec;
 import io.muster.internal.launcher.program.Program;
 import io.muster.internal.os.Cpus;
 import io.muster.internal.os.Membarrier;
-import io.muster.internal.os.Memory;
+import io.muster.internal.os.RawAccess;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.Layout;
 import java.io.IOException;
@@ -37,7 +37,7 @@ record SystemCheck(Path directory, int ranks) {
     }
 
     Finding flags() {
-        Memory.requireAccess();
+        RawAccess.require();
         return Finding.ok("Raw memory can be reached. A JVM that embeds Muster needs no flag"
                 + (Runtime.version().feature() < 24
                         ? "."
