@@ -228,7 +228,7 @@ public final class Gate {
             Bias other = bias;
             if (other.thread != null && !other.fenced) {
                 other.revoked = true;
-                Membarrier.fenceAll();
+                Membarrier.fenceProcess();
                 other.fenced = true;
             }
             for (; other.inside; VarHandle.acquireFence()) {
