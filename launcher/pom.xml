@@ -49,6 +49,12 @@
   <!-- target/lib holds the whole class path of the command, which is what bin/muster runs. -->
   <build>
     <finalName>${project.artifactId}</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/lib</directory>
+        <targetPath>${project.build.directory}/lib</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -97,6 +97,7 @@ public final class LocalNode implements Node {
         List<String> command = new ArrayList<>(List.of(Jvm.executable()));
         command.addAll(Jvm.ACCESS_OPTIONS);
         command.addAll(Jvm.optionsOfThisVersion());
+        command.addAll(Jvm.optionsForCompiler());
         command.addAll(Jvm.optionsForCrowding(job.count(), Runtime.getRuntime().availableProcessors()));
         command.addAll(quick.options());
         command.addAll(program.jvmOptions());

@@ -1,6 +1,7 @@
 package io.muster.internal.launcher.program;
 
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,6 +29,12 @@ public final class Jvm {
         return Runtime.version().feature() >= 24 ? List.of("--sun-misc-unsafe-memory-access=allow") : List.of();
     }
 
+    /** The file that keeps Muster's methods small for the compiler. Only an installation has it. */
+    public static List<String> optionsForCompiler() {
+        Path commands = libDirectory().resolve("compile-commands");
+        return Files.exists(commands) ? List.of("-XX:CompileCommandFile=" + commands) : List.of();
+    }
+
     /**
      * Where ranks outnumber CPUs, each compiles the same code on time that the others need, and gains less by it, since
      * switching dominates. So the optimising compiler waits for that ratio, squared, times HotSpot's usual counts.
@@ -41,6 +48,10 @@ public final class Jvm {
                         "-XX:Tier4MinInvocationThreshold=" + 600 * factor,
                         "-XX:Tier4CompileThreshold=" + 15_000 * factor,
                         "-XX:Tier4BackEdgeThreshold=" + 40_000 * factor);
+    }
+
+    static Path libDirectory() {
+        return Path.of(classPath(List.of()).split(File.pathSeparator, 2)[0]).resolveSibling("");
     }
 
     public static String executable() {

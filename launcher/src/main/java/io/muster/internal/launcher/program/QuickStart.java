@@ -1,6 +1,5 @@
 package io.muster.internal.launcher.program;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -51,8 +50,7 @@ public record QuickStart(List<String> options, List<String> firstJars) {
 
     /** For a program whose class path is relative to this directory. */
     public static QuickStart of(Program program, Path workingDirectory) {
-        Path lib = Path.of(Jvm.classPath(List.of()).split(File.pathSeparator, 2)[0])
-                .resolveSibling("");
+        Path lib = Jvm.libDirectory();
         String jna = "jnidispatch-" + (System.getProperty("os.arch").equals("amd64") ? "x86-64" : "aarch64");
         if (!Files.exists(lib.resolve(System.mapLibraryName(jna))) || conflicts(program.jvmOptions())) return NONE;
 
