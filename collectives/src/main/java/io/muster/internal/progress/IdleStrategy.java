@@ -28,7 +28,6 @@ final class IdleStrategy {
     private static final int SPINS_WITH_SOCKETS = 24;
 
     private static final int FEWEST_YIELDS = 16;
-    private static final long YIELD_NANOS = 150_000;
 
     /** About what waking a sleeper takes. With less, two ranks would go on putting each other to sleep. */
     private static final long WAKE_UP_NANOS = 60_000;
@@ -52,6 +51,7 @@ final class IdleStrategy {
     private final CpuPeers cpuPeers;
 
     private final YieldPolicy yields = new YieldPolicy();
+    private final AwakeBudget budget = new AwakeBudget(System.nanoTime());
     private final int spins;
     private final long longestSleepNanos;
     private final BitSet awaited = new BitSet();
@@ -63,6 +63,7 @@ final class IdleStrategy {
     private boolean spinningIsOver;
     private int spinsSinceCheck;
     private long quietSince;
+    private long awakeNanos;
     private boolean sleepAnnounced;
     private boolean awaitsSockets;
     private boolean awaitsMemory;
@@ -166,10 +167,12 @@ final class IdleStrategy {
         if (!spinningIsOver) {
             spinningIsOver = true;
             quietSince = now;
+            awakeNanos = budget.beginWait(now);
             cpuPeers.afterSpinning();
         }
+        budget.waitedUntil(now);
         long quiet = now - quietSince;
-        if (yields.allowsYield(now) && (yielded < FEWEST_YIELDS || quiet < YIELD_NANOS)) {
+        if (yields.allowsYield(now) && (yielded < FEWEST_YIELDS || quiet < awakeNanos)) {
             yieldCpu();
         } else if (!cpuPeers.isShared() && quiet < WAKE_UP_NANOS) {
             pause(gate.isWanted());
@@ -248,6 +251,7 @@ final class IdleStrategy {
         } finally {
             resume();
         }
+        budget.waitedUntil(System.nanoTime());
         if (rung) {
             cpuPeers.publish();
             finishSleep();
