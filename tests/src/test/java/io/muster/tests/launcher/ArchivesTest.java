@@ -20,7 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The class-data archives that {@code bin/muster} keeps, tried on a copy of the built jars. */
+/** The class-data archives and compile commands that speed a job's start, tried on a copy of the built jars. */
 class ArchivesTest {
     @TempDir
     Path scratch;
@@ -106,6 +106,13 @@ class ArchivesTest {
             assertThat(job(jar + ":").run().assertSuccess().out()).contains(jar.getFileName() + "!");
         }
         assertThat(archives()).hasSize(2);
+    }
+
+    @Test
+    void ranksTakeTheCompileCommandsWithoutAWord() {
+        assertThat(job("").run().assertSuccess().out()).hasLineCount(1);
+        assertThat(job("", "-XX:+PrintCommandLineFlags").run().assertSuccess().out())
+                .contains("-XX:CompileCommandFile=" + root.resolve("lib/compile-commands"));
     }
 
     private Command job(String firstEntries, String... options) {
