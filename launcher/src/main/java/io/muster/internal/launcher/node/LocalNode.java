@@ -92,7 +92,6 @@ public final class LocalNode implements Node {
         String jarPath = jar == null ? "" : jar.path().toString();
         List<String> classPath = new ArrayList<>(program.classPath());
         if (jar != null) classPath.add(0, jarPath);
-        classPath.addAll(0, quick.firstJars());
 
         List<String> command = new ArrayList<>(List.of(Jvm.executable()));
         command.addAll(Jvm.ACCESS_OPTIONS);
@@ -101,7 +100,7 @@ public final class LocalNode implements Node {
         command.addAll(Jvm.optionsForCrowding(job.count(), Runtime.getRuntime().availableProcessors()));
         command.addAll(quick.options());
         command.addAll(program.jvmOptions());
-        command.addAll(List.of("-cp", Jvm.classPath(classPath)));
+        command.addAll(List.of("-cp", quick.classPath(classPath)));
         int core = job.bind() ? index : RankMain.UNBOUND;
         command.addAll(RankMain.command(core, jarPath, program.mainClass(), program.arguments()));
 

@@ -60,7 +60,6 @@ public final class Jvm {
 
     /** The given entries, then Muster's own, which are made absolute to hold in any directory. */
     public static String classPath(List<String> first) {
-        // Java 25 cannot use a class-data archive that was made with a jar named twice.
         Set<String> entries = new LinkedHashSet<>(first);
         for (String entry : System.getProperty("java.class.path", "").split(File.pathSeparator)) {
             if (!entry.isEmpty()) entries.add(Path.of(entry).toAbsolutePath().toString());

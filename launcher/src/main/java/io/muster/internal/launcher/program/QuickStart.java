@@ -1,5 +1,6 @@
 package io.muster.internal.launcher.program;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -74,6 +75,17 @@ public record QuickStart(List<String> options, List<String> firstJars) {
         } catch (IOException unreadable) {
             return NONE;
         }
+    }
+
+    /** The class path of a rank whose program has these entries. */
+    public String classPath(List<String> entries) {
+        // Java 25 holds later runs to the whole class path that made an archive, used or not.
+        if (System.getProperty(ARCHIVE_PROPERTY, "").startsWith("-XX:ArchiveClassesAtExit")) {
+            return String.join(File.pathSeparator, firstJars);
+        }
+        List<String> all = new ArrayList<>(firstJars);
+        all.addAll(entries);
+        return Jvm.classPath(all);
     }
 
     private static boolean conflicts(List<String> jvmOptions) {
