@@ -363,14 +363,21 @@
           </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.11.2</version>
+            <version>3.12.0</version>
             <configuration>
               <sourceFileExcludes>
                 <exclude>**/internal/**</exclude>
-                <exclude>module-info.java</exclude>
               </sourceFileExcludes>
               <!-- A module would bring its internal packages along. -->
               <legacyMode>true</legacyMode>
+              <!-- The excluded classes are still named by the others. -->
+              <additionalDependencies>
+                <additionalDependency>
+                  <groupId>${project.groupId}</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${project.version}</version>
+                </additionalDependency>
+              </additionalDependencies>
               <detectOfflineLinks>false</detectOfflineLinks>
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
