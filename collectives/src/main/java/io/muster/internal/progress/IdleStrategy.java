@@ -189,7 +189,9 @@ final class IdleStrategy {
             gate.release();
             long start = System.nanoTime();
             Thread.yield();
-            yields.record(start, System.nanoTime(), cpuPeers.isShared());
+            long end = System.nanoTime();
+            yields.record(start, end, cpuPeers.isShared());
+            budget.waitedUntil(end);
         } finally {
             resume();
         }

@@ -3,6 +3,7 @@ package io.muster.internal.launcher.program;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,7 +21,20 @@ public final class Jvm {
             "--add-opens=java.base/jdk.internal.ref=ALL-UNNAMED",
             "-Dslf4j.internal.verbosity=ERROR");
 
-    private static final int LARGEST_THRESHOLD_FACTOR = 16;
+    /** The classes that steer a call. None of them loops over elements. */
+    private static final List<String> CONTROL_CLASSES = List.of(
+            "io.muster.Arguments",
+            "io.muster.Collectives",
+            "io.muster.Communicator",
+            "io.muster.Messages",
+            "io.muster.Nonblocking",
+            "io.muster.internal.call.*",
+            "io.muster.internal.health.*",
+            "io.muster.internal.os.IoVec",
+            "io.muster.internal.p2p.*",
+            "io.muster.internal.plan.*",
+            "io.muster.internal.progress.*",
+            "io.muster.internal.shm.*");
 
     private Jvm() {}
 
@@ -36,18 +50,18 @@ public final class Jvm {
     }
 
     /**
-     * Where ranks outnumber CPUs, each compiles the same code on time that the others need, and gains less by it, since
-     * switching dominates. So the optimising compiler waits for that ratio, squared, times HotSpot's usual counts.
+     * Where ranks outnumber CPUs, each would optimise the same code on time that the others need, and gain little, since
+     * switching dominates. So the optimising compiler is made to give up on the control classes, early. HotSpot then
+     * has the quick compiler build them without profiling. A compiler directive would do the same, but prints a line.
      */
     public static List<String> optionsForCrowding(int ranks, int cpus) {
-        int factor = Math.min(LARGEST_THRESHOLD_FACTOR, ranks * ranks / (cpus * cpus));
-        return factor <= 1
-                ? List.of()
-                : List.of(
-                        "-XX:Tier4InvocationThreshold=" + 5000 * factor,
-                        "-XX:Tier4MinInvocationThreshold=" + 600 * factor,
-                        "-XX:Tier4CompileThreshold=" + 15_000 * factor,
-                        "-XX:Tier4BackEdgeThreshold=" + 40_000 * factor);
+        if (ranks <= cpus) return List.of();
+        List<String> options = new ArrayList<>(List.of("-XX:CompileCommand=quiet"));
+        for (String classes : CONTROL_CLASSES) {
+            options.add("-XX:CompileCommand=MaxNodeLimit," + classes + "::*,1");
+            options.add("-XX:CompileCommand=CompileThresholdScaling," + classes + "::*,0.1");
+        }
+        return options;
     }
 
     static Path libDirectory() {
