@@ -57,9 +57,11 @@ public final class Jvm {
     public static List<String> optionsForCrowding(int ranks, int cpus) {
         if (ranks <= cpus) return List.of();
         List<String> options = new ArrayList<>(List.of("-XX:CompileCommand=quiet"));
+        // Or they would be optimised after all, as parts of the program's own methods.
+        options.add("-XX:CompileCommand=dontinline,io.muster.Communicator::*");
         for (String classes : CONTROL_CLASSES) {
             options.add("-XX:CompileCommand=MaxNodeLimit," + classes + "::*,1");
-            options.add("-XX:CompileCommand=CompileThresholdScaling," + classes + "::*,0.1");
+            options.add("-XX:CompileCommand=CompileThresholdScaling," + classes + "::*,0.05");
         }
         return options;
     }
