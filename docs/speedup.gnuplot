@@ -16,7 +16,7 @@ set key bottom center horizontal
 set arrow from graph 0, first 1 to graph 1, first 1 nohead dashtype 2 linecolor "#555555"
 set label "as fast" at graph 0.99, first 0.9 right textcolor "#555555"
 
-names = "bcast alltoallv allreduce allgather"
-colours = "#0072b2 #d55e00 #009e73 #cc79a7"
-plot for [i=1:4] table using 0:(column(2 * i + 2) / column(2 * i + 1)):xtic(2) \
+names = "bcast alltoallv allreduce"
+colours = "#0072b2 #d55e00 #009e73"
+plot for [i=1:3] table using 0:(column(2 * i + 2) / column(2 * i + 1)):xtic(2) \
     with linespoints linewidth 2 pointtype 2 * i + 3 pointsize 0.7 linecolor rgb word(colours, i) title word(names, i)
