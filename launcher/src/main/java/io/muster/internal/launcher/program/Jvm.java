@@ -50,7 +50,7 @@ public final class Jvm {
     }
 
     /**
-     * Where ranks outnumber CPUs, each would optimise the same code on time that the others need, and gain little, since
+     * Where ranks outnumber CPUs, each would optimise the same code on time the others need, and gain little, since
      * switching dominates. So the optimising compiler is made to give up on the control classes, early. HotSpot then
      * has the quick compiler build them without profiling. A compiler directive would do the same, but prints a line.
      */
