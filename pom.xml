@@ -27,6 +27,7 @@
     <module>mpi</module>
     <module>lab</module>
     <module>launcher</module>
+    <module>junit</module>
     <module>tests</module>
   </modules>
 
@@ -99,6 +100,11 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-csv</artifactId>
         <version>1.14.1</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.22.0</version>
       </dependency>
       <dependency>
         <groupId>org.webjars.npm</groupId>
@@ -218,6 +224,7 @@
             <excludedGroups>${test.excluded.tags}</excludedGroups>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
+              <io.muster.junit.timeout>4m</io.muster.junit.timeout>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
               <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
             </systemPropertyVariables>

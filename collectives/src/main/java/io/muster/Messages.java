@@ -4,6 +4,7 @@ import io.muster.internal.comm.CommState;
 import io.muster.internal.health.Health;
 import io.muster.internal.health.RankGroup;
 import io.muster.internal.p2p.MessageEngine;
+import io.muster.internal.profile.Recorder;
 import io.muster.internal.progress.Gate;
 import io.muster.internal.progress.MessageOperation;
 import io.muster.internal.progress.Pool;
@@ -25,6 +26,7 @@ final class Messages {
     private final RankGroup group;
     private final int size;
     private final Pool<MessageOperation> idle;
+    private final @Nullable Recorder recorder;
     private long receivedBytes;
 
     /** Reused while it stays true, so that a steady stream of receives allocates nothing. Any thread may replace it. */
@@ -38,6 +40,7 @@ final class Messages {
         record = health.record();
         group = state.group();
         size = group.size();
+        recorder = engine.recorder();
         idle = new Pool<>(() -> new MessageOperation(state.session().engine(), state.group()));
     }
 
@@ -138,12 +141,17 @@ final class Messages {
         engine.checkRoomForOperation();
         try {
             record.addBytesMoved((input == null ? 0 : input.bytes) + (output == null ? 0 : output.bytes));
+            long start = recorder == null ? 0 : System.nanoTime();
             boolean sent = input == null || (!synchronous && trySend(input, destination, sendTag));
             int polls = blocking ? engine.serveOthers(false) : 0;
-            if (sent && (output == null || tryReceive(output, source, receiveTag, polls))) {
-                return null;
+            MessageOperation operation = sent && (output == null || tryReceive(output, source, receiveTag, polls))
+                    ? null
+                    : startOperation(
+                            sent ? null : input, destination, sendTag, synchronous, output, source, receiveTag);
+            if (recorder != null) {
+                record(recorder, input, output != null, operation, start);
             }
-            return startOperation(sent ? null : input, destination, sendTag, synchronous, output, source, receiveTag);
+            return operation;
         } catch (RuntimeException | Error e) {
             throw health.failWith(e);
         } finally {
@@ -163,6 +171,12 @@ final class Messages {
      * @param output null unless a message was received, which must suit this span
      */
     void finish(MessageOperation operation, @Nullable Span output) {
+        if (recorder != null) {
+            if (output != null && !operation.isCancelled()) {
+                operation.timing.received(operation.bytes(), group.worldRankOf(operation.source()));
+            }
+            recorder.end(operation.timing);
+        }
         if (!operation.isAwaited()) {
             idle.give(operation);
         }
@@ -181,6 +195,21 @@ final class Messages {
             lastStatus = status;
         }
         return status;
+    }
+
+    private void record(
+            Recorder recording,
+            @Nullable Span input,
+            boolean receives,
+            @Nullable MessageOperation stalled,
+            long start) {
+        int kind = recording.kindOf(input == null ? "receive" : receives ? "sendrecv" : "send", "");
+        long sentBytes = input == null ? 0 : input.bytes;
+        if (stalled == null) {
+            recording.add(kind, sentBytes + (receives ? receivedBytes : 0), start);
+        } else {
+            recording.begin(stalled.timing, kind, sentBytes, start);
+        }
     }
 
     private boolean trySend(Span data, int destination, int tag) {

@@ -58,6 +58,11 @@ final class ShuffleWait extends Operation {
     }
 
     @Override
+    protected String waitName() {
+        return "shuffle";
+    }
+
+    @Override
     public String describe() {
         return description.get();
     }

@@ -41,6 +41,7 @@ class ArchitectureTest {
             "io.muster.shuffle",
             "io.muster.arrow",
             "io.muster.spark",
+            "io.muster.junit",
             "mpi",
             "io.muster.internal.lab",
             "io.muster.internal.launcher");
@@ -188,7 +189,7 @@ class ArchitectureTest {
                 || type.reflect().isSealed();
     }
 
-    /** Package {@code mpi} is left out: its abort must end the process. */
+    /** Package {@code mpi} is left out: its abort must end the process. So is JUnit's, which starts processes. */
     @Test
     void theLibraryLeavesTheJvmAndItsStdoutAlone() {
         noClasses()
@@ -196,6 +197,8 @@ class ArchitectureTest {
                 .resideInAPackage("io.muster..")
                 .and()
                 .resideOutsideOfPackages(TOOLS)
+                .and()
+                .resideOutsideOfPackage("io.muster.junit")
                 .should()
                 .callMethod(System.class, "exit", int.class)
                 .orShould()

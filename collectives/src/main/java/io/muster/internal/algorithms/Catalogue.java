@@ -1,6 +1,7 @@
 package io.muster.internal.algorithms;
 
 import io.muster.internal.plan.Recipe;
+import io.muster.internal.text.Excerpt;
 import io.muster.spi.Algorithm;
 import io.muster.spi.Collective;
 import java.util.ArrayList;
@@ -82,15 +83,17 @@ public final class Catalogue {
         String[] parts = text.split(":", -1);
         Entry entry = find(collective, parts[0].strip()).orElse(null);
         if (entry == null) {
-            throw new IllegalArgumentException(collective + " has no algorithm '" + parts[0].strip() + "'. Choose from "
-                    + entries(collective).stream().map(Entry::name).collect(Collectors.joining(", ")) + ".");
+            throw new IllegalArgumentException(
+                    collective + " has no algorithm " + Excerpt.quoted(parts[0].strip()) + ". Choose from "
+                            + entries(collective).stream().map(Entry::name).collect(Collectors.joining(", ")) + ".");
         }
         Map<String, String> values = new HashMap<>();
         for (int part = 1; part < parts.length; part++) {
             String[] pair = parts[part].split("=", 2);
             String parameter = pair[0].strip().toLowerCase(Locale.ROOT);
             if (values.put(parameter, pair.length == 2 ? pair[1].strip() : "") != null) {
-                throw new IllegalArgumentException("'" + text + "' sets " + parameter + " twice. Keep one value.");
+                throw new IllegalArgumentException(
+                        Excerpt.quoted(text) + " sets " + parameter + " twice. Keep one value.");
             }
         }
         return new Choice(entry, entry.recipe(values));
@@ -109,12 +112,12 @@ public final class Catalogue {
         String name = service.name();
         String source = service.getClass().getName();
         if (!name.matches("[\\w.-]+")) {
-            throw new IllegalArgumentException(
-                    source + " has the name '" + name + "'. Use only letters, digits, underscores, dots and hyphens.");
+            throw new IllegalArgumentException(source + " has the name " + Excerpt.quoted(name)
+                    + ". Use only letters, digits, underscores, dots and hyphens.");
         }
         if (find(taken, name).isPresent()) {
-            throw new IllegalArgumentException(source + " has the name '" + name + "', which " + service.collective()
-                    + " already has. Choose another.");
+            throw new IllegalArgumentException(source + " has the name " + Excerpt.quoted(name) + ", which "
+                    + service.collective() + " already has. Choose another.");
         }
         return Entry.of(
                 service.collective(), name, Family.USER, "From " + source + ".", service.restrictions(), service::plan);

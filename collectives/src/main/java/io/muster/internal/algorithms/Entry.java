@@ -3,6 +3,7 @@ package io.muster.internal.algorithms;
 import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Planner;
 import io.muster.internal.plan.Recipe;
+import io.muster.internal.text.Excerpt;
 import io.muster.spi.Collective;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,7 +105,7 @@ public final class Entry {
     public Recipe recipe(Map<String, String> values) {
         for (String given : values.keySet()) {
             if (parameter == null || !parameter.name().equals(given)) {
-                throw new IllegalArgumentException(this + " has no parameter '" + given + "'. "
+                throw new IllegalArgumentException(this + " has no parameter " + Excerpt.quoted(given) + ". "
                         + (parameter == null
                                 ? "It takes none."
                                 : "It takes one, as in " + name + ":" + parameter + "."));

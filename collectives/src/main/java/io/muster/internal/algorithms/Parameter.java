@@ -1,6 +1,7 @@
 package io.muster.internal.algorithms;
 
 import io.muster.internal.settings.Values;
+import io.muster.internal.text.Excerpt;
 
 /** A whole number that tunes an algorithm, as in {@code bruck:radix=4}. The bounds are inclusive. */
 public record Parameter(String name, int defaultValue, int min, int max) {
@@ -18,7 +19,8 @@ public record Parameter(String name, int defaultValue, int min, int max) {
 
     /** Reads a value, which may have a unit as a size does. */
     int parse(String text) {
-        String complaint = name + " must be a whole number from " + min + " to " + max + ", not '" + text + "'.";
+        String complaint =
+                name + " must be a whole number from " + min + " to " + max + ", not " + Excerpt.quoted(text) + ".";
         long value;
         try {
             value = Values.bytes(text);

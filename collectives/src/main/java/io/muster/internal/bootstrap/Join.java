@@ -4,7 +4,7 @@ import io.muster.internal.comm.CommState;
 import io.muster.internal.comm.Membership;
 import io.muster.internal.comm.Session;
 import io.muster.internal.health.Failure;
-import io.muster.internal.health.FirstCause;
+import io.muster.internal.health.LostRanks;
 import io.muster.internal.net.RendezvousAddress;
 import io.muster.internal.net.RendezvousException;
 import io.muster.internal.os.AddressSpace;
@@ -12,6 +12,7 @@ import io.muster.internal.os.Membarrier;
 import io.muster.internal.os.OsException;
 import io.muster.internal.os.RawAccess;
 import io.muster.internal.plan.Topology;
+import io.muster.internal.profile.Profiling;
 import io.muster.internal.select.Selection;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.CacheBypass;
@@ -64,8 +65,16 @@ public final class Join {
             return Session.open(join.form(bootstrap));
         } catch (Failure failure) {
             join.noteFailure(failure);
-            throw failure;
+            throw new Failure(failure.kind(), failure.rank(), failure.getMessage() + join.inheritanceAdvice());
+        } catch (OsException refusal) {
+            throw new OsException(refusal.getMessage() + join.inheritanceAdvice());
         }
+    }
+
+    private String inheritanceAdvice() {
+        return request.launched()
+                ? Launch.detect(System.getenv()).map(Launch::inheritanceAdvice).orElse("")
+                : "";
     }
 
     private Bootstrap chooseBootstrap() {
@@ -92,6 +101,12 @@ public final class Join {
             List<RankInfo> infos = RankInfo.in(status, local);
 
             region = Region.open(status.regionPath(), local, status.rank(), heapBytes(infos), bypassMode());
+            Profiling profiling = Profiling.start(
+                    settings,
+                    request.settings(),
+                    status,
+                    request.origin().ranks(),
+                    request.origin().launched());
             status.markLive();
             Topology topology = NodeLayout.of(bootstrap.awaitMapped(status, local), settings);
             region.unlink();
@@ -106,6 +121,7 @@ public final class Join {
                     region,
                     doorbells,
                     topology.nodes() == 1 ? null : bootstrap.connect(status, doorbells),
+                    profiling,
                     crowded,
                     request.launched(),
                     request.cancelled(),
@@ -157,8 +173,8 @@ public final class Join {
     }
 
     private void noteFailure(Failure failure) {
-        if (request.launched()) {
-            FirstCause.note(failure);
+        if (request.origin().launched() && failure.rank() != Failure.NO_RANK) {
+            LostRanks.noteCause(request.origin().ranks().applyAsInt(failure.rank()));
         }
     }
 }

@@ -1,10 +1,13 @@
 package io.muster.internal.bootstrap;
 
 import io.muster.internal.health.Failure;
+import io.muster.internal.settings.Settings;
+import io.muster.internal.text.Excerpt;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,7 +23,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * @param spansNodes whether the job is known to have ranks on other machines
  */
 public record Launch(String launcher, String job, int rank, int size, boolean spansNodes) {
-    /** Slurm numbers its own steps, such as an interactive shell, from here up. */
+    /** Slurm numbers its own steps, such as an interactive shell, from here up, and may print them as negative. */
     private static final long FIRST_SPECIAL_STEP = 0xFFFFFFF0L;
 
     private static final Map<String, AtomicInteger> JOINS = new ConcurrentHashMap<>();
@@ -82,11 +85,52 @@ public record Launch(String launcher, String job, int rank, int size, boolean sp
         if (set.has("OMPI_COMM_WORLD_RANK")) return Optional.of(openMpi(set));
         if (set.has("MPI_LOCALNRANKS")) return Optional.of(mpich(set));
         // A batch script has SLURM_PROCID and SLURM_NTASKS too, though it is one process. It is in no step.
-        if (set.has("SLURM_STEP_NUM_TASKS") && set.number("SLURM_STEP_ID") < FIRST_SPECIAL_STEP) {
+        if (set.has("SLURM_STEP_NUM_TASKS") && !isSpecialStep(set)) {
             return Optional.of(slurm(set));
         }
         if (set.has("RANK") && set.has("WORLD_SIZE")) return Optional.of(torchrun(set));
+        // What remains is incomplete, or from a launcher that only speaks PMI. Neither must pass for a world of one.
+        if (set.has("PMI_RANK") || set.has("PMI_SIZE")) return Optional.of(mpich(set));
+        if (set.has("OMPI_COMM_WORLD_SIZE")) return Optional.of(openMpi(set));
+        if (set.has("MUSTER_RANK") || set.has("MUSTER_SIZE")) return Optional.of(muster(set));
+        if (set.has("MASTER_ADDR") && (set.has("RANK") || set.has("WORLD_SIZE"))) return Optional.of(torchrun(set));
+        if (set.has("PMIX_RANK") && !set.has("SLURM_STEP_ID")) {
+            throw new IllegalArgumentException("PMIX_RANK is set, but PMIx gives the size of a job in no variable. Set"
+                    + " RANK and WORLD_SIZE, or unset PMIX_RANK to run as a world of one.");
+        }
         return Optional.empty();
+    }
+
+    /** Whether a process with these variables is a rank of a job on several machines, as far as they tell. */
+    public static boolean isOnSeveralNodes(Map<String, String> environment) {
+        try {
+            return detect(environment).filter(launch -> launch.spansNodes).isPresent();
+        } catch (IllegalArgumentException incomplete) {
+            return false;
+        }
+    }
+
+    /** What to add to the message of a join that failed, if this process may only have inherited its rank. */
+    String inheritanceAdvice() {
+        // Those by which the launcher is known, then the rank and the size.
+        List<String> variables = switch (launcher) {
+            case "torchrun" -> List.of("TORCHELASTIC_RUN_ID", "RANK", "WORLD_SIZE");
+            case "mpirun" -> List.of("PMIX_NAMESPACE", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE");
+            case "mpiexec" -> List.of("MPI_LOCALNRANKS", "PMI_RANK", "PMI_SIZE");
+            case "srun" -> List.of("SLURM_STEP_ID", "SLURM_PROCID", "SLURM_STEP_NUM_TASKS");
+            default -> List.of("MUSTER_JOB", "MUSTER_RANK", "MUSTER_SIZE");
+        };
+        Optional<ProcessHandle> parent = ProcessHandle.current().parent();
+        String setter = variables.get(1) + "=" + rank + "\0";
+        return parent.isEmpty() || !wasStartedWith(parent.get(), setter)
+                ? ""
+                : " This process has inherited " + String.join(", ", variables) + " from its parent. If that is rank "
+                        + rank + " itself, remove them from the environment of the processes that it starts.";
+    }
+
+    private static boolean isSpecialStep(Variables set) {
+        return set.text("SLURM_STEP_ID").matches("-\\d+|batch|extern|interactive")
+                || set.number("SLURM_STEP_ID") >= FIRST_SPECIAL_STEP;
     }
 
     private static Launch muster(Variables set) {
@@ -96,45 +140,71 @@ public record Launch(String launcher, String job, int rank, int size, boolean sp
 
     private static Launch torchrun(Variables set) {
         int size = set.size("WORLD_SIZE");
-        // The run ID is "none" unless the user gives one, but no two jobs share the store's port.
-        String job = "torchrun-" + set.textOr("TORCHELASTIC_RUN_ID", "none") + "-" + set.textOr("MASTER_PORT", "0");
-        return new Launch("torchrun", job, set.rank("RANK", size), size, set.isBelow("LOCAL_WORLD_SIZE", size));
+        boolean spans = set.isBelow("LOCAL_WORLD_SIZE", size);
+        // A script that sets only RANK and WORLD_SIZE may give each rank a container.
+        boolean together = !spans && (set.has("TORCHELASTIC_RUN_ID") || set.has("LOCAL_WORLD_SIZE"));
+        // The run ID is "none" unless the user gives one, but no two jobs of a container share the store's port.
+        String job = "torchrun-" + set.textOr("TORCHELASTIC_RUN_ID", "none") + "-" + set.textOr("MASTER_PORT", "0")
+                + (together ? container(set, "net", "pid") : "");
+        return new Launch("torchrun", job, set.rank("RANK", size), size, spans);
     }
 
+    /** Its ranks often have process namespaces of their own, but need its network to reach it. */
     private static Launch openMpi(Variables set) {
         int size = set.size("OMPI_COMM_WORLD_SIZE");
         boolean spans = set.isBelow("OMPI_COMM_WORLD_LOCAL_SIZE", size);
-        String job = "mpirun-" + set.textOr("PMIX_NAMESPACE", "job");
+        String job = "mpirun-" + set.textOr("PMIX_NAMESPACE", "job") + (spans ? "" : container(set, "net"));
         return new Launch("mpirun", job, set.rank("OMPI_COMM_WORLD_RANK", size), size, spans);
     }
 
     /** MPICH names the job only over PMI. On one node its proxy process stands for it; across nodes, the rendezvous. */
     private static Launch mpich(Variables set) {
         int size = set.size("PMI_SIZE");
-        boolean spans = set.isBelow("MPI_LOCALNRANKS", size);
-        String job = "mpiexec-" + (spans ? "job" : firstAncestorWithout("MPI_LOCALNRANKS"));
+        boolean spans = set.has("MPI_LOCALNRANKS")
+                ? set.isBelow("MPI_LOCALNRANKS", size)
+                : set.isBelow("PMI_LOCAL_SIZE", size) || set.has(Settings.RENDEZVOUS.variable());
+        String job = "mpiexec-" + (spans ? "job" : firstAncestorWithout("PMI_RANK=") + container(set, "pid"));
         return new Launch("mpiexec", job, set.rank("PMI_RANK", size), size, spans);
     }
 
     private static Launch slurm(Variables set) {
         int size = set.size("SLURM_STEP_NUM_TASKS");
         String job = "slurm-" + set.text("SLURM_JOB_ID") + "." + set.text("SLURM_STEP_ID");
-        return new Launch("srun", job, set.rank("SLURM_PROCID", size), size, set.number("SLURM_STEP_NUM_NODES") > 1);
+        boolean spans = set.number("SLURM_STEP_NUM_NODES") > 1;
+        return new Launch("srun", job, set.rank("SLURM_PROCID", size), size, spans);
+    }
+
+    /**
+     * Ports and process IDs repeat between containers, which may share a directory, but the numbers of their namespaces
+     * do not. A rendezvous keeps jobs apart by itself, and may join ranks of several containers.
+     */
+    private static String container(Variables set, String... namespaces) {
+        StringBuilder numbers = new StringBuilder();
+        for (int i = 0; i < namespaces.length && !set.has(Settings.RENDEZVOUS.variable()); i++) {
+            try {
+                Object inode = Files.getAttribute(Path.of("/proc/self/ns", namespaces[i]), "unix:ino");
+                numbers.append('-').append(Long.toHexString((Long) inode));
+            } catch (IOException ignored) {
+                // This kernel has no such namespaces.
+            }
+        }
+        return numbers.toString();
     }
 
     /** The process that set the variable, however many wrapper scripts lie between it and this one. */
-    private static long firstAncestorWithout(String variable) {
+    private static long firstAncestorWithout(String entry) {
         Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
-        while (ancestor.isPresent() && wasStartedWith(ancestor.get(), variable)) {
+        while (ancestor.isPresent() && wasStartedWith(ancestor.get(), entry)) {
             ancestor = ancestor.get().parent();
         }
         return ancestor.map(ProcessHandle::pid).orElse(0L);
     }
 
-    private static boolean wasStartedWith(ProcessHandle process, String variable) {
+    /** Whether an entry of its environment begins so. */
+    private static boolean wasStartedWith(ProcessHandle process, String entry) {
         try {
             byte[] variables = Files.readAllBytes(Path.of("/proc/" + process.pid(), "environ"));
-            return ("\0" + new String(variables, StandardCharsets.ISO_8859_1)).contains("\0" + variable + "=");
+            return ("\0" + new String(variables, StandardCharsets.ISO_8859_1)).contains("\0" + entry);
         } catch (IOException anotherUsers) {
             return false;
         }
@@ -175,8 +245,8 @@ public record Launch(String launcher, String job, int rank, int size, boolean sp
         }
 
         private IllegalArgumentException invalid(String name, String expected) {
-            return new IllegalArgumentException(
-                    "the environment variable " + name + " cannot be '" + text(name) + "': expected " + expected + ".");
+            return new IllegalArgumentException("the environment variable " + name + " cannot be "
+                    + Excerpt.quoted(text(name)) + ": expected " + expected + ".");
         }
     }
 }

@@ -9,13 +9,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the secret of a rendezvous. It is not a setting, so that it cannot end up on a command line. */
 final class Secrets {
     private static final String VARIABLE = "MUSTER_SECRET";
     private static final int LONGEST_FILE = 4096;
-    private static final String UTF8_BOM = "\u00EF\u00BB\u00BF";
     private static final String HOW_TO_MAKE = "Make one with: (umask 077; head -c 32 /dev/urandom | base64 >FILE)";
 
     private Secrets() {}
@@ -35,16 +35,17 @@ final class Secrets {
     }
 
     /** Editors add line ends and byte order marks, which must not make two copies of a secret differ. */
+    @SuppressWarnings("deprecation") // The program may bring a Commons IO from before the builder.
     private static Secret read(Path file) {
         byte[] bytes;
-        try (InputStream in = Files.newInputStream(file)) {
+        try (InputStream in = new BOMInputStream(Files.newInputStream(file))) {
             bytes = in.readNBytes(LONGEST_FILE + 1);
         } catch (IOException e) {
             throw new IllegalArgumentException(
                     "the secret-file " + file + " cannot be read (" + e + "). Every node needs it at that path.", e);
         }
-        String text = new String(bytes, StandardCharsets.ISO_8859_1);
-        text = text.substring(text.startsWith(UTF8_BOM) ? UTF8_BOM.length() : 0)
+        // One character for each byte, since a secret need not be text.
+        String text = new String(bytes, StandardCharsets.ISO_8859_1)
                 .replace("\r\n", "\n")
                 .strip();
         if (text.isEmpty() || bytes.length > LONGEST_FILE) {

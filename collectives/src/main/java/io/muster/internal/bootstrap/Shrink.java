@@ -2,6 +2,7 @@ package io.muster.internal.bootstrap;
 
 import io.muster.internal.comm.CommState;
 import io.muster.internal.health.Failure;
+import io.muster.internal.health.LostRanks;
 import io.muster.internal.settings.Settings;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -14,6 +15,7 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +72,7 @@ public final class Shrink {
                 if (joined == null) {
                     throw agreement.leftOut();
                 }
+                noteLostRanks();
                 return joined;
             }
             leaveAttempt();
@@ -83,6 +86,15 @@ public final class Shrink {
             tries = attempt.members.equals(members) ? tries + 1 : 1;
             members = attempt.members;
             agreement.report(join(attempt));
+        }
+    }
+
+    private void noteLostRanks() {
+        if (original.origin().launched()) {
+            LostRanks.noteShrink(IntStream.range(0, original.size())
+                    .filter(rank -> !members.get(rank))
+                    .map(original.origin().ranks())
+                    .collect(BitSet::new, BitSet::set, BitSet::or));
         }
     }
 
@@ -110,6 +122,8 @@ public final class Shrink {
         Map<String, String> settings = new HashMap<>(original.settings());
         settings.put(Settings.RENDEZVOUS.name(), attempt.rendezvous);
         Cancellation cancellation = new Cancellation(original.cancelled(), () -> agreement.hasDropout(members));
+        JoinRequest.Origin origin = original.origin();
+        int[] firstRanks = members.stream().map(origin.ranks()).toArray();
         JoinRequest request = new JoinRequest(
                 stem() + SUFFIX + HexFormat.of().toHexDigits(attempt.id),
                 members.get(0, original.rank()).cardinality(),
@@ -117,7 +131,8 @@ public final class Shrink {
                 settings,
                 original.secret(),
                 cancellation,
-                false);
+                false,
+                new JoinRequest.Origin(origin.launched(), rank -> firstRanks[rank]));
         try {
             joined = new Joined(Join.join(request), request);
             return FINE;

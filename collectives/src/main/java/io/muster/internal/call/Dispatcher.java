@@ -3,10 +3,12 @@ package io.muster.internal.call;
 import io.muster.internal.health.Health;
 import io.muster.internal.health.Purpose;
 import io.muster.internal.health.RankGroup;
+import io.muster.internal.health.Signature;
 import io.muster.internal.os.Memory;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.plan.Operands;
 import io.muster.internal.plan.Recipe;
+import io.muster.internal.profile.Recorder;
 import io.muster.internal.progress.Executor;
 import io.muster.internal.progress.Operation;
 import io.muster.internal.progress.Pool;
@@ -35,6 +37,7 @@ public final class Dispatcher {
     private final CallQueue queue;
     private final Pool<Call> idleCalls;
     private final AutoTuner tuner;
+    private final @Nullable Recorder recorder;
 
     private boolean boardRequested;
 
@@ -46,6 +49,7 @@ public final class Dispatcher {
         this.join = join;
         engine = join.engine();
         health = engine.health();
+        recorder = engine.recorder();
         Executor machine = new Executor(group, engine);
         CallLog callLog = new CallLog(group, health);
         executor = machine;
@@ -106,6 +110,7 @@ public final class Dispatcher {
 
     /** Takes back a call that has ended. */
     public void finish(Call call) {
+        endRecording(call);
         if (!call.isAwaited()) {
             idleCalls.give(call);
         }
@@ -163,6 +168,7 @@ public final class Dispatcher {
     boolean runTrial(Call call, Recipe recipe) {
         if (!submit(call, prepare(call.descriptor, recipe), true)) {
             engine.await(call);
+            endRecording(call);
         }
         return !recipe.usesBoard() || executor.hasBoard();
     }
@@ -189,9 +195,33 @@ public final class Dispatcher {
     private boolean submit(Call call, PreparedCall prepared, boolean blocking) {
         try {
 
-            return queue.start(call, prepared, blocking);
+            return recorder == null
+                    ? queue.start(call, prepared, blocking)
+                    : submitRecorded(call, prepared, blocking, recorder);
         } catch (RuntimeException | Error e) {
             throw health.failWith(e);
+        }
+    }
+
+    private boolean submitRecorded(Call call, PreparedCall prepared, boolean blocking, Recorder recording) {
+        if (prepared.recordedKind < 0) {
+            prepared.recordedKind =
+                    recording.kindOf(Signature.nameOf(call.descriptor.signature()), prepared.recipe.name());
+        }
+        Operands operands = call.descriptor.operands();
+        long bytes = Math.max(operands.input().bytes(), operands.output().bytes());
+        long start = System.nanoTime();
+        if (queue.start(call, prepared, blocking)) {
+            recording.add(prepared.recordedKind, bytes, start);
+            return true;
+        }
+        recording.begin(call.timing, prepared.recordedKind, bytes, start);
+        return false;
+    }
+
+    private void endRecording(Call call) {
+        if (recorder != null) {
+            recorder.end(call.timing);
         }
     }
 

@@ -22,6 +22,9 @@ final class PreparedCall {
     final Counters.Counter counter;
     final int algorithmKey;
 
+    /** Its kind in a recording, or -1 until it has been recorded. */
+    int recordedKind = -1;
+
     /** The next in its bucket of the cache. */
     @Nullable
     PreparedCall next;

@@ -6,6 +6,7 @@ import io.muster.internal.p2p.Link;
 import io.muster.internal.p2p.Links;
 import io.muster.internal.p2p.PipeLink;
 import io.muster.internal.plan.Topology;
+import io.muster.internal.profile.Profiling;
 import io.muster.internal.select.Selection;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.Region;
@@ -32,6 +33,7 @@ public record Membership(
         Region region,
         Doorbells doorbells,
         @Nullable Network network,
+        @Nullable Profiling profiling,
         boolean crowded,
         boolean launched,
         BooleanSupplier cancelled,

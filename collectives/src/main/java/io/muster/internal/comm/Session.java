@@ -7,6 +7,8 @@ import io.muster.internal.health.Health;
 import io.muster.internal.health.Network;
 import io.muster.internal.health.RankGroup;
 import io.muster.internal.plan.Topology;
+import io.muster.internal.profile.Profiling;
+import io.muster.internal.profile.Recorder;
 import io.muster.internal.progress.ProgressEngine;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.heap.SharedHeap;
@@ -38,8 +40,10 @@ public final class Session {
         health = new Health(status, membership.doorbells(), topology, membership.network());
         CpuPeers cpuPeers = new CpuPeers(
                 status, topology.members(topology.nodeOf(status.rank())), membership.crowded(), membership.launched());
+        Profiling profiling = membership.profiling();
+        Recorder recorder = profiling == null ? null : profiling.recorder();
         context = new JoinContext(
-                new ProgressEngine(health, membership, settings, cpuPeers, membership.cancelled()),
+                new ProgressEngine(health, membership, settings, cpuPeers, membership.cancelled(), recorder),
                 membership.selection(),
                 new Counters(),
                 new BoardSections(membership.region(), heap, membership.doorbells()),
@@ -110,7 +114,12 @@ public final class Session {
             network.close();
         }
         heap.freeze();
-        membership.status().close();
+        Profiling profiling = membership.profiling();
+        if (profiling == null) {
+            membership.status().close();
+        } else {
+            profiling.leave(membership.status());
+        }
         engine().dropAllOperands();
         engine().gate().defer(this::releaseMemory);
     }

@@ -67,7 +67,12 @@ public final class Peers {
         return network == null || ranks.stream().allMatch(this::isOnMachine) ? "" : network.newRendezvous();
     }
 
-    private boolean isOnMachine(int rank) {
+    /** See {@link StatusFile#lateRankBehind}. */
+    public int lateRankBehind(int rank, Waitable wait) {
+        return status.lateRankBehind(rank, wait.group().context(), wait.stalledCall());
+    }
+
+    public boolean isOnMachine(int rank) {
         return status.state(rank) != Presence.ABSENT;
     }
 }

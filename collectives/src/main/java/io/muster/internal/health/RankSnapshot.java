@@ -71,7 +71,7 @@ public record RankSnapshot(int rank, State state, String condition, Optional<Ran
                 + report.get()
                         .lastCall()
                         .map(call -> "; its last call was " + Signature.describe(call))
-                        .orElse("; it has made no call");
+                        .orElse("; it has called no collective");
     }
 
     private static RankSnapshot of(int rank, State state, Optional<RankReport> report) {

@@ -74,6 +74,11 @@ public final class Signature {
         return (int) ((value * GOLDEN_RATIO) >>> (Long.SIZE - bits));
     }
 
+    /** As in {@code bcast}, {@code split} or {@code bcast for a view}. */
+    public static String nameOf(long signature) {
+        return describe(signature, Facts.UNKNOWN).replaceFirst("\\(.*\\)", "");
+    }
+
     /** As in {@code barrier #3}. */
     public static String describe(CallEntry call) {
         return describe(call.signature(), call.bytes()) + " #" + call.number();

@@ -60,6 +60,11 @@ public final class AnyOf extends Operation {
     }
 
     @Override
+    protected String waitName() {
+        return "awaitAny";
+    }
+
+    @Override
     public String describe() {
         String first = operations.get(0).describe();
         return operations.size() == 1 ? first : first + " or any of " + (operations.size() - 1) + " other requests";

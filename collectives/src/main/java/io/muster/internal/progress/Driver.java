@@ -2,6 +2,7 @@ package io.muster.internal.progress;
 
 import io.muster.internal.health.Health;
 import io.muster.internal.health.Watchdog;
+import io.muster.internal.profile.Recorder;
 import io.muster.internal.settings.Settings;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -30,6 +31,7 @@ final class Driver {
     private final Waiters waiters;
     private final Watchdog watchdog;
     private final IdleStrategy idle;
+    private final @Nullable LateRanks lateRanks;
     private final boolean background;
     private final long parkNanos;
 
@@ -44,6 +46,7 @@ final class Driver {
             Waiters waiters,
             Watchdog watchdog,
             IdleStrategy idle,
+            @Nullable Recorder recorder,
             Settings settings) {
         this.gate = gate;
         this.health = health;
@@ -51,6 +54,7 @@ final class Driver {
         this.waiters = waiters;
         this.watchdog = watchdog;
         this.idle = idle;
+        lateRanks = recorder == null ? null : new LateRanks(recorder, health);
         background = settings.get(Settings.PROGRESS).equals("background");
         parkNanos = Math.min(
                         Long.MAX_VALUE / SLEEPS_PER_PARK,
@@ -91,6 +95,9 @@ final class Driver {
                 }
             }
         } finally {
+            if (lateRanks != null) {
+                lateRanks.end(entry);
+            }
             waiters.remove(entry);
             if (driver == self) {
                 resign();
@@ -124,6 +131,9 @@ final class Driver {
 
     private void poll() {
         poller.poll();
+        if (lateRanks != null) {
+            lateRanks.look(waiters.waits());
+        }
         waiters.notifyEnded(watchdog);
     }
 

@@ -135,6 +135,11 @@ public final class MessageOperation extends Operation {
     }
 
     @Override
+    protected String waitName() {
+        return "probe";
+    }
+
+    @Override
     public String describe() {
         Message message = awaited();
         return (probing ? "probe(from=" : outgoing.isDone() ? "receive(from=" : "send(to=")

@@ -2,12 +2,16 @@ package io.muster.internal.progress;
 
 import io.muster.internal.health.RankGroup;
 import io.muster.internal.health.Waitable;
+import io.muster.internal.profile.CallTiming;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
 /** Something that a rank has started and can wait for. */
 public abstract class Operation implements Waitable {
+    /** Used only while calls are recorded. */
+    public final CallTiming timing = new CallTiming();
+
     private final List<Storage> held = new ArrayList<>();
 
     /** The join's operations that hold memory. */
@@ -57,6 +61,11 @@ public abstract class Operation implements Waitable {
     /** Whether it may end though no operation in flight does, so that it must be looked at after every poll. */
     protected boolean isProbe() {
         return false;
+    }
+
+    /** What a profile calls a wait for this, unless it is part of a call that is being recorded. */
+    protected String waitName() {
+        return "wait";
     }
 
     /** Does the work that the message engine and the communicators' queues do not; true once it has ended. */

@@ -5,6 +5,7 @@ import io.muster.internal.health.RankGroup;
 import io.muster.internal.health.Watchdog;
 import io.muster.internal.p2p.Links;
 import io.muster.internal.p2p.MessageEngine;
+import io.muster.internal.profile.Recorder;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.status.CpuPeers;
 import io.muster.internal.shm.status.RankRecord;
@@ -36,10 +37,18 @@ public final class ProgressEngine {
     private final Driver driver;
     private final Set<Operation> holding = Collections.newSetFromMap(new IdentityHashMap<>());
     private final CpuPeers cpuPeers;
+    private final @Nullable Recorder recorder;
     private int failedTests;
 
     /** {@code cancelled} is polled during slow waits. */
-    public ProgressEngine(Health health, Links links, Settings settings, CpuPeers cpuPeers, BooleanSupplier cancelled) {
+    public ProgressEngine(
+            Health health,
+            Links links,
+            Settings settings,
+            CpuPeers cpuPeers,
+            BooleanSupplier cancelled,
+            @Nullable Recorder recorder) {
+        this.recorder = recorder;
         this.health = health;
         record = health.record();
         this.cpuPeers = cpuPeers;
@@ -48,7 +57,7 @@ public final class ProgressEngine {
         waiters = new Waiters(gate, poller);
         watchdog = new Watchdog(health, poller.messages, waiters, settings, cancelled);
         idle = new IdleStrategy(gate, health, poller.messages, waiters, watchdog, cpuPeers, settings);
-        driver = new Driver(gate, health, poller, waiters, watchdog, idle, settings);
+        driver = new Driver(gate, health, poller, waiters, watchdog, idle, recorder, settings);
     }
 
     /** Any thread may ask for this, and for {@link #health}. */
@@ -62,6 +71,11 @@ public final class ProgressEngine {
 
     public MessageEngine messages() {
         return poller.messages;
+    }
+
+    /** Null unless calls are recorded. */
+    public @Nullable Recorder recorder() {
+        return recorder;
     }
 
     public void enter() {
@@ -182,6 +196,23 @@ public final class ProgressEngine {
 
     /** Waits for an operation to end. Other threads may use the gate meanwhile. */
     public void await(Operation operation) {
+        if (recorder == null || operation.isDone()) {
+            pollUntilDone(operation);
+            return;
+        }
+        long start = System.nanoTime();
+        boolean standsAlone = !operation.timing.isOpen();
+        if (standsAlone) {
+            recorder.begin(operation.timing, recorder.kindOf(operation.waitName(), ""), 0, start);
+        }
+        pollUntilDone(operation);
+        operation.timing.addTime(System.nanoTime() - start);
+        if (standsAlone) {
+            recorder.end(operation.timing);
+        }
+    }
+
+    private void pollUntilDone(Operation operation) {
         health.check();
         try {
             for (int left = idle.spinsInGate(); !operation.isDone(); left = Math.decrementExact(left)) {

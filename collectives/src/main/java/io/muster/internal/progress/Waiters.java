@@ -18,6 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class Waiters implements Watchdog.Subjects {
     private static final long CALLBACK_THREAD_IDLE_SECONDS = 1;
 
+    /** What the last look for late ranks found for one wait. */
+    static final class Finding {
+        boolean late;
+        boolean lateIfSilent;
+        int rank;
+        long at;
+    }
+
     static final class Entry extends WatchedWait {
         /** Null for a future. */
         @Nullable
@@ -28,6 +36,7 @@ final class Waiters implements Watchdog.Subjects {
         Consumer<@Nullable RuntimeException> onEnd;
 
         boolean probes;
+        final Finding finding = new Finding();
 
         Operation operation() {
             return (Operation) waitable();

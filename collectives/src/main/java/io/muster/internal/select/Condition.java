@@ -3,6 +3,7 @@ package io.muster.internal.select;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.reduce.Operator;
 import io.muster.internal.select.Comparison.Relation;
+import io.muster.internal.text.Excerpt;
 import io.muster.spi.Collective;
 import java.util.Locale;
 
@@ -38,7 +39,8 @@ public sealed interface Condition permits Condition.FlagIs, Condition.OpIs, Comp
             }
             return condition;
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("the condition '" + text + "' cannot be used: " + e.getMessage(), e);
+            throw new IllegalArgumentException(
+                    "the condition " + Excerpt.quoted(text) + " cannot be used: " + e.getMessage(), e);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.muster.internal.select;
 
+import io.muster.internal.text.Excerpt;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 
@@ -20,6 +21,7 @@ public final class Keywords {
             }
         }
         String valid = Arrays.stream(constants).map(Object::toString).collect(Collectors.joining(", "));
-        throw new IllegalArgumentException("there is no " + kind + " '" + word + "'. Use one of " + valid);
+        throw new IllegalArgumentException(
+                "there is no " + kind + " " + Excerpt.quoted(word) + ". Use one of " + valid);
     }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.muster.internal.algorithms.Catalogue;
+import io.muster.internal.text.Excerpt;
 import io.muster.spi.Collective;
 import java.io.IOException;
 import java.io.InputStream;
@@ -74,7 +75,8 @@ public final class RulesReader {
             return readFile();
         } catch (JsonProcessingException e) {
             // Jackson goes on to describe its source, which says nothing that the line does not.
-            String problem = e.getOriginalMessage().replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", "");
+            String problem = Excerpt.ofMessage(e.getOriginalMessage())
+                    .replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", "");
             throw new IllegalArgumentException(
                     place(json.currentLocation().getLineNr()) + ": this is not valid JSON. " + problem + ".", e);
         } catch (IllegalArgumentException e) {
@@ -107,8 +109,8 @@ public final class RulesReader {
     private void readVersion() throws IOException {
         json.nextToken();
         if (!json.getText().strip().matches(VERSION + "(\\.0+)?")) {
-            throw new IllegalArgumentException(
-                    "the file has version " + json.getText() + ", but this Muster reads version " + VERSION);
+            throw new IllegalArgumentException("the file has version " + Excerpt.ofMessage(json.getText())
+                    + ", but this Muster reads version " + VERSION);
         }
     }
 
@@ -167,8 +169,8 @@ public final class RulesReader {
 
     private void expect(@Nullable JsonToken found, JsonToken wanted, String description) throws IOException {
         if (found != wanted) {
-            throw new IllegalArgumentException(
-                    "expected " + description + ", but found " + (found == null ? "nothing" : json.getText()));
+            throw new IllegalArgumentException("expected " + description + ", but found "
+                    + (found == null ? "nothing" : Excerpt.ofMessage(json.getText())));
         }
     }
 

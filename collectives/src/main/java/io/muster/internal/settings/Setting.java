@@ -1,5 +1,6 @@
 package io.muster.internal.settings;
 
+import io.muster.internal.text.Excerpt;
 import java.util.Locale;
 import java.util.function.Function;
 
@@ -24,7 +25,7 @@ public record Setting<T>(String name, String fallback, boolean agreed, Function<
             return parser.apply(text.strip());
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
-                    "the setting " + name + " cannot be '" + text + "': " + e.getMessage() + ".", e);
+                    "the setting " + name + " cannot be " + Excerpt.quoted(text) + ": " + e.getMessage() + ".", e);
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.muster.internal.settings;
 
+import io.muster.internal.text.Excerpt;
 import io.muster.spi.Collective;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -56,6 +57,15 @@ public final class Settings {
             "",
             text -> Values.integer(text, 0),
             "The rank that prints its algorithm counters to stderr on close.");
+    public static final Setting<Boolean> PROFILE =
+            local("profile", "false", Values::flag, "Prints where the time in calls went, to stderr, at the end.");
+    public static final Setting<Path> TRACE =
+            local("trace", "", Path::of, "A file for a timeline of all ranks' calls, which Perfetto opens.");
+    public static final Setting<Integer> TRACE_CALLS = local(
+            "trace-calls",
+            "100000",
+            Settings::traceCalls,
+            "How many of each rank's latest calls a trace keeps, at 40 bytes of shared memory each; up to 10000000.");
     public static final Setting<Boolean> REPRODUCIBLE = agreed(
             "reproducible",
             "false",
@@ -193,6 +203,14 @@ public final class Settings {
         return text.isBlank() ? setting.fallback() : text;
     }
 
+    private static int traceCalls(String text) {
+        int calls = Values.integer(text, 1);
+        if (calls > 10_000_000) {
+            throw new IllegalArgumentException("expected at most 10000000");
+        }
+        return calls;
+    }
+
     private static Duration linkTimeout(String text) {
         Duration limit = Values.duration(text);
         if (limit.toSeconds() < 2 || limit.compareTo(Duration.ofHours(1)) > 0) {
@@ -207,8 +225,8 @@ public final class Settings {
             String names = DECLARED.keySet().stream()
                     .filter(known -> !known.endsWith(".algorithm"))
                     .collect(Collectors.joining(", "));
-            throw new IllegalArgumentException("there is no setting '" + name + "'. The settings are " + names
-                    + ", and COLLECTIVE.algorithm for " + FORCED.keySet() + ".");
+            throw new IllegalArgumentException("there is no setting " + Excerpt.quoted(name) + ". The settings are "
+                    + names + ", and COLLECTIVE.algorithm for " + FORCED.keySet() + ".");
         }
         return setting;
     }

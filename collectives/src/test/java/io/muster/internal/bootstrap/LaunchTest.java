@@ -7,6 +7,8 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LaunchTest {
     private static final String BATCH = "SLURM_JOB_ID=71 SLURM_PROCID=0 SLURM_NTASKS=8 SLURM_NNODES=2";
@@ -21,13 +23,15 @@ class LaunchTest {
     void aBatchScriptOrAnInteractiveShellIsNoRank() {
         assertThat(detect(BATCH)).isEmpty();
         assertThat(detect(STEP.replace("STEP_ID=3", "STEP_ID=4294967290"))).isEmpty();
+        assertThat(detect("SLURM_STEP_ID=-6 SLURM_STEP_NUM_TASKS=1")).isEmpty();
         assertThat(detect("RANK=captain")).isEmpty();
     }
 
     @Test
     void theInnermostLauncherWins() {
         assertThat(detect(STEP + " PMI_RANK=5 PMI_SIZE=8")).contains(new Launch("srun", "slurm-71.3", 5, 8, true));
-        assertThat(detect(STEP + " " + OPEN_MPI)).contains(new Launch("mpirun", "mpirun-99", 1, 4, false));
+        assertThat(detect(STEP + " " + OPEN_MPI + " MUSTER_RENDEZVOUS=a:1"))
+                .contains(new Launch("mpirun", "mpirun-99", 1, 4, false));
         assertThat(detect(STEP + " PMI_RANK=3 PMI_SIZE=4 MPI_LOCALNRANKS=2"))
                 .contains(new Launch("mpiexec", "mpiexec-job", 3, 4, true));
         assertThat(detect(STEP + " " + OPEN_MPI + " " + TORCHRUN))
@@ -52,6 +56,19 @@ class LaunchTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> detect("MUSTER_JOB=j"))
                 .withMessageContaining("MUSTER_SIZE is not set");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "PMI_RANK=1, PMI_SIZE",
+        "PMI_SIZE=2, PMI_RANK",
+        "PMIX_RANK=1, WORLD_SIZE",
+        "RANK=1 MASTER_ADDR=a, WORLD_SIZE",
+        "OMPI_COMM_WORLD_SIZE=2, OMPI_COMM_WORLD_RANK",
+        "MUSTER_RANK=1, MUSTER_SIZE"
+    })
+    void halfOfALaunchersVariablesNameTheRest(String given, String missing) {
+        assertThatIllegalArgumentException().isThrownBy(() -> detect(given)).withMessageContaining(missing);
     }
 
     private static Optional<Launch> detect(String variables) {

@@ -2,12 +2,14 @@ package io.muster.internal.launcher;
 
 import io.muster.internal.launcher.health.DoctorCommand;
 import io.muster.internal.launcher.health.StatusCommand;
+import io.muster.internal.launcher.node.UserSignals;
 import io.muster.internal.launcher.study.AlgorithmsCommand;
 import io.muster.internal.launcher.study.BenchCommand;
 import io.muster.internal.launcher.study.ExplainCommand;
 import io.muster.internal.launcher.study.SimulateCommand;
 import io.muster.internal.launcher.study.TuneCommand;
 import io.muster.internal.launcher.study.VerifyCommand;
+import io.muster.internal.text.Excerpt;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
@@ -31,6 +33,7 @@ public final class Main {
     private static Map<String, Class<?>> subcommands() {
         Map<String, Class<?>> commands = new LinkedHashMap<>();
         commands.put("run", RunCommand.class);
+        commands.put("classpath", ClasspathCommand.class);
         commands.put("bench", BenchCommand.class);
         commands.put("tune", TuneCommand.class);
         commands.put("algorithms", AlgorithmsCommand.class);
@@ -43,6 +46,7 @@ public final class Main {
     }
 
     public static void main(String[] args) {
+        UserSignals.survive();
         System.exit(commandLine(args).execute(args));
     }
 
@@ -91,7 +95,7 @@ public final class Main {
 
     private static int reportWrongCall(ParameterException problem) {
         CommandLine command = problem.getCommandLine();
-        command.getErr().println("muster: " + problem.getMessage());
+        command.getErr().println("muster: " + Excerpt.ofMessage(problem.getMessage()));
         if (command.getParent() == null) {
             command.usage(command.getErr());
             return ExitCode.USAGE;
@@ -106,7 +110,7 @@ public final class Main {
         if (!wrongCall && !(problem instanceof IOException) && !(problem instanceof UncheckedIOException)) {
             throw problem;
         }
-        command.getErr().println("muster: " + (wrongCall ? problem.getMessage() : problem));
+        command.getErr().println("muster: " + Excerpt.ofMessage(wrongCall ? problem.getMessage() : problem.toString()));
         return wrongCall ? ExitCode.USAGE : ExitCode.SOFTWARE;
     }
 }

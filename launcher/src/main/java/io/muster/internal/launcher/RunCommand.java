@@ -12,10 +12,12 @@ import io.muster.internal.settings.Settings;
 import io.muster.spi.Collective;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.Stack;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +38,8 @@ import picocli.CommandLine.Spec;
             "       muster run -n N [options] [JVM options] -cp PATH Main [arguments]",
             "       muster run -n N [options] [JVM options] -jar app.jar [arguments]"
         },
-        description = "Everything after the program goes to it as typed. Rank 0 reads the standard input. "
-                + "The first rank to fail ends the job and gives the exit status.",
+        description = "Everything after the program goes to it as typed. Unless told to keep going, "
+                + "the first rank to fail ends the job and gives the exit status.",
         sortOptions = false,
         preprocessor = RunCommand.Splitter.class)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
@@ -47,6 +49,16 @@ final class RunCommand implements Callable<Integer> {
 
     @Mixin
     JobOptions options;
+
+    @Mixin
+    RunOptions runOptions;
+
+    @Option(
+            names = "--output-dir",
+            paramLabel = "DIR",
+            description = "Put each rank's output in a pair of files there.")
+    @Nullable
+    Path outputDirectory;
 
     @Option(names = "--tag-output", description = "Begin each line of output with its rank.")
     boolean tagOutput;
@@ -67,14 +79,15 @@ final class RunCommand implements Callable<Integer> {
             placements.forEach(placement -> out.println(placement.describe()));
             return 0;
         }
-        JobSpec job = options.job(placements, java.toProgram());
+        JobSpec job = runOptions.applyTo(options.job(placements, java.toProgram()), java.executable());
         checkSelection(job);
-        return JobRunner.run(job, Output.console(tagOutput));
+        return JobRunner.run(
+                job, outputDirectory == null ? Output.console(tagOutput) : Output.files(outputDirectory, job.size()));
     }
 
     /** Refuses an unknown algorithm or a bad rules file once. Other hosts may have files that this one lacks. */
     private static void checkSelection(JobSpec job) throws IOException {
-        Settings settings = job.program().settingsOver(System.getenv());
+        Settings settings = job.settings();
         boolean chooses = settings.find(Settings.RULES).isPresent();
         for (Collective collective : Collective.values()) {
             chooses |= settings.find(Settings.forcedAlgorithm(collective)).isPresent();
@@ -86,6 +99,21 @@ final class RunCommand implements Callable<Integer> {
 
     /** Takes the JVM options, the program and its arguments off the command line, and leaves picocli the rest. */
     static final class Splitter implements IParameterPreprocessor {
+        private static final Map<String, String> MPIRUN_NAMES = Map.of(
+                "--np", "-n",
+                "-H", "--hosts",
+                "-host", "--hosts",
+                "--host", "--hosts",
+                "-hosts", "--hosts",
+                "-hostfile", "--hostfile",
+                "-machinefile", "--hostfile",
+                "--machinefile", "--hostfile",
+                "--bind-to", "--bind",
+                "-bind-to", "--bind");
+
+        /** Options of mpirun for what Muster always allows. */
+        private static final Set<String> NEEDLESS = Set.of("--oversubscribe", "--allow-run-as-root");
+
         @Override
         @SuppressWarnings("JdkObsolete") // picocli's interface
         public boolean preprocess(
@@ -94,9 +122,10 @@ final class RunCommand implements Callable<Integer> {
             List<String> own = new ArrayList<>();
             while (!stack.isEmpty()) {
                 String word = stack.pop();
-                if (!java.accept(word)) {
-                    own.add(word);
-                    if (takesValue(spec, word) && !stack.isEmpty()) own.add(stack.pop());
+                if (!java.accept(word) && !NEEDLESS.contains(word)) {
+                    String option = MPIRUN_NAMES.getOrDefault(word, word);
+                    own.add(option);
+                    if (takesValue(spec, option) && !stack.isEmpty()) own.add(stack.pop());
                 }
             }
             Collections.reverse(own);

@@ -58,6 +58,8 @@ final class Libc {
 
     static native int getpid();
 
+    static native int kill(int process, int signal);
+
     static native int geteuid();
 
     static native int sched_getcpu();

@@ -34,9 +34,9 @@ public final class RendezvousAddress {
             Matcher parts = CANDIDATE.matcher(candidate.strip());
             int port = parts.matches() ? Integer.parseInt(parts.group(3)) : 0;
             if (port < 1 || port > MAX_PORT) {
-                throw new IllegalArgumentException("The rendezvous address '" + candidate.strip()
-                        + "' is not host:port with a port from 1 to 65535. Write node1:29400, 10.0.0.1:29400 or"
-                        + " [fd00::1]:29400, or several with commas between them.");
+                throw new IllegalArgumentException("The rendezvous address '%.100s".formatted(candidate.strip())
+                        + "' is not host:port with a port from 1 to 65535. Write node1:24600, 10.0.0.1:24600 or"
+                        + " [fd00::1]:24600, or several with commas between them.");
             }
             String host = parts.group(1) != null ? parts.group(1) : parts.group(2);
             candidates.add(InetSocketAddress.createUnresolved(host, port));

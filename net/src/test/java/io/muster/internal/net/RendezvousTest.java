@@ -152,7 +152,7 @@ class RendezvousTest {
     void aMalformedAddressIsRefusedWithExamples(String text) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> RendezvousAddress.parse(text))
-                .withMessageContaining("[fd00::1]:29400");
+                .withMessageContaining("[fd00::1]:24600");
     }
 
     private boolean isListening() {

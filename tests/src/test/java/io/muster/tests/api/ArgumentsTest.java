@@ -11,8 +11,9 @@ import io.muster.Op;
 import io.muster.PeerFailedException;
 import io.muster.Span;
 import io.muster.Type;
+import io.muster.junit.OnRanks;
+import io.muster.junit.Ranks;
 import io.muster.tests.support.Command;
-import io.muster.tests.support.Ranks;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
@@ -91,18 +92,16 @@ class ArgumentsTest {
     }
 
     /** These rules pick by whether an alltoallv is in place. */
-    @Test
-    void aRankWithNothingToExchangeAgreesOnWhetherTheCallIsInPlace() {
-        Ranks.of(3).set("selector", "ompi").run(world -> {
-            int rank = world.rank();
-            long[] counts = rank == 2 ? new long[3] : new long[] {1, 1, 0};
-            long[] values = {rank, rank, -1, -1};
-            Span all = Span.of(values);
-            Blocks front = Blocks.of(all.slice(0, rank == 2 ? 0 : 2), counts);
-            world.alltoallv(front, front);
-            world.alltoallv(Blocks.of(all, counts), Blocks.of(all, counts, new long[] {2, 3, 4}));
-            assertThat(values).isEqualTo(rank == 2 ? new long[] {2, 2, -1, -1} : new long[] {0, 1, rank, rank});
-        });
+    @OnRanks(value = 3, settings = "selector=ompi")
+    void aRankWithNothingToExchangeAgreesOnWhetherTheCallIsInPlace(Communicator world) {
+        int rank = world.rank();
+        long[] counts = rank == 2 ? new long[3] : new long[] {1, 1, 0};
+        long[] values = {rank, rank, -1, -1};
+        Span all = Span.of(values);
+        Blocks front = Blocks.of(all.slice(0, rank == 2 ? 0 : 2), counts);
+        world.alltoallv(front, front);
+        world.alltoallv(Blocks.of(all, counts), Blocks.of(all, counts, new long[] {2, 3, 4}));
+        assertThat(values).isEqualTo(rank == 2 ? new long[] {2, 2, -1, -1} : new long[] {0, 1, rank, rank});
     }
 
     @Test

@@ -9,8 +9,9 @@ import io.muster.MusterException;
 import io.muster.Op;
 import io.muster.PeerFailedException;
 import io.muster.Span;
+import io.muster.junit.OnRanks;
+import io.muster.junit.Ranks;
 import io.muster.spi.Collective;
-import io.muster.tests.support.Ranks;
 import io.muster.tests.support.Trial;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -51,64 +52,54 @@ class CommunicatorsTest {
         });
     }
 
-    @Test
-    void aSplitByNodeFollowsTheNodeNumbers() {
-        Ranks.of(5).set("num-cliques", 2).run(world -> {
-            assertThat(world.nodes()).isEqualTo(2);
-            assertThat(world.nodeOf(3)).isEqualTo(1);
-            try (Communicator node = world.splitByNode()) {
-                assertThat(node.nodes()).isEqualTo(1);
-                assertThat(node.allreduce(world.rank(), Op.SUM)).isEqualTo(world.rank() % 2 == 0 ? 6 : 4);
-            }
-        });
+    @OnRanks(value = 5, settings = "num-cliques=2")
+    void aSplitByNodeFollowsTheNodeNumbers(Communicator world) {
+        assertThat(world.nodes()).isEqualTo(2);
+        assertThat(world.nodeOf(3)).isEqualTo(1);
+        try (Communicator node = world.splitByNode()) {
+            assertThat(node.nodes()).isEqualTo(1);
+            assertThat(node.allreduce(world.rank(), Op.SUM)).isEqualTo(world.rank() % 2 == 0 ? 6 : 4);
+        }
     }
 
-    @Test
-    void tenThousandSplitsLeaveNothingBehind() {
-        Ranks.of(2).run(world -> {
-            splitAndClose(world, 500);
-            long shared = world.sharedBytesInUse();
-            long heap = liveHeap(world);
-            splitAndClose(world, 10_000);
-            assertThat(world.sharedBytesInUse()).isLessThan(shared + (4 << 20));
-            assertThat(liveHeap(world)).isLessThan(heap + (1 << 20));
-        });
+    @OnRanks(2)
+    void tenThousandSplitsLeaveNothingBehind(Communicator world) {
+        splitAndClose(world, 500);
+        long shared = world.sharedBytesInUse();
+        long heap = liveHeap(world);
+        splitAndClose(world, 10_000);
+        assertThat(world.sharedBytesInUse()).isLessThan(shared + (4 << 20));
+        assertThat(liveHeap(world)).isLessThan(heap + (1 << 20));
     }
 
-    @Test
-    void countersNameWhatRan() {
-        Ranks.of(2).set("bcast.algorithm", "binomial_tree").run(world -> {
-            world.bcast(Span.of(new long[1]), 0);
-            world.async().bcast(Span.of(new long[1]), 1).await();
-            assertThat(world.algorithmCounts()).containsEntry("bcast/binomial_tree", 2L);
-        });
+    @OnRanks(value = 2, settings = "bcast.algorithm=binomial_tree")
+    void countersNameWhatRan(Communicator world) {
+        world.bcast(Span.of(new long[1]), 0);
+        world.async().bcast(Span.of(new long[1]), 1).await();
+        assertThat(world.algorithmCounts()).containsEntry("bcast/binomial_tree", 2L);
     }
 
-    @Test
-    void anAbortReachesTheOtherRanksWithItsReason() {
-        Ranks.of(3).run(world -> {
-            if (world.rank() == 1) {
-                world.abort("out of input");
-            } else {
-                assertThatThrownBy(world::barrier)
-                        .hasMessageContaining("out of input")
-                        .isInstanceOfSatisfying(
-                                PeerFailedException.class,
-                                e -> assertThat(e.failedRank()).isEqualTo(1));
-            }
-        });
+    @OnRanks(3)
+    void anAbortReachesTheOtherRanksWithItsReason(Communicator world) {
+        if (world.rank() == 1) {
+            world.abort("out of input");
+        } else {
+            assertThatThrownBy(world::barrier)
+                    .hasMessageContaining("out of input")
+                    .isInstanceOfSatisfying(
+                            PeerFailedException.class,
+                            e -> assertThat(e.failedRank()).isEqualTo(1));
+        }
     }
 
-    @Test
-    void aClosedCommunicatorRefusesCallsAndLeavesItsParentOpen() {
-        Ranks.of(2).run(world -> {
-            Communicator twin = world.dup();
-            twin.close();
-            twin.close();
-            assertThatThrownBy(twin::barrier).hasMessageContaining("closed");
-            assertThatThrownBy(() -> twin.send(Span.EMPTY, 0, 0)).hasMessageContaining("closed");
-            assertThat(world.allreduce(1, Op.SUM)).isEqualTo(2);
-        });
+    @OnRanks(2)
+    void aClosedCommunicatorRefusesCallsAndLeavesItsParentOpen(Communicator world) {
+        Communicator twin = world.dup();
+        twin.close();
+        twin.close();
+        assertThatThrownBy(twin::barrier).hasMessageContaining("closed");
+        assertThatThrownBy(() -> twin.send(Span.EMPTY, 0, 0)).hasMessageContaining("closed");
+        assertThat(world.allreduce(1, Op.SUM)).isEqualTo(2);
     }
 
     @Test

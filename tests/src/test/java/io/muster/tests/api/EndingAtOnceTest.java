@@ -8,7 +8,7 @@ import io.muster.Request;
 import io.muster.Span;
 import io.muster.Status;
 import io.muster.Type;
-import io.muster.tests.support.Ranks;
+import io.muster.junit.Ranks;
 import io.muster.tests.support.SampleCall;
 import java.util.Arrays;
 import java.util.List;

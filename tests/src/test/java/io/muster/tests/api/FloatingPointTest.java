@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.muster.Communicator;
 import io.muster.Op;
 import io.muster.Span;
-import io.muster.tests.support.Ranks;
+import io.muster.junit.Ranks;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;

@@ -6,7 +6,7 @@ import io.muster.Blocks;
 import io.muster.Op;
 import io.muster.Span;
 import io.muster.Type;
-import io.muster.tests.support.Ranks;
+import io.muster.junit.Ranks;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 

@@ -7,7 +7,7 @@ import io.muster.Blocks;
 import io.muster.MismatchException;
 import io.muster.Op;
 import io.muster.Span;
-import io.muster.tests.support.Ranks;
+import io.muster.junit.Ranks;
 import java.util.Arrays;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -1,8 +1,8 @@
 package io.muster.tests.api;
 
 import io.muster.Type;
+import io.muster.junit.Ranks;
 import io.muster.spi.Collective;
-import io.muster.tests.support.Ranks;
 import io.muster.tests.support.ReferenceOp;
 import io.muster.tests.support.Trial;
 import java.util.Random;

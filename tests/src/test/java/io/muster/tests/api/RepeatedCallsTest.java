@@ -12,7 +12,8 @@ import io.muster.Op;
 import io.muster.Request;
 import io.muster.Span;
 import io.muster.Type;
-import io.muster.tests.support.Ranks;
+import io.muster.junit.OnRanks;
+import io.muster.junit.Ranks;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -54,38 +55,33 @@ class RepeatedCallsTest {
         });
     }
 
-    @Test
-    void aRootMayRunFarAhead() {
-        Ranks.of(2).run(world -> {
-            for (long step = 0; step < 20_000; step++) {
-                long[] data = filled(64, world.rank() == 0 ? step : -1);
-                world.bcast(Span.of(data), 0);
-                assertThat(data).containsOnly(step);
-            }
-        });
+    @OnRanks(2)
+    void aRootMayRunFarAhead(Communicator world) {
+        for (long step = 0; step < 20_000; step++) {
+            long[] data = filled(64, world.rank() == 0 ? step : -1);
+            world.bcast(Span.of(data), 0);
+            assertThat(data).containsOnly(step);
+        }
     }
 
-    @Test
-    void refuseBadArgumentsOfTheUsualSize() {
-        Ranks.of(2).run(world -> {
-            Span in = Span.of(new long[4]);
-            Span out = Span.of(new long[4]);
-            long[] counts = {2, 2};
-            Runnable usual = () -> {
-                world.bcast(in, 1);
-                world.allreduce(in, out, Op.SUM);
-                world.allgather(in.slice(0, 2), out);
-                world.alltoall(in, out);
-                world.alltoallv(Blocks.of(in, counts), Blocks.of(out, counts));
-            };
-            usual.run();
-            EngineProbe.assertEager(world, "the usual calls", usual);
-            for (ThrowingCallable call : world.rank() == 0 ? badCalls(world, in, out) : List.<ThrowingCallable>of()) {
-                assertThatThrownBy(call)
-                        .isInstanceOfAny(IllegalArgumentException.class, IndexOutOfBoundsException.class);
-            }
-            EngineProbe.assertEager(world, "the usual calls", usual);
-        });
+    @OnRanks(2)
+    void refuseBadArgumentsOfTheUsualSize(Communicator world) {
+        Span in = Span.of(new long[4]);
+        Span out = Span.of(new long[4]);
+        long[] counts = {2, 2};
+        Runnable usual = () -> {
+            world.bcast(in, 1);
+            world.allreduce(in, out, Op.SUM);
+            world.allgather(in.slice(0, 2), out);
+            world.alltoall(in, out);
+            world.alltoallv(Blocks.of(in, counts), Blocks.of(out, counts));
+        };
+        usual.run();
+        EngineProbe.assertEager(world, "the usual calls", usual);
+        for (ThrowingCallable call : world.rank() == 0 ? badCalls(world, in, out) : List.<ThrowingCallable>of()) {
+            assertThatThrownBy(call).isInstanceOfAny(IllegalArgumentException.class, IndexOutOfBoundsException.class);
+        }
+        EngineProbe.assertEager(world, "the usual calls", usual);
     }
 
     @Test
@@ -125,19 +121,15 @@ class RepeatedCallsTest {
         });
     }
 
-    @Test
-    void areRefusedOnceTheCommunicatorIsClosed() {
-        Ranks.of(2).run(world -> {
-            Communicator copy = world.dup();
-            for (int call = 0; call < 100; call++) {
-                copy.barrier();
-            }
-            EngineProbe.assertEager(copy, "the repeated call", copy::barrier);
-            copy.close();
-            assertThatThrownBy(copy::barrier)
-                    .isInstanceOf(MusterException.class)
-                    .hasMessageContaining("closed");
-        });
+    @OnRanks(2)
+    void areRefusedOnceTheCommunicatorIsClosed(Communicator world) {
+        Communicator copy = world.dup();
+        for (int call = 0; call < 100; call++) {
+            copy.barrier();
+        }
+        EngineProbe.assertEager(copy, "the repeated call", copy::barrier);
+        copy.close();
+        assertThatThrownBy(copy::barrier).isInstanceOf(MusterException.class).hasMessageContaining("closed");
     }
 
     private static List<ThrowingCallable> badCalls(Communicator world, Span in, Span out) {

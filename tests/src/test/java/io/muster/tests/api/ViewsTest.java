@@ -11,13 +11,13 @@ import io.muster.MusterException;
 import io.muster.Span;
 import io.muster.Type;
 import io.muster.View;
+import io.muster.junit.OnRanks;
+import io.muster.junit.Ranks;
 import io.muster.tests.support.Holder;
-import io.muster.tests.support.Ranks;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -37,71 +37,61 @@ class ViewsTest {
         });
     }
 
-    @Test
-    void aRankWithNothingToSendNeedNotKnowTheType() {
-        Ranks.of(3).run(world -> {
-            boolean sends = world.rank() == 1;
-            Span input = sends ? Span.of(new int[] {7, 8, 9}) : Span.EMPTY;
-            assertThat(contents(world.allgatherv(input).span())).containsExactly(7, 8, 9);
-            Blocks blocks = Blocks.of(input, sends ? new long[] {1, 1, 1} : new long[3]);
-            assertThat(contents(world.alltoallv(blocks).span())).containsExactly(7 + world.rank());
-        });
+    @OnRanks(3)
+    void aRankWithNothingToSendNeedNotKnowTheType(Communicator world) {
+        boolean sends = world.rank() == 1;
+        Span input = sends ? Span.of(new int[] {7, 8, 9}) : Span.EMPTY;
+        assertThat(contents(world.allgatherv(input).span())).containsExactly(7, 8, 9);
+        Blocks blocks = Blocks.of(input, sends ? new long[] {1, 1, 1} : new long[3]);
+        assertThat(contents(world.alltoallv(blocks).span())).containsExactly(7 + world.rank());
     }
 
-    @Test
-    void aSharedSourceIsReadWhereItLiesAndOutlivesItsClose() {
-        Ranks.of(3).run(world -> {
-            long before = world.sharedBytesInUse();
-            Span source = world.allocateShared(Type.LONG, 1 << 16);
-            try (View view = world.bcastView(source, 1)) {
-                source.setLong(5000, 10 + world.rank());
-                source.close();
-                world.barrier();
-                assertThat(view.from(1).getLong(5000)).isEqualTo(11);
-            }
-            assertThat(world.sharedBytesInUse()).isEqualTo(before);
-        });
-    }
-
-    @Test
-    void aViewIsReadOnlyAndEndsWithItsClose() {
-        Ranks.of(2).run(world -> {
-            Span bigEndian = Span.of(ByteBuffer.allocate(4).putInt(0, 258), Type.INT);
-            View view = world.bcastView(world.rank() == 0 ? bigEndian : Span.EMPTY, 0);
-            Span part = view.from(0);
-            assertThat(part.getInt(0)).isEqualTo(258);
-            assertThatThrownBy(() -> part.setInt(0, 1)).hasMessageContaining("read-only");
-            assertThatIllegalArgumentException().isThrownBy(() -> view.from(1));
-            view.close();
-            view.close();
-            assertThatIllegalStateException().isThrownBy(() -> part.getInt(0));
-            assertThatIllegalStateException().isThrownBy(() -> view.from(0));
-        });
-    }
-
-    @Test
-    void closingTheCommunicatorClosesItsSharedSpansAndViews() {
-        Ranks.of(2).run(world -> {
-            Span source = world.allocateShared(Type.LONG, 2);
-            View view = world.alltoallvView(Blocks.of(source, new long[] {1, 1}));
-            Span part = view.from(1 - world.rank());
+    @OnRanks(3)
+    void aSharedSourceIsReadWhereItLiesAndOutlivesItsClose(Communicator world) {
+        long before = world.sharedBytesInUse();
+        Span source = world.allocateShared(Type.LONG, 1 << 16);
+        try (View view = world.bcastView(source, 1)) {
+            source.setLong(5000, 10 + world.rank());
+            source.close();
             world.barrier();
-            world.close();
-            assertThatIllegalStateException().isThrownBy(() -> source.getLong(0));
-            assertThatIllegalStateException().isThrownBy(() -> part.getLong(0));
-            assertThatThrownBy(() -> world.allocateShared(Type.LONG, 1)).hasMessageContaining("closed");
-            view.close();
-        });
+            assertThat(view.from(1).getLong(5000)).isEqualTo(11);
+        }
+        assertThat(world.sharedBytesInUse()).isEqualTo(before);
     }
 
-    @Test
-    void aViewThatOneRankLeavesOpenIsAMismatch() {
-        Ranks.of(2).run(world -> {
-            View view = world.bcastView(Span.of(new long[1]), 0);
-            assertThatThrownBy(world.rank() == 0 ? view::close : world::barrier)
-                    .isInstanceOf(MusterException.class)
-                    .hasMessageContainingAll("view", "barrier");
-        });
+    @OnRanks(2)
+    void aViewIsReadOnlyAndEndsWithItsClose(Communicator world) {
+        Span bigEndian = Span.of(ByteBuffer.allocate(4).putInt(0, 258), Type.INT);
+        View view = world.bcastView(world.rank() == 0 ? bigEndian : Span.EMPTY, 0);
+        Span part = view.from(0);
+        assertThat(part.getInt(0)).isEqualTo(258);
+        assertThatThrownBy(() -> part.setInt(0, 1)).hasMessageContaining("read-only");
+        assertThatIllegalArgumentException().isThrownBy(() -> view.from(1));
+        view.close();
+        view.close();
+        assertThatIllegalStateException().isThrownBy(() -> part.getInt(0));
+        assertThatIllegalStateException().isThrownBy(() -> view.from(0));
+    }
+
+    @OnRanks(2)
+    void closingTheCommunicatorClosesItsSharedSpansAndViews(Communicator world) {
+        Span source = world.allocateShared(Type.LONG, 2);
+        View view = world.alltoallvView(Blocks.of(source, new long[] {1, 1}));
+        Span part = view.from(1 - world.rank());
+        world.barrier();
+        world.close();
+        assertThatIllegalStateException().isThrownBy(() -> source.getLong(0));
+        assertThatIllegalStateException().isThrownBy(() -> part.getLong(0));
+        assertThatThrownBy(() -> world.allocateShared(Type.LONG, 1)).hasMessageContaining("closed");
+        view.close();
+    }
+
+    @OnRanks(2)
+    void aViewThatOneRankLeavesOpenIsAMismatch(Communicator world) {
+        View view = world.bcastView(Span.of(new long[1]), 0);
+        assertThatThrownBy(world.rank() == 0 ? view::close : world::barrier)
+                .isInstanceOf(MusterException.class)
+                .hasMessageContainingAll("view", "barrier");
     }
 
     private static void checkExchanges(Communicator world, Holder holder, int scale) {

@@ -48,7 +48,7 @@ class LaunchersTest {
         assertThat(host.on(Command.java(Member.class).under(twoNodes)).run().out())
                 .contains("mpiexec", "rendezvous", "secret-file");
 
-        Command job = Command.java(Member.class).env("MUSTER_RENDEZVOUS", "localhost:29400");
+        Command job = Command.java(Member.class).env("MUSTER_RENDEZVOUS", "localhost:24600");
         job.env("MUSTER_SECRET", "the job's own secret").under(twoNodes);
         assertReports(host.on(job).run().assertSuccess().lines(), "aa");
     }

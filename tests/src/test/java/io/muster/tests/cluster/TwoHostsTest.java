@@ -132,7 +132,7 @@ class TwoHostsTest {
             host.shell("ip link add bridge0 type veth peer bridge1; ip address add 198.51.100.1/24 dev bridge0;"
                     + " ip link set bridge0 up; ip link set bridge1 up");
         }
-        String candidates = NETWORK + ".9:29400,198.51.100.1:29400," + ALPHA + ":29400";
+        String candidates = NETWORK + ".9:24600,198.51.100.1:24600," + ALPHA + ":24600";
         assertPair(job -> job.env("MUSTER_RENDEZVOUS", candidates), "ab");
     }
 
@@ -140,7 +140,7 @@ class TwoHostsTest {
     void aHostsOwnNameWillDoThoughItMeansLoopbackThere() {
         beta.shell("echo " + ALPHA + " alpha >>/run/hosts");
         UnaryOperator<Command> byName =
-                job -> job.env("MUSTER_RENDEZVOUS", "alpha:29400").env("LOCAL_WORLD_SIZE", 1);
+                job -> job.env("MUSTER_RENDEZVOUS", "alpha:24600").env("LOCAL_WORLD_SIZE", 1);
         assertPair(byName, "ab");
     }
 
@@ -178,7 +178,7 @@ class TwoHostsTest {
     }
 
     private static Command meeting(VirtualHost host, Command member) {
-        return host.on(member.env("MUSTER_RENDEZVOUS", ALPHA + ":29400")
+        return host.on(member.env("MUSTER_RENDEZVOUS", ALPHA + ":24600")
                 .env("MUSTER_SECRET", "the job's own secret")
                 .env("MUSTER_LINK_TIMEOUT", LINK_TIMEOUT.toSeconds() + "s"));
     }

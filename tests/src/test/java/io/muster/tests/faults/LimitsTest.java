@@ -13,8 +13,8 @@ import io.muster.Type;
 import io.muster.internal.comm.Session;
 import io.muster.internal.progress.ProgressEngine;
 import io.muster.internal.shm.Layout;
+import io.muster.junit.OnRanks;
 import io.muster.tests.support.Command;
-import io.muster.tests.support.Ranks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -38,53 +38,45 @@ class LimitsTest {
                 .hasMessageContaining("the limit is 200");
     }
 
-    @Test
-    void oneCommunicatorTooManyIsRefused() {
-        Ranks.of(1).run(world -> {
-            List<Communicator> copies = Stream.generate(world::dup)
-                    .limit(Session.MOST_COMMUNICATORS - 1)
-                    .toList();
-            assertThatThrownBy(world::dup).hasMessageContaining("4096 communicators open");
-            copies.get(0).close();
-            assertThat(world.dup().allreduce(3L, Op.SUM)).isEqualTo(3);
-        });
+    @OnRanks(1)
+    void oneCommunicatorTooManyIsRefused(Communicator world) {
+        List<Communicator> copies = Stream.generate(world::dup)
+                .limit(Session.MOST_COMMUNICATORS - 1)
+                .toList();
+        assertThatThrownBy(world::dup).hasMessageContaining("4096 communicators open");
+        copies.get(0).close();
+        assertThat(world.dup().allreduce(3L, Op.SUM)).isEqualTo(3);
     }
 
-    @Test
-    void communicatorsBeyondThoseWithSharedMemoryOfTheirOwnStillWork() {
-        Ranks.of(2).set("release-gather.threshold", 0).run(world -> {
-            long[] held = IntStream.range(0, 18)
-                    .mapToLong(index -> {
-                        assertThat(world.dup().allreduce(1L, Op.SUM)).isEqualTo(2);
-                        return world.sharedBytesInUse();
-                    })
-                    .toArray();
-            assertThat(held[15]).isGreaterThan(held[14]).isEqualTo(held[17]);
-        });
+    @OnRanks(value = 2, settings = "release-gather.threshold=0")
+    void communicatorsBeyondThoseWithSharedMemoryOfTheirOwnStillWork(Communicator world) {
+        long[] held = IntStream.range(0, 18)
+                .mapToLong(index -> {
+                    assertThat(world.dup().allreduce(1L, Op.SUM)).isEqualTo(2);
+                    return world.sharedBytesInUse();
+                })
+                .toArray();
+        assertThat(held[15]).isGreaterThan(held[14]).isEqualTo(held[17]);
     }
 
-    @Test
-    void oneRequestTooManyIsRefused() {
-        Ranks.of(1).run(world -> {
-            List<Request> receives = Stream.generate(() -> world.async().receive(Span.EMPTY, 0, 0))
-                    .limit(ProgressEngine.MOST_OPERATIONS)
-                    .toList();
-            assertThatThrownBy(() -> world.async().barrier()).hasMessageContaining("65536 requests are in flight");
-            assertThat(receives.get(0).cancel()).isTrue();
-            world.async().barrier().await();
-        });
+    @OnRanks(1)
+    void oneRequestTooManyIsRefused(Communicator world) {
+        List<Request> receives = Stream.generate(() -> world.async().receive(Span.EMPTY, 0, 0))
+                .limit(ProgressEngine.MOST_OPERATIONS)
+                .toList();
+        assertThatThrownBy(() -> world.async().barrier()).hasMessageContaining("65536 requests are in flight");
+        assertThat(receives.get(0).cancel()).isTrue();
+        world.async().barrier().await();
     }
 
-    @Test
-    void aFullSharedHeapIsRefused() {
-        Ranks.of(1).set("shared-heap", "1M").run(world -> {
-            Span most = world.allocateShared(Type.BYTE, 800 << 10);
-            assertThatThrownBy(() -> world.allocateShared(Type.BYTE, 800 << 10))
-                    .isInstanceOf(MusterException.class)
-                    .hasMessageContainingAll("no room for 819200 bytes", "shared-heap");
-            most.close();
-            assertThat(world.allocateShared(Type.BYTE, 800 << 10).isOpen()).isTrue();
-        });
+    @OnRanks(value = 1, settings = "shared-heap=1M")
+    void aFullSharedHeapIsRefused(Communicator world) {
+        Span most = world.allocateShared(Type.BYTE, 800 << 10);
+        assertThatThrownBy(() -> world.allocateShared(Type.BYTE, 800 << 10))
+                .isInstanceOf(MusterException.class)
+                .hasMessageContainingAll("no room for 819200 bytes", "shared-heap");
+        most.close();
+        assertThat(world.allocateShared(Type.BYTE, 800 << 10).isOpen()).isTrue();
     }
 
     @Test

@@ -3,7 +3,7 @@ package io.muster.tests.faults;
 import io.muster.Communicator;
 import io.muster.Op;
 import io.muster.internal.os.Cpus;
-import io.muster.tests.support.Ranks;
+import io.muster.junit.Ranks;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package io.muster.tests.faults;
 
-import io.muster.tests.support.Ranks;
+import io.muster.junit.Ranks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

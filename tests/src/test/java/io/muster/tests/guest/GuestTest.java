@@ -57,7 +57,8 @@ class GuestTest {
     void itNeedsNoFlagOnTheModulePath() throws IOException {
         String modules = Stream.of(CLASS_PATH.split(":"))
                 .filter(entry -> entry.matches(".*/(native|shm|net|collectives)/target/[^/]+"
-                        + "|.*/(muster-(native|shm|net|collectives)|agrona|jna|jackson-core)-\\d[^/]*\\.jar"))
+                        + "|.*/(muster-(native|shm|net|collectives)|agrona|jna"
+                        + "|jackson-core|commons-io)-\\d[^/]*\\.jar"))
                 .collect(Collectors.joining(":"));
         Path descriptor = Files.writeString(scratch.resolve("module-info.java"), "module app { requires io.muster; }");
         Path source = Command.projectRoot().resolve("tests/src/test/java/io/muster/tests/guest/Guest.java");

@@ -19,6 +19,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs a copy of {@code bin/muster} in a tree of its own, with a script that stands in for Maven. */
 class ScriptTest {
@@ -125,5 +127,14 @@ class ScriptTest {
                         .assertStatus(1)
                         .err())
                 .contains("cannot find " + scratch + "/bin/java");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"})
+    void aCollectorFromTheEnvironmentIsThatOfTheRanks(String variable) {
+        Result result = muster("run", "-n", 1, "-Xlog:gc", Actor.class.getName(), "cpus")
+                .env(variable, "-XX:+UseG1GC")
+                .run();
+        assertThat(result.assertSuccess().out()).contains("Using G1");
     }
 }

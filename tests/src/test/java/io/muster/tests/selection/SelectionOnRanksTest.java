@@ -9,9 +9,10 @@ import io.muster.Communicator;
 import io.muster.Muster;
 import io.muster.Op;
 import io.muster.Span;
+import io.muster.junit.OnRanks;
+import io.muster.junit.Ranks;
 import io.muster.spi.Collective;
 import io.muster.tests.support.Command;
-import io.muster.tests.support.Ranks;
 import io.muster.tests.support.Trial;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -153,33 +154,30 @@ class SelectionOnRanksTest {
         assertThat(counts).containsOnly(counts.get(0));
     }
 
-    @Test
-    void automaticTimesOncePerClassAndOnlyInABlockingCall() {
-        Ranks.of(2).set("allreduce.algorithm", "automatic").run(world -> {
-            long[] combined = {0};
-            Op sum = Op.ofLongs((left, right) -> {
-                        assertThat(List.of(left, right)).containsOnly(7L);
-                        combined[0]++;
-                        return left + right;
-                    })
-                    .commutative();
-            Span sevens = Span.of(new long[] {7, 7, 7});
-            Span sums = Span.of(new long[3]);
+    @OnRanks(value = 2, settings = "allreduce.algorithm=automatic")
+    void automaticTimesOncePerClassAndOnlyInABlockingCall(Communicator world) {
+        long[] combined = {0};
+        Op sum = Op.ofLongs((left, right) -> {
+                    assertThat(List.of(left, right)).containsOnly(7L);
+                    combined[0]++;
+                    return left + right;
+                })
+                .commutative();
+        Span sevens = Span.of(new long[] {7, 7, 7});
+        Span sums = Span.of(new long[3]);
 
-            world.async().allreduce(sevens, sums, sum).await();
-            assertThat(world.algorithmCounts()).containsExactly(Map.entry("allreduce/release_gather", 1L));
-            assertThat(combined[0]).isLessThanOrEqualTo(3);
+        world.async().allreduce(sevens, sums, sum).await();
+        assertThat(world.algorithmCounts()).containsExactly(Map.entry("allreduce/release_gather", 1L));
+        assertThat(combined[0]).isLessThanOrEqualTo(3);
 
-            world.allreduce(sevens, sums, sum);
-            assertThat(combined[0]).isGreaterThan(100);
+        world.allreduce(sevens, sums, sum);
+        assertThat(combined[0]).isGreaterThan(100);
 
-            combined[0] = 0;
-            world.allreduce(sevens.slice(0, 2), sums.slice(0, 2), sum);
-            world.async().allreduce(sevens, sums, sum).await();
-            assertThat(combined[0]).isLessThanOrEqualTo(5);
-            assertThat(List.copyOf(world.algorithmCounts().values()))
-                    .isIn(List.of(4L), List.of(1L, 3L), List.of(3L, 1L));
-        });
+        combined[0] = 0;
+        world.allreduce(sevens.slice(0, 2), sums.slice(0, 2), sum);
+        world.async().allreduce(sevens, sums, sum).await();
+        assertThat(combined[0]).isLessThanOrEqualTo(5);
+        assertThat(List.copyOf(world.algorithmCounts().values())).isIn(List.of(4L), List.of(1L, 3L), List.of(3L, 1L));
     }
 
     @Test

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.muster.Communicator;
 import io.muster.arrow.ArrowBatch;
 import io.muster.arrow.ArrowShuffle;
+import io.muster.junit.OnRanks;
+import io.muster.junit.Ranks;
 import io.muster.shuffle.Shuffle;
 import io.muster.shuffle.ShuffleWriter;
 import io.muster.tests.support.Command;
-import io.muster.tests.support.Ranks;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -84,47 +86,42 @@ class ArrowShuffleTest {
         });
     }
 
-    @Test
-    void vectorsLieInTheBatchAndKeepItUntilTheLastIsClosed() {
-        Ranks.of(1).run(world -> {
-            try (VectorSchemaRoot sent = people(1000);
-                    MapDictionaryProvider dictionaries = colours("red", "green", "blue");
-                    Shuffle shuffle = Shuffle.builder(world).budget(100 << 10).open();
-                    ShuffleWriter out = shuffle.writer()) {
-                assertThat(ArrowShuffle.tryWrite(out, 0, sent, dictionaries)).isTrue();
-                long before = allocator.getAllocatedMemory();
-                TransferPair names;
-                try (ArrowBatch batch = ArrowShuffle.take(shuffle, allocator)) {
-                    assertThat(allocator.getAllocatedMemory() - before)
-                            .isEqualTo(shuffle.metrics().peers().get(0).bytesSent());
-                    names = batch.root().getVector("name").getTransferPair(allocator);
-                    names.transfer();
-                }
-                assertThat(ArrowShuffle.tryWrite(out, 0, sent, dictionaries)).isFalse();
-                assertThat(names.getTo().getObject(998)).hasToString("Zoë 998");
-                names.getTo().close();
-                assertThat(ArrowShuffle.tryWrite(out, 0, sent, dictionaries)).isTrue();
-                world.abort("the test has ended");
+    @OnRanks(1)
+    void vectorsLieInTheBatchAndKeepItUntilTheLastIsClosed(Communicator world) {
+        try (VectorSchemaRoot sent = people(1000);
+                MapDictionaryProvider dictionaries = colours("red", "green", "blue");
+                Shuffle shuffle = Shuffle.builder(world).budget(100 << 10).open();
+                ShuffleWriter out = shuffle.writer()) {
+            assertThat(ArrowShuffle.tryWrite(out, 0, sent, dictionaries)).isTrue();
+            long before = allocator.getAllocatedMemory();
+            TransferPair names;
+            try (ArrowBatch batch = ArrowShuffle.take(shuffle, allocator)) {
+                assertThat(allocator.getAllocatedMemory() - before)
+                        .isEqualTo(shuffle.metrics().peers().get(0).bytesSent());
+                names = batch.root().getVector("name").getTransferPair(allocator);
+                names.transfer();
             }
-        });
+            assertThat(ArrowShuffle.tryWrite(out, 0, sent, dictionaries)).isFalse();
+            assertThat(names.getTo().getObject(998)).hasToString("Zoë 998");
+            names.getTo().close();
+            assertThat(ArrowShuffle.tryWrite(out, 0, sent, dictionaries)).isTrue();
+            world.abort("the test has ended");
+        }
     }
 
-    @Test
-    void aMissingDictionaryAndAForeignRecordAreExplained() {
-        Ranks.of(1).run(world -> {
-            try (VectorSchemaRoot sent = people(1);
-                    Shuffle shuffle = Shuffle.builder(world).open()) {
-                try (ShuffleWriter out = shuffle.writer()) {
-                    assertThatThrownBy(() -> ArrowShuffle.write(out, 0, sent))
-                            .hasMessageContainingAll("colour", "ID 7", "DictionaryProvider");
-                    out.write(0, new byte[100], 0, 100);
-                }
-                shuffle.endWrites();
-                assertThatThrownBy(() -> ArrowShuffle.take(shuffle, allocator))
-                        .hasMessageContaining("not an Arrow batch");
-                assertThat(ArrowShuffle.tryTake(shuffle, allocator)).isNull();
+    @OnRanks(1)
+    void aMissingDictionaryAndAForeignRecordAreExplained(Communicator world) {
+        try (VectorSchemaRoot sent = people(1);
+                Shuffle shuffle = Shuffle.builder(world).open()) {
+            try (ShuffleWriter out = shuffle.writer()) {
+                assertThatThrownBy(() -> ArrowShuffle.write(out, 0, sent))
+                        .hasMessageContainingAll("colour", "ID 7", "DictionaryProvider");
+                out.write(0, new byte[100], 0, 100);
             }
-        });
+            shuffle.endWrites();
+            assertThatThrownBy(() -> ArrowShuffle.take(shuffle, allocator)).hasMessageContaining("not an Arrow batch");
+            assertThat(ArrowShuffle.tryTake(shuffle, allocator)).isNull();
+        }
     }
 
     @Test

@@ -6,18 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.muster.Communicator;
 import io.muster.Request;
 import io.muster.Span;
+import io.muster.junit.OnRanks;
+import io.muster.junit.Ranks;
 import io.muster.shuffle.Batch;
 import io.muster.shuffle.Shuffle;
 import io.muster.shuffle.ShuffleWriter;
 import io.muster.tests.support.Background;
-import io.muster.tests.support.Ranks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.agrona.BufferUtil;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -57,22 +57,20 @@ class BatchesTest {
         });
     }
 
-    @Test
-    void aBatchIsReadWhereItWasWritten() {
-        Ranks.of(1).run(world -> {
-            try (Shuffle shuffle = open(world)) {
-                long written;
-                try (ShuffleWriter out = shuffle.writer()) {
-                    written = addressOf(out.reserve(0, 1000));
-                    out.commit();
-                }
-                shuffle.endWrites();
-                try (Batch batch = shuffle.take()) {
-                    assertThat(addressOf(batch.data())).isEqualTo(written);
-                }
-                assertThat(shuffle.take()).isNull();
+    @OnRanks(1)
+    void aBatchIsReadWhereItWasWritten(Communicator world) {
+        try (Shuffle shuffle = open(world)) {
+            long written;
+            try (ShuffleWriter out = shuffle.writer()) {
+                written = addressOf(out.reserve(0, 1000));
+                out.commit();
             }
-        });
+            shuffle.endWrites();
+            try (Batch batch = shuffle.take()) {
+                assertThat(addressOf(batch.data())).isEqualTo(written);
+            }
+            assertThat(shuffle.take()).isNull();
+        }
     }
 
     @ParameterizedTest
@@ -133,34 +131,32 @@ class BatchesTest {
         });
     }
 
-    @Test
-    void misuseThrows() {
-        Ranks.of(1).run(world -> {
-            try (Shuffle shuffle = open(world)) {
-                try (ShuffleWriter out = shuffle.writer()) {
-                    assertThatThrownBy(() -> out.reserve(0, BUDGET + 1)).hasMessageContainingAll("1048577", "1048576");
-                    Span room = out.reserve(0, 8);
-                    Request filling = world.async().receive(room, 0, 0);
-                    assertThatThrownBy(out::commit).hasMessageContaining("Await it first");
-                    world.send(Span.of(content(8)), 0, 0);
-                    filling.await();
-                    out.commit();
-                    assertThatThrownBy(() -> room.setByte(0, (byte) 1)).hasMessageContaining("closed");
-                }
-                assertThatThrownBy(shuffle::finish).hasMessageContaining("take() until it returns null");
-                shuffle.endWrites();
-                Batch batch = shuffle.take();
-                assertThatThrownBy(() -> batch.data().setByte(0, (byte) 1)).isInstanceOf(RuntimeException.class);
-                assertThat(bytesOf(batch)).isEqualTo(content(8));
-                batch.close();
-                assertThatThrownBy(() -> batch.data().getByte(0)).hasMessageContaining("closed");
-                assertThat(shuffle.take()).isNull();
+    @OnRanks(1)
+    void misuseThrows(Communicator world) {
+        try (Shuffle shuffle = open(world)) {
+            try (ShuffleWriter out = shuffle.writer()) {
+                assertThatThrownBy(() -> out.reserve(0, BUDGET + 1)).hasMessageContainingAll("1048577", "1048576");
+                Span room = out.reserve(0, 8);
+                Request filling = world.async().receive(room, 0, 0);
+                assertThatThrownBy(out::commit).hasMessageContaining("Await it first");
+                world.send(Span.of(content(8)), 0, 0);
+                filling.await();
+                out.commit();
+                assertThatThrownBy(() -> room.setByte(0, (byte) 1)).hasMessageContaining("closed");
             }
-            try (Shuffle handled = Shuffle.open(world, BUDGET, (source, record) -> {})) {
-                assertThatThrownBy(handled::take).hasMessageContaining("has a handler");
-                handled.finish();
-            }
-        });
+            assertThatThrownBy(shuffle::finish).hasMessageContaining("take() until it returns null");
+            shuffle.endWrites();
+            Batch batch = shuffle.take();
+            assertThatThrownBy(() -> batch.data().setByte(0, (byte) 1)).isInstanceOf(RuntimeException.class);
+            assertThat(bytesOf(batch)).isEqualTo(content(8));
+            batch.close();
+            assertThatThrownBy(() -> batch.data().getByte(0)).hasMessageContaining("closed");
+            assertThat(shuffle.take()).isNull();
+        }
+        try (Shuffle handled = Shuffle.open(world, BUDGET, (source, record) -> {})) {
+            assertThatThrownBy(handled::take).hasMessageContaining("has a handler");
+            handled.finish();
+        }
     }
 
     private static Shuffle open(Communicator world) {

@@ -6,17 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.muster.Communicator;
 import io.muster.Op;
 import io.muster.PeerFailedException;
+import io.muster.junit.OnRanks;
+import io.muster.junit.Ranks;
 import io.muster.shuffle.RecordHandler;
 import io.muster.shuffle.Shuffle;
 import io.muster.tests.support.Background;
-import io.muster.tests.support.Ranks;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.ObjIntConsumer;
 import net.openhft.chronicle.bytes.BytesIn;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -54,22 +54,20 @@ class ManyStreamsTest {
         });
     }
 
-    @Test
-    void aHandlerNeverRunsInOtherCalls() {
-        Ranks.of(2).run(world -> {
-            Counter seen = new Counter();
-            try (Shuffle shuffle = Shuffle.open(world, BUDGET, seen)) {
-                shuffle.write(1 - world.rank(), ROW, 0, ROW.length);
-                // A write may run the handler, so no record leaves until both have written.
-                world.barrier();
-                shuffle.flush();
-                for (int call = 0; call < 100; call++) {
-                    assertThat(world.allreduce(seen.records, Op.SUM)).isZero();
-                }
-                shuffle.finish();
+    @OnRanks(2)
+    void aHandlerNeverRunsInOtherCalls(Communicator world) {
+        Counter seen = new Counter();
+        try (Shuffle shuffle = Shuffle.open(world, BUDGET, seen)) {
+            shuffle.write(1 - world.rank(), ROW, 0, ROW.length);
+            // A write may run the handler, so no record leaves until both have written.
+            world.barrier();
+            shuffle.flush();
+            for (int call = 0; call < 100; call++) {
+                assertThat(world.allreduce(seen.records, Op.SUM)).isZero();
             }
-            assertThat(seen.records).isOne();
-        });
+            shuffle.finish();
+        }
+        assertThat(seen.records).isOne();
     }
 
     @ParameterizedTest
@@ -91,24 +89,22 @@ class ManyStreamsTest {
         });
     }
 
-    @Test
-    void aHandlerMayReuseTheArrayOfTheWriteThatIsWaiting() {
-        Ranks.of(2).run(world -> {
-            BitSet seen = new BitSet();
-            ByteBuffer row = ByteBuffer.allocate(100).order(ByteOrder.nativeOrder());
-            ObjIntConsumer<Shuffle> emit =
-                    (shuffle, key) -> shuffle.write(0, row.putInt(0, key).array(), 0, 100);
-            try (Shuffle second = Shuffle.open(world, BUDGET, (source, record) -> seen.set(record.readInt()));
-                    Shuffle first =
-                            Shuffle.open(world, BUDGET, (source, record) -> emit.accept(second, record.readInt()))) {
-                for (int key = world.rank(); key < 2 * ROWS; key += 2) {
-                    emit.accept(world.rank() == 0 ? second : first, key);
-                }
-                first.finish();
-                second.finish();
+    @OnRanks(2)
+    void aHandlerMayReuseTheArrayOfTheWriteThatIsWaiting(Communicator world) {
+        BitSet seen = new BitSet();
+        ByteBuffer row = ByteBuffer.allocate(100).order(ByteOrder.nativeOrder());
+        ObjIntConsumer<Shuffle> emit =
+                (shuffle, key) -> shuffle.write(0, row.putInt(0, key).array(), 0, 100);
+        try (Shuffle second = Shuffle.open(world, BUDGET, (source, record) -> seen.set(record.readInt()));
+                Shuffle first =
+                        Shuffle.open(world, BUDGET, (source, record) -> emit.accept(second, record.readInt()))) {
+            for (int key = world.rank(); key < 2 * ROWS; key += 2) {
+                emit.accept(world.rank() == 0 ? second : first, key);
             }
-            assertThat(seen.cardinality()).isEqualTo(world.rank() == 0 ? 2 * ROWS : 0);
-        });
+            first.finish();
+            second.finish();
+        }
+        assertThat(seen.cardinality()).isEqualTo(world.rank() == 0 ? 2 * ROWS : 0);
     }
 
     @ParameterizedTest
@@ -129,72 +125,64 @@ class ManyStreamsTest {
         });
     }
 
-    @Test
-    void noHandlerGetsARecordThatWasWrittenAfterAnOpenUntilThatHasReturned() {
-        Ranks.of(3).run(world -> {
-            for (int round = 0; round < 50; round++) {
-                Counter seen = new Counter();
-                AtomicReference<Shuffle> later = new AtomicReference<>();
-                try (Shuffle first = Shuffle.open(
-                                world, BUDGET, (source, record) -> later.get().write(0, ROW, 0, 1));
-                        Shuffle second = Shuffle.open(world, BUDGET, seen)) {
-                    later.set(second);
-                    first.write((world.rank() + 1) % 3, ROW, 0, 1);
-                    first.finish();
-                    second.finish();
-                }
-                assertThat(seen.records).isEqualTo(world.rank() == 0 ? 3 : 0);
-            }
-        });
-    }
-
-    @Test
-    void aThreadMayTakeWhatTheHandlersThatItRunsWrite() {
-        Ranks.of(1).run(world -> {
-            try (Shuffle batches = Shuffle.builder(world).budget(BUDGET).open();
-                    Shuffle first = Shuffle.open(world, BUDGET, forwardTo(batches, world, 100))) {
-                // They fit in one chunk, so the handler first runs in take.
-                for (int row = 0; row < 20; row++) first.write(0, ROW, 0, 100);
-                first.endWrites();
-                batches.take().close();
-                assertThat(batches.metrics().privateBytes()).isPositive();
+    @OnRanks(3)
+    void noHandlerGetsARecordThatWasWrittenAfterAnOpenUntilThatHasReturned(Communicator world) {
+        for (int round = 0; round < 50; round++) {
+            Counter seen = new Counter();
+            AtomicReference<Shuffle> later = new AtomicReference<>();
+            try (Shuffle first = Shuffle.open(
+                            world, BUDGET, (source, record) -> later.get().write(0, ROW, 0, 1));
+                    Shuffle second = Shuffle.open(world, BUDGET, seen)) {
+                later.set(second);
+                first.write((world.rank() + 1) % 3, ROW, 0, 1);
                 first.finish();
-                batches.endWrites();
-                for (int row = 1; row < 20 * 100; row++) batches.take().close();
-                assertThat(batches.take()).isNull();
+                second.finish();
             }
-        });
+            assertThat(seen.records).isEqualTo(world.rank() == 0 ? 3 : 0);
+        }
     }
 
-    @Test
-    void aHandlerMustNotUseItsOwnShuffleWhichThenCanOnlyBeClosed() {
-        Ranks.of(2).run(world -> {
-            AtomicReference<Shuffle> own = new AtomicReference<>();
-            try (Shuffle shuffle =
-                    Shuffle.open(world, BUDGET, (source, record) -> own.get().write(0, ROW, 0, 1))) {
-                own.set(shuffle);
-                if (world.rank() == 0) {
-                    shuffle.write(1, ROW, 0, 1);
-                    assertThatThrownBy(shuffle::finish).isInstanceOf(PeerFailedException.class);
-                } else {
-                    assertThatThrownBy(shuffle::finish).hasMessageContaining("must not use its own shuffle");
-                    assertThatThrownBy(shuffle::poll).hasMessageContaining("can only be closed");
-                }
-            }
-        });
+    @OnRanks(1)
+    void aThreadMayTakeWhatTheHandlersThatItRunsWrite(Communicator world) {
+        try (Shuffle batches = Shuffle.builder(world).budget(BUDGET).open();
+                Shuffle first = Shuffle.open(world, BUDGET, forwardTo(batches, world, 100))) {
+            // They fit in one chunk, so the handler first runs in take.
+            for (int row = 0; row < 20; row++) first.write(0, ROW, 0, 100);
+            first.endWrites();
+            batches.take().close();
+            assertThat(batches.metrics().privateBytes()).isPositive();
+            first.finish();
+            batches.endWrites();
+            for (int row = 1; row < 20 * 100; row++) batches.take().close();
+            assertThat(batches.take()).isNull();
+        }
     }
 
-    @Test
-    void ranksThatDisagreeAreAllRefused() {
-        Ranks.of(2).run(world -> {
-            assertThatThrownBy(Shuffle.builder(world).name("side " + world.rank())::open)
-                    .hasMessageContaining("in the same order");
-            assertThatThrownBy(Shuffle.builder(world).partitions(5 + world.rank())::open)
-                    .hasMessageContaining("partitions range from 5 to 6");
-            try (Shuffle shuffle = Shuffle.open(world, BUDGET, new Counter())) {
-                shuffle.finish();
+    @OnRanks(2)
+    void aHandlerMustNotUseItsOwnShuffleWhichThenCanOnlyBeClosed(Communicator world) {
+        AtomicReference<Shuffle> own = new AtomicReference<>();
+        try (Shuffle shuffle =
+                Shuffle.open(world, BUDGET, (source, record) -> own.get().write(0, ROW, 0, 1))) {
+            own.set(shuffle);
+            if (world.rank() == 0) {
+                shuffle.write(1, ROW, 0, 1);
+                assertThatThrownBy(shuffle::finish).isInstanceOf(PeerFailedException.class);
+            } else {
+                assertThatThrownBy(shuffle::finish).hasMessageContaining("must not use its own shuffle");
+                assertThatThrownBy(shuffle::poll).hasMessageContaining("can only be closed");
             }
-        });
+        }
+    }
+
+    @OnRanks(2)
+    void ranksThatDisagreeAreAllRefused(Communicator world) {
+        assertThatThrownBy(Shuffle.builder(world).name("side " + world.rank())::open)
+                .hasMessageContaining("in the same order");
+        assertThatThrownBy(Shuffle.builder(world).partitions(5 + world.rank())::open)
+                .hasMessageContaining("partitions range from 5 to 6");
+        try (Shuffle shuffle = Shuffle.open(world, BUDGET, new Counter())) {
+            shuffle.finish();
+        }
     }
 
     private static void writeRows(Shuffle shuffle, int rank) {

@@ -10,10 +10,11 @@ import io.muster.Op;
 import io.muster.PeerFailedException;
 import io.muster.Span;
 import io.muster.Type;
+import io.muster.junit.OnRanks;
+import io.muster.junit.Ranks;
 import io.muster.shuffle.RecordHandler;
 import io.muster.shuffle.Shuffle;
 import io.muster.tests.support.Command;
-import io.muster.tests.support.Ranks;
 import io.muster.tests.support.Result;
 import io.muster.tests.support.Running;
 import java.lang.management.ManagementFactory;
@@ -101,77 +102,68 @@ class ShuffleTest {
         });
     }
 
-    @Test
-    void aFlushedRecordArrivesBeforeTheStreamEnds() {
-        Ranks.of(2).run(world -> {
-            List<Long> received = new ArrayList<>();
-            try (Shuffle shuffle =
-                    Shuffle.open(world, SMALL_BUDGET, (source, record) -> received.add(record.readLong()))) {
-                shuffle.begin(1 - world.rank(), Long.BYTES).writeLong(world.rank());
-                shuffle.commit();
-                shuffle.flush();
-                while (received.isEmpty()) {
-                    shuffle.await();
-                }
-                assertThat(shuffle.isFinished()).isFalse();
-                shuffle.finish();
+    @OnRanks(2)
+    void aFlushedRecordArrivesBeforeTheStreamEnds(Communicator world) {
+        List<Long> received = new ArrayList<>();
+        try (Shuffle shuffle = Shuffle.open(world, SMALL_BUDGET, (source, record) -> received.add(record.readLong()))) {
+            shuffle.begin(1 - world.rank(), Long.BYTES).writeLong(world.rank());
+            shuffle.commit();
+            shuffle.flush();
+            while (received.isEmpty()) {
+                shuffle.await();
             }
-            assertThat(received).containsExactly(1L - world.rank());
-        });
+            assertThat(shuffle.isFinished()).isFalse();
+            shuffle.finish();
+        }
+        assertThat(received).containsExactly(1L - world.rank());
     }
 
-    @Test
-    void misuseIsRefusedAndTheMemoryComesBack() {
-        Ranks.of(2).run(world -> {
-            long before = world.sharedBytesInUse();
-            assertThatThrownBy(() -> Shuffle.open(world, 100, IGNORE)).hasMessageContaining("from 16384");
-            assertThatThrownBy(() -> Shuffle.open(world, SMALL_BUDGET << world.rank(), IGNORE))
-                    .hasMessageContaining("from 65536 to 131072");
-            BytesOut<?> kept;
-            try (Shuffle shuffle = Shuffle.open(world, SMALL_BUDGET, IGNORE)) {
-                assertThatThrownBy(() -> shuffle.begin(2, 8)).isInstanceOf(IllegalArgumentException.class);
-                assertThatThrownBy(shuffle::commit).isInstanceOf(IllegalStateException.class);
-                BytesOut<?> out = shuffle.begin(0, 4);
-                assertThatThrownBy(() -> out.writeLong(1)).isInstanceOf(BufferOverflowException.class);
-                assertThatThrownBy(shuffle::finish).hasMessageContaining("Commit it first");
-                shuffle.commit();
-                shuffle.finish();
-                assertThatThrownBy(() -> shuffle.begin(0, 8)).hasMessageContaining("ended its writes");
-                kept = out;
-            }
-            assertThatThrownBy(() -> kept.writeLong(1)).isInstanceOf(RuntimeException.class);
-            assertThat(world.sharedBytesInUse()).isEqualTo(before);
-        });
+    @OnRanks(2)
+    void misuseIsRefusedAndTheMemoryComesBack(Communicator world) {
+        long before = world.sharedBytesInUse();
+        assertThatThrownBy(() -> Shuffle.open(world, 100, IGNORE)).hasMessageContaining("from 16384");
+        assertThatThrownBy(() -> Shuffle.open(world, SMALL_BUDGET << world.rank(), IGNORE))
+                .hasMessageContaining("from 65536 to 131072");
+        BytesOut<?> kept;
+        try (Shuffle shuffle = Shuffle.open(world, SMALL_BUDGET, IGNORE)) {
+            assertThatThrownBy(() -> shuffle.begin(2, 8)).isInstanceOf(IllegalArgumentException.class);
+            assertThatThrownBy(shuffle::commit).isInstanceOf(IllegalStateException.class);
+            BytesOut<?> out = shuffle.begin(0, 4);
+            assertThatThrownBy(() -> out.writeLong(1)).isInstanceOf(BufferOverflowException.class);
+            assertThatThrownBy(shuffle::finish).hasMessageContaining("Commit it first");
+            shuffle.commit();
+            shuffle.finish();
+            assertThatThrownBy(() -> shuffle.begin(0, 8)).hasMessageContaining("ended its writes");
+            kept = out;
+        }
+        assertThatThrownBy(() -> kept.writeLong(1)).isInstanceOf(RuntimeException.class);
+        assertThat(world.sharedBytesInUse()).isEqualTo(before);
     }
 
-    @Test
-    void allRanksRefuseABudgetThatOneCannotAfford() {
-        Ranks.of(2).set("shared-heap", "4M").run(world -> {
-            try (Span hog = world.allocateShared(Type.BYTE, world.rank() * (3L << 20))) {
-                assertThatThrownBy(() -> Shuffle.open(world, 2 << 20, IGNORE))
-                        .hasMessageContaining("rank 1 has no shared memory");
-                assertThat(world.allreduce(hog.count(), Op.MAX)).isEqualTo(3 << 20);
-            }
-        });
+    @OnRanks(value = 2, settings = "shared-heap=4M")
+    void allRanksRefuseABudgetThatOneCannotAfford(Communicator world) {
+        try (Span hog = world.allocateShared(Type.BYTE, world.rank() * (3L << 20))) {
+            assertThatThrownBy(() -> Shuffle.open(world, 2 << 20, IGNORE))
+                    .hasMessageContaining("rank 1 has no shared memory");
+            assertThat(world.allreduce(hog.count(), Op.MAX)).isEqualTo(3 << 20);
+        }
     }
 
-    @Test
-    void aRankThatLeavesEarlyIsAnErrorForTheOthers() {
-        Ranks.of(3).run(world -> {
-            if (world.rank() == 1) {
-                Shuffle shuffle = Shuffle.open(world, SMALL_BUDGET, IGNORE);
-                shuffle.close();
-                return;
-            }
-            assertThatThrownBy(() -> {
-                        try (Shuffle shuffle = Shuffle.open(world, SMALL_BUDGET, IGNORE)) {
-                            shuffle.finish();
-                        }
-                    })
-                    .isInstanceOfSatisfying(
-                            PeerFailedException.class,
-                            e -> assertThat(e.failedRank()).isEqualTo(1));
-        });
+    @OnRanks(3)
+    void aRankThatLeavesEarlyIsAnErrorForTheOthers(Communicator world) {
+        if (world.rank() == 1) {
+            Shuffle shuffle = Shuffle.open(world, SMALL_BUDGET, IGNORE);
+            shuffle.close();
+            return;
+        }
+        assertThatThrownBy(() -> {
+                    try (Shuffle shuffle = Shuffle.open(world, SMALL_BUDGET, IGNORE)) {
+                        shuffle.finish();
+                    }
+                })
+                .isInstanceOfSatisfying(
+                        PeerFailedException.class,
+                        e -> assertThat(e.failedRank()).isEqualTo(1));
     }
 
     @Test

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.muster.Communicator;
 import io.muster.Op;
+import io.muster.junit.OnRanks;
+import io.muster.junit.Ranks;
 import io.muster.shuffle.Batch;
 import io.muster.shuffle.Shuffle;
 import io.muster.shuffle.ShuffleWriter;
 import io.muster.tests.support.Background;
-import io.muster.tests.support.Ranks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,29 +23,27 @@ class WritersTest {
     private static final long BUDGET = 64 << 10;
     private static final byte[] ROW = new byte[100];
 
-    @Test
-    void ofTwoThreadsOnOneWriterEachRecordArrivesOrItsWriteThrows() {
-        Ranks.of(2).run(world -> {
-            AtomicLong balance = new AtomicLong();
-            try (Shuffle shuffle = Shuffle.open(world, BUDGET, (source, record) -> balance.decrementAndGet())) {
-                Background.Work writer = () -> {
-                    for (int index = 0; index < 50_000; index++) {
-                        try {
-                            shuffle.write(1, ROW, 0, 16);
-                            balance.incrementAndGet();
-                        } catch (IllegalStateException refused) {
-                            assertThat(refused).hasMessageContaining("another thread");
-                        }
+    @OnRanks(2)
+    void ofTwoThreadsOnOneWriterEachRecordArrivesOrItsWriteThrows(Communicator world) throws Exception {
+        AtomicLong balance = new AtomicLong();
+        try (Shuffle shuffle = Shuffle.open(world, BUDGET, (source, record) -> balance.decrementAndGet())) {
+            Background.Work writer = () -> {
+                for (int index = 0; index < 50_000; index++) {
+                    try {
+                        shuffle.write(1, ROW, 0, 16);
+                        balance.incrementAndGet();
+                    } catch (IllegalStateException refused) {
+                        assertThat(refused).hasMessageContaining("another thread");
                     }
-                };
-                if (world.rank() == 0) {
-                    for (Background thread : List.of(Background.start(writer), Background.start(writer))) thread.join();
-                    assertThat(balance).hasPositiveValue();
                 }
-                shuffle.finish();
+            };
+            if (world.rank() == 0) {
+                for (Background thread : List.of(Background.start(writer), Background.start(writer))) thread.join();
+                assertThat(balance).hasPositiveValue();
             }
-            assertThat(world.allreduce(balance.get(), Op.SUM)).isZero();
-        });
+            shuffle.finish();
+        }
+        assertThat(world.allreduce(balance.get(), Op.SUM)).isZero();
     }
 
     @Test
@@ -91,59 +91,52 @@ class WritersTest {
                 .containsExactly(1L);
     }
 
-    @Test
-    void aSecondThreadIsRefusedWhileTheFirstWaitsForRoom() {
-        Ranks.of(1).run(world -> {
-            try (Shuffle shuffle = Shuffle.builder(world).budget(BUDGET).open()) {
-                try (ShuffleWriter out = shuffle.writer()) {
-                    out.reserve(0, BUDGET);
-                    out.commit();
-                    Background waiting =
-                            Background.start(() -> writeLong(out, 1)).awaitWaiting();
-                    assertThatThrownBy(() -> writeLong(out, 2)).hasMessageContaining("another thread");
-                    shuffle.take().close();
-                    waiting.join();
-                }
-                shuffle.endWrites();
-                try (Batch batch = shuffle.take()) {
-                    assertThat(batch.data().getByte(0)).isOne();
-                }
-                assertThat(shuffle.take()).isNull();
+    @OnRanks(1)
+    void aSecondThreadIsRefusedWhileTheFirstWaitsForRoom(Communicator world) throws Exception {
+        try (Shuffle shuffle = Shuffle.builder(world).budget(BUDGET).open()) {
+            try (ShuffleWriter out = shuffle.writer()) {
+                out.reserve(0, BUDGET);
+                out.commit();
+                Background waiting = Background.start(() -> writeLong(out, 1)).awaitWaiting();
+                assertThatThrownBy(() -> writeLong(out, 2)).hasMessageContaining("another thread");
+                shuffle.take().close();
+                waiting.join();
             }
-        });
+            shuffle.endWrites();
+            try (Batch batch = shuffle.take()) {
+                assertThat(batch.data().getByte(0)).isOne();
+            }
+            assertThat(shuffle.take()).isNull();
+        }
     }
 
-    @Test
-    void writesEndOnlyOnceAllWritersAreClosed() {
-        Ranks.of(1).run(world -> {
-            try (Shuffle shuffle = Shuffle.open(world, BUDGET, (source, record) -> {})) {
-                try (ShuffleWriter out = shuffle.writer()) {
-                    assertThatThrownBy(shuffle::finish).hasMessageContaining("1 open writer");
-                    writeLong(out, 1);
-                }
-                shuffle.finish();
-                assertThat(shuffle.metrics().peers().get(0).recordsReceived()).isOne();
-                assertThatThrownBy(shuffle::writer).hasMessageContaining("ended its writes");
+    @OnRanks(1)
+    void writesEndOnlyOnceAllWritersAreClosed(Communicator world) {
+        try (Shuffle shuffle = Shuffle.open(world, BUDGET, (source, record) -> {})) {
+            try (ShuffleWriter out = shuffle.writer()) {
+                assertThatThrownBy(shuffle::finish).hasMessageContaining("1 open writer");
+                writeLong(out, 1);
             }
-        });
+            shuffle.finish();
+            assertThat(shuffle.metrics().peers().get(0).recordsReceived()).isOne();
+            assertThatThrownBy(shuffle::writer).hasMessageContaining("ended its writes");
+        }
     }
 
     /** Each would hold a chunk open, and there are more of them than the budget has chunks. */
-    @Test
-    void idleWritersDoNotHoldTheBudget() {
-        Ranks.of(1).run(world -> {
-            try (Shuffle shuffle = Shuffle.open(world, BUDGET, (source, record) -> {})) {
-                List<ShuffleWriter> writers = new ArrayList<>();
-                for (int index = 0; index < 200; index++) {
-                    writers.add(shuffle.writer());
-                    writeLong(writers.get(index), index);
-                }
-                assertThat(shuffle.metrics().peers().get(0).recordsSent()).isPositive();
-                writers.forEach(ShuffleWriter::close);
-                shuffle.finish();
-                assertThat(shuffle.metrics().peers().get(0).recordsReceived()).isEqualTo(200);
+    @OnRanks(1)
+    void idleWritersDoNotHoldTheBudget(Communicator world) {
+        try (Shuffle shuffle = Shuffle.open(world, BUDGET, (source, record) -> {})) {
+            List<ShuffleWriter> writers = new ArrayList<>();
+            for (int index = 0; index < 200; index++) {
+                writers.add(shuffle.writer());
+                writeLong(writers.get(index), index);
             }
-        });
+            assertThat(shuffle.metrics().peers().get(0).recordsSent()).isPositive();
+            writers.forEach(ShuffleWriter::close);
+            shuffle.finish();
+            assertThat(shuffle.metrics().peers().get(0).recordsReceived()).isEqualTo(200);
+        }
     }
 
     @ParameterizedTest

@@ -9,10 +9,11 @@ import io.muster.Muster;
 import io.muster.MusterException;
 import io.muster.Op;
 import io.muster.Span;
+import io.muster.junit.OnRanks;
+import io.muster.junit.Ranks;
 import io.muster.shuffle.Shuffle;
 import io.muster.tests.support.Background;
 import io.muster.tests.support.Command;
-import io.muster.tests.support.Ranks;
 import io.muster.tests.support.Result;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,16 +63,14 @@ class DiagnosisWithThreadsTest {
         }
     }
 
-    @Test
-    void aCircleInWhichAllThreadsWaitIsADeadlock() {
-        Ranks.of(2).run(world -> {
-            Background second = Background.start(() -> world.receive(Span.EMPTY, 1 - world.rank(), 1))
-                    .awaitWaiting();
-            assertThatThrownBy(() -> world.receive(Span.EMPTY, 1 - world.rank(), 0))
-                    .isInstanceOf(MismatchException.class)
-                    .hasMessageContaining("deadlock");
-            assertThatThrownBy(second::join).isInstanceOf(MismatchException.class);
-        });
+    @OnRanks(2)
+    void aCircleInWhichAllThreadsWaitIsADeadlock(Communicator world) {
+        Background second = Background.start(() -> world.receive(Span.EMPTY, 1 - world.rank(), 1))
+                .awaitWaiting();
+        assertThatThrownBy(() -> world.receive(Span.EMPTY, 1 - world.rank(), 0))
+                .isInstanceOf(MismatchException.class)
+                .hasMessageContaining("deadlock");
+        assertThatThrownBy(second::join).isInstanceOf(MismatchException.class);
     }
 
     @ParameterizedTest
@@ -89,21 +88,19 @@ class DiagnosisWithThreadsTest {
         });
     }
 
-    @Test
-    void aWaitOnACommunicatorThatItsPeerHasClosedEndsDespiteOtherTraffic() {
-        Ranks.of(2).run(world -> {
-            Communicator copy = world.dup();
-            Background waiting = Background.start(() -> {
-                if (world.rank() == 0) {
-                    copy.barrier();
-                } else {
-                    copy.close();
-                }
-            });
-            assertThatThrownBy(() -> Background.until(() -> world.allreduce(1L, Op.SUM) == 0))
-                    .isInstanceOf(MismatchException.class);
-            Background.until(waiting.task()::isDone);
+    @OnRanks(2)
+    void aWaitOnACommunicatorThatItsPeerHasClosedEndsDespiteOtherTraffic(Communicator world) {
+        Communicator copy = world.dup();
+        Background waiting = Background.start(() -> {
+            if (world.rank() == 0) {
+                copy.barrier();
+            } else {
+                copy.close();
+            }
         });
+        assertThatThrownBy(() -> Background.until(() -> world.allreduce(1L, Op.SUM) == 0))
+                .isInstanceOf(MismatchException.class);
+        Background.until(waiting.task()::isDone);
     }
 
     @Test

@@ -13,10 +13,11 @@ import io.muster.Request;
 import io.muster.Span;
 import io.muster.Type;
 import io.muster.View;
+import io.muster.junit.OnRanks;
+import io.muster.junit.Ranks;
 import io.muster.tests.support.Background;
 import io.muster.tests.support.Command;
 import io.muster.tests.support.Holder;
-import io.muster.tests.support.Ranks;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -67,28 +68,26 @@ class MemoryInUseTest {
     /**
      * The op keeps the call inside the gate, where it holds no operand. The close must neither wait for it nor free.
      */
-    @Test
-    void aSpanThatIsClosedInACallThatNeverWaitsLastsToo() {
-        Ranks.of(1).run(world -> {
-            long before = world.sharedBytesInUse();
-            Span input = filled(world.allocateShared(Type.LONG, 4096), 7);
-            long[] sums = new long[4096];
-            CompletableFuture<Void> inOp = new CompletableFuture<>();
-            CompletableFuture<Void> closed = new CompletableFuture<>();
-            Op waiting = Op.ofLongs((left, right) -> {
-                inOp.complete(null);
-                closed.orTimeout(1, TimeUnit.MINUTES).join();
-                return left + right;
-            });
-            Background call = Background.start(() -> world.reduceLocal(input, Span.of(sums), waiting));
-            inOp.get(1, TimeUnit.MINUTES);
-            input.close();
-            assertThat(world.sharedBytesInUse()).isGreaterThan(before);
-            closed.complete(null);
-            call.join();
-            assertThat(sums).containsOnly(7);
-            assertThat(world.sharedBytesInUse()).isEqualTo(before);
+    @OnRanks(1)
+    void aSpanThatIsClosedInACallThatNeverWaitsLastsToo(Communicator world) throws Exception {
+        long before = world.sharedBytesInUse();
+        Span input = filled(world.allocateShared(Type.LONG, 4096), 7);
+        long[] sums = new long[4096];
+        CompletableFuture<Void> inOp = new CompletableFuture<>();
+        CompletableFuture<Void> closed = new CompletableFuture<>();
+        Op waiting = Op.ofLongs((left, right) -> {
+            inOp.complete(null);
+            closed.orTimeout(1, TimeUnit.MINUTES).join();
+            return left + right;
         });
+        Background call = Background.start(() -> world.reduceLocal(input, Span.of(sums), waiting));
+        inOp.get(1, TimeUnit.MINUTES);
+        input.close();
+        assertThat(world.sharedBytesInUse()).isGreaterThan(before);
+        closed.complete(null);
+        call.join();
+        assertThat(sums).containsOnly(7);
+        assertThat(world.sharedBytesInUse()).isEqualTo(before);
     }
 
     @Test
@@ -110,16 +109,14 @@ class MemoryInUseTest {
         });
     }
 
-    @Test
-    void viewsThatAreClosedInDifferentOrdersAreAMismatch() {
-        Ranks.of(2).run(world -> {
-            List<View> views = List.of(
-                    world.bcastView(world.allocateShared(Type.LONG, 1), 0),
-                    world.bcastView(world.allocateShared(Type.LONG, 1), 0));
-            assertThatThrownBy(views.get(world.rank())::close)
-                    .isInstanceOf(MismatchException.class)
-                    .hasMessageContaining("close their views in the same order");
-        });
+    @OnRanks(2)
+    void viewsThatAreClosedInDifferentOrdersAreAMismatch(Communicator world) {
+        List<View> views = List.of(
+                world.bcastView(world.allocateShared(Type.LONG, 1), 0),
+                world.bcastView(world.allocateShared(Type.LONG, 1), 0));
+        assertThatThrownBy(views.get(world.rank())::close)
+                .isInstanceOf(MismatchException.class)
+                .hasMessageContaining("close their views in the same order");
     }
 
     @Test
@@ -148,29 +145,25 @@ class MemoryInUseTest {
         });
     }
 
-    @Test
-    void aViewThatARequestStillReadsStaysOpen() {
-        Ranks.of(1).run(world -> {
-            View view = world.bcastView(filled(world.allocateShared(Type.LONG, LARGE), 7), 0);
-            Request send = world.async().send(view.from(0), 0, 0);
-            assertThatThrownBy(view::close)
-                    .isInstanceOf(IllegalStateException.class)
-                    .hasMessageContaining("still reads");
-            world.receive(Span.of(new long[LARGE]), 0, 0);
-            send.await();
-            view.close();
-            assertThatThrownBy(() -> view.from(0)).hasMessageContaining("closed");
-        });
+    @OnRanks(1)
+    void aViewThatARequestStillReadsStaysOpen(Communicator world) {
+        View view = world.bcastView(filled(world.allocateShared(Type.LONG, LARGE), 7), 0);
+        Request send = world.async().send(view.from(0), 0, 0);
+        assertThatThrownBy(view::close)
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContaining("still reads");
+        world.receive(Span.of(new long[LARGE]), 0, 0);
+        send.await();
+        view.close();
+        assertThatThrownBy(() -> view.from(0)).hasMessageContaining("closed");
     }
 
-    @Test
-    void aFailureLetsGoOfTheOperandsOfCallsThatWillNeverEnd() {
-        Ranks.of(1).run(world -> {
-            world.async().receive(Span.allocate(Type.LONG, 1), 0, 0);
-            assertThat(EngineProbe.operationsThatHoldMemory(world)).isOne();
-            world.abort("enough");
-            assertThat(EngineProbe.operationsThatHoldMemory(world)).isZero();
-        });
+    @OnRanks(1)
+    void aFailureLetsGoOfTheOperandsOfCallsThatWillNeverEnd(Communicator world) {
+        world.async().receive(Span.allocate(Type.LONG, 1), 0, 0);
+        assertThat(EngineProbe.operationsThatHoldMemory(world)).isOne();
+        world.abort("enough");
+        assertThat(EngineProbe.operationsThatHoldMemory(world)).isZero();
     }
 
     /** Without their credit, the last send would wait for a receive, which comes only after it. */

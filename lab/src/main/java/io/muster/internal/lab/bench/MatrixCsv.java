@@ -1,6 +1,7 @@
 package io.muster.internal.lab.bench;
 
 import io.muster.internal.settings.Values;
+import io.muster.internal.text.Excerpt;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -130,8 +131,9 @@ public final class MatrixCsv {
                         throw problem(
                                 rows.get(rank),
                                 index,
-                                "the sender is '" + senders.get(rank) + "', but the receiver in that place is '"
-                                        + receivers.get(rank) + "'. Put rows and columns in the same order");
+                                "the sender is " + Excerpt.quoted(senders.get(rank))
+                                        + ", but the receiver in that place is " + Excerpt.quoted(receivers.get(rank))
+                                        + ". Put rows and columns in the same order");
                     }
                 }
             }
@@ -152,10 +154,10 @@ public final class MatrixCsv {
             throw problem(
                     row,
                     column,
-                    "'" + cell + "' is no size. Expected a whole number of bytes, 0 or more,"
+                    Excerpt.quoted(cell) + " is no size. Expected a whole number of bytes, 0 or more,"
                             + " without thousands separators, as in 0, 4096 or 4K");
         }
-        throw problem(row, column, "'" + cell + "' is above the limit of 1024G");
+        throw problem(row, column, Excerpt.quoted(cell) + " is above the limit of 1024G");
     }
 
     private List<Row> rows(String text) {

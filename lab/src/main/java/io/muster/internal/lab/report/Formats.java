@@ -7,6 +7,7 @@ import io.muster.internal.lab.bench.Ranking;
 import io.muster.internal.lab.bench.Round;
 import io.muster.internal.lab.bench.Score;
 import io.muster.internal.lab.bench.Skipped;
+import io.muster.internal.text.TextTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

@@ -1,5 +1,6 @@
 package io.muster.internal.lab.simulate;
 
+import io.muster.internal.text.Excerpt;
 import java.util.Arrays;
 
 /** The parameters of the model, in nanoseconds. Their defaults are round numbers, not measurements. */
@@ -34,8 +35,8 @@ public enum Cost {
         return Arrays.stream(values())
                 .filter(cost -> cost.spelling.equals(name.strip()))
                 .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "there is no cost '" + name + "'. The costs are " + Arrays.toString(values()) + "."));
+                .orElseThrow(() -> new IllegalArgumentException("there is no cost " + Excerpt.quoted(name)
+                        + ". The costs are " + Arrays.toString(values()) + "."));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.muster.internal.lab.simulate;
 
+import io.muster.internal.text.Excerpt;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
@@ -35,8 +36,8 @@ public final class Costs {
         for (Map.Entry<String, String> entry : given.entrySet()) {
             Cost cost = Cost.named(entry.getKey());
             if (!entry.getValue().strip().matches("\\d{1,12}(\\.\\d*)?|\\.\\d+")) {
-                throw new IllegalArgumentException(cost + " is '" + entry.getValue()
-                        + "'. Expected nanoseconds as a plain number, such as 1500 or 0.08.");
+                throw new IllegalArgumentException(cost + " is " + Excerpt.quoted(entry.getValue())
+                        + ". Expected nanoseconds as a plain number, such as 1500 or 0.08.");
             }
             costs = costs.with(cost, Double.parseDouble(entry.getValue()));
         }

@@ -7,7 +7,7 @@ import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.Plurals;
 import io.muster.internal.lab.model.Subject;
 import io.muster.internal.lab.model.World;
-import io.muster.internal.lab.report.TextTable;
+import io.muster.internal.text.TextTable;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;

@@ -3,7 +3,7 @@ package io.muster.internal.lab.tune;
 import io.muster.internal.lab.bench.Ranking;
 import io.muster.internal.lab.bench.Score;
 import io.muster.internal.lab.report.Figures;
-import io.muster.internal.lab.report.TextTable;
+import io.muster.internal.text.TextTable;
 import java.util.ArrayList;
 import java.util.List;
 

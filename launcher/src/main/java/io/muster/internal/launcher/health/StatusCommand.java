@@ -1,5 +1,7 @@
 package io.muster.internal.launcher.health;
 
+import io.muster.internal.report.GroupStatus;
+import io.muster.internal.report.StatusTable;
 import io.muster.internal.shm.status.GroupSnapshot;
 import java.io.IOException;
 import java.io.PrintWriter;

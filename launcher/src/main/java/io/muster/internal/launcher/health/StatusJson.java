@@ -2,6 +2,8 @@ package io.muster.internal.launcher.health;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.muster.internal.report.GroupStatus;
+import io.muster.internal.report.ShuffleRow;
 import io.muster.internal.shm.status.RankReport;
 import io.muster.internal.shm.status.ShuffleSlot.Counter;
 import java.io.IOException;

@@ -8,6 +8,7 @@ import io.muster.internal.os.Membarrier;
 import io.muster.internal.os.RawAccess;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.Layout;
+import io.muster.internal.text.TextTable;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.FileStore;
@@ -52,8 +53,8 @@ record SystemCheck(Path directory, int ranks) {
         }
         FileStore store = Files.getFileStore(directory);
         long needed = ranks * Layout.reservedBytesPerRank(ranks);
-        String fact = directory + " (" + store.type() + ") has " + StatusTable.bytes(store.getUsableSpace()) + " free; "
-                + ranks + " ranks need " + StatusTable.bytes(needed) + " besides their shared spans.";
+        String fact = directory + " (" + store.type() + ") has " + TextTable.bytes(store.getUsableSpace()) + " free; "
+                + ranks + " ranks need " + TextTable.bytes(needed) + " besides their shared spans.";
         if (store.getUsableSpace() < needed) {
             return Finding.problem(fact, "Free some space, enlarge it (in Docker, --shm-size), or " + OTHER_DIRECTORY);
         }

@@ -1,5 +1,7 @@
 package io.muster.internal.launcher.hosts;
 
+import static io.muster.internal.text.Excerpt.quoted;
+
 import io.muster.internal.launcher.text.TextFile;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -8,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +18,7 @@ import java.util.regex.Pattern;
 /** Reads {@code --hosts} and hostfiles, in the forms that MPICH ({@code h:2}) and Open MPI ({@code h slots=2}) use. */
 public final class HostList {
     private static final int LIMIT_MEBIBYTES = 1;
-    private static final int LONGEST_ENTRY = 400;
+    private static final int LONGEST_ENTRY = 2000;
 
     private static final Pattern BLANKS = Pattern.compile("[\\s\\p{Z}\\p{Cf}\\x1A]+");
 
@@ -25,8 +28,14 @@ public final class HostList {
             (?: (?<bare> [0-9a-f]* : [0-9a-f]* : [0-9a-f:.]* (?: %[\\w.-]+ )? )
               | (?: \\[ (?<bracketed> [0-9a-f:.]+ (?: %[\\w.-]+ )? ) \\] | (?<name> \\w[\\w.-]* ) )
                 (?: \\x20? : \\x20? (?<count> \\S+ ) )? )
-            (?: \\x20 slots \\x20? = \\x20? (?<slots> \\S+ ) )?
+            (?<attributes> (?: \\x20 (?: slots | max[_-]slots | slots[_-]max ) \\x20? = \\x20? \\S+ )* )
             """, Pattern.COMMENTS | Pattern.CASE_INSENSITIVE);
+
+    private static final Pattern ATTRIBUTE =
+            Pattern.compile(" (?:slots|(?<maximum>[\\w-]+)) ?= ?(?<value>\\S+)", Pattern.CASE_INSENSITIVE);
+
+    /** A comma between brackets belongs to a range. */
+    private static final Pattern SEPARATOR = Pattern.compile(";|,(?![\\d, -]{0," + LONGEST_ENTRY + "}])");
 
     private HostList() {}
 
@@ -42,7 +51,7 @@ public final class HostList {
         Map<String, Host> hosts = new LinkedHashMap<>();
         List<String> lines = text.lines().toList();
         for (int i = 0; i < lines.size(); i++) {
-            for (String entry : lines.get(i).split("#", 2)[0].split("[,;]")) {
+            for (String entry : SEPARATOR.split(lines.get(i).split("#", 2)[0])) {
                 try {
                     add(hosts, BLANKS.matcher(entry).replaceAll(" ").strip());
                 } catch (IllegalArgumentException e) {
@@ -57,31 +66,44 @@ public final class HostList {
     /** A host that is named again, in any letter case, gains slots. */
     private static void add(Map<String, Host> hosts, String entry) {
         if (entry.isEmpty()) return;
-        Host host = parseEntry(entry);
-        Host total = hosts.merge(
-                host.destination().toLowerCase(Locale.ROOT),
-                host,
-                (first, again) -> new Host(first.destination(), first.slots() + again.slots()));
-        if (total.slots() > Host.MAX_RANKS) throw badSlots(String.valueOf(total.slots()));
+        if (entry.length() > LONGEST_ENTRY) throw notAHost(entry);
+        List<String> expanded = HostRanges.expand(entry);
+        for (String single : expanded) {
+            Host host = parseEntry(single);
+            Host total = hosts.merge(host.destination().toLowerCase(Locale.ROOT), host, Host::plus);
+            if (total.slots() > Host.MAX_RANKS) throw badSlots(String.valueOf(total.slots()));
+        }
+        if (expanded.size() > 1 && hosts.size() > HostRanges.MOST_HOSTS) throw HostRanges.tooMany(entry);
     }
 
     private static Host parseEntry(String entry) {
         Matcher parts = ENTRY.matcher(entry);
-        if (entry.length() > LONGEST_ENTRY || !parts.matches()) throw notAHost(entry);
+        if (!parts.matches()) throw notAHost(entry);
         String name = parts.group("name");
         if (name == null) {
             name = checkedIpv6(parts.group("bare") != null ? parts.group("bare") : parts.group("bracketed"));
         } else if (name.matches("[\\d.]+") && !LocalAddresses.isIpv4(name)) {
             throw notAHost(entry);
         }
-        String count = parts.group("count");
-        String slots = parts.group("slots");
-        if (count != null && slots != null) {
-            throw new IllegalArgumentException(quoted(entry) + " gives its slots twice; keep one of them");
+        Integer slots = parts.group("count") == null ? null : parseSlots(parts.group("count"));
+        Integer most = null;
+        for (Matcher each = ATTRIBUTE.matcher(parts.group("attributes")); each.find(); ) {
+            boolean isMaximum = each.group("maximum") != null;
+            if ((isMaximum ? most : slots) != null) {
+                throw new IllegalArgumentException(quoted(entry) + " gives its slots twice; keep one of them");
+            }
+            if (isMaximum) {
+                most = parseSlots(each.group("value"));
+            } else {
+                slots = parseSlots(each.group("value"));
+            }
         }
-        String user = parts.group("user");
-        return new Host(
-                user == null ? name : user + name, parseSlots(count != null ? count : slots != null ? slots : "1"));
+        String destination = Objects.requireNonNullElse(parts.group("user"), "") + name;
+        if (most == null) return new Host(destination, slots == null ? 1 : slots);
+        if (slots != null && slots > most) {
+            throw new IllegalArgumentException(quoted(entry) + " has more slots than max_slots; lower or raise one");
+        }
+        return new Host(destination, slots == null ? most : slots, most);
     }
 
     private static String checkedIpv6(String address) {
@@ -108,13 +130,7 @@ public final class HostList {
 
     private static IllegalArgumentException notAHost(String entry) {
         return new IllegalArgumentException(
-                quoted(entry) + " is not a host; write HOST, HOST:SLOTS or HOST slots=SLOTS,"
+                quoted(entry) + " is not a host; write HOST, HOST:SLOTS or HOST slots=SLOTS max_slots=MOST,"
                         + " one to a line or with commas between, and # before a comment");
-    }
-
-    /** Short, and free of control characters, since the file may be anything at all. */
-    private static String quoted(String text) {
-        String start = text.length() > 60 ? text.substring(0, 60) + "..." : text;
-        return "'" + start.replaceAll("\\p{Cc}", "?") + "'";
     }
 }

@@ -18,38 +18,52 @@ public record Placement(Host host, boolean local, int firstRank, int count) {
     }
 
     public Placement {
-        if (count < 1 || count > Layout.MOST_RANKS_PER_MACHINE) {
-            throw new IllegalArgumentException("cannot run " + count + " ranks on " + host.name()
-                    + ": a host runs 1 to " + Layout.MOST_RANKS_PER_MACHINE);
-        }
+        checkCount(host, count);
     }
 
-    /** Fills the slots of each host in turn, and goes round again while ranks are left. */
+    /** Fills the slots of each host in turn, and goes round again while ranks are left, up to each host's maximum. */
     public static List<Placement> on(List<Host> named, int ranks) throws IOException {
         List<Host> hosts = new ArrayList<>();
         int localIndex = -1;
         for (Host host : named) {
             boolean local = host.destination().equals(host.name()) && LocalAddresses.isThisMachine(host.name());
             if (local && localIndex >= 0) {
-                Host first = hosts.get(localIndex);
-                hosts.set(localIndex, new Host(first.destination(), first.slots() + host.slots()));
+                hosts.set(localIndex, hosts.get(localIndex).plus(host));
             } else {
                 if (local) localIndex = hosts.size();
                 hosts.add(host);
             }
         }
-        int rounds = ranks / slots(hosts);
-        int rest = ranks % slots(hosts);
+        int[] counts = counts(hosts, ranks);
         List<Placement> placements = new ArrayList<>();
-        for (int i = 0, next = 0; next < ranks; i++) {
-            Host host = hosts.get(i);
-            int extra = Math.min(rest, host.slots());
-            int count = rounds * host.slots() + extra;
-            placements.add(new Placement(host, i == localIndex, next, count));
-            rest -= extra;
-            next += count;
+        for (int i = 0, next = 0; next < ranks; next += counts[i++]) {
+            placements.add(new Placement(hosts.get(i), i == localIndex, next, counts[i]));
         }
         return placements;
+    }
+
+    private static int[] counts(List<Host> hosts, int ranks) {
+        long room = hosts.stream().mapToLong(Host::mostRanks).sum();
+        if (ranks > room) {
+            throw new IllegalArgumentException("cannot run " + ranks + " ranks: the hosts' max_slots allow " + room
+                    + "; run fewer, add hosts, or raise max_slots");
+        }
+        int[] counts = new int[hosts.size()];
+        for (int left = ranks, i = 0; left > 0; i = (i + 1) % counts.length) {
+            Host host = hosts.get(i);
+            int more = Math.min(left, Math.min(host.slots(), host.mostRanks() - counts[i]));
+            counts[i] += more;
+            left -= more;
+            if (more > 0) checkCount(host, counts[i]);
+        }
+        return counts;
+    }
+
+    private static void checkCount(Host host, int count) {
+        if (count < 1 || count > Layout.MOST_RANKS_PER_MACHINE) {
+            throw new IllegalArgumentException("cannot run " + count + " ranks on " + host.name()
+                    + ": a host runs 1 to " + Layout.MOST_RANKS_PER_MACHINE);
+        }
     }
 
     public static int slots(List<Host> hosts) {

@@ -2,8 +2,8 @@ package io.muster.internal.launcher.job;
 
 import io.muster.internal.launcher.hosts.Placement;
 import io.muster.internal.launcher.node.Event;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,25 +21,33 @@ final class Failures {
             13, "SIGPIPE", 15, "SIGTERM");
 
     private final List<Placement> placements;
-    private final Map<Integer, Event.Exited> exits = new HashMap<>();
-    private Event.@Nullable Exited firstSeen;
+    private final Map<Integer, Event.Exited> exits = new LinkedHashMap<>();
+    private final boolean keepsGoing;
+    private boolean any;
 
-    Failures(List<Placement> placements) {
+    /** In a job that {@code keepsGoing}, a failure does not count if other ranks have gone on without that rank. */
+    Failures(List<Placement> placements, boolean keepsGoing) {
         this.placements = placements;
+        this.keepsGoing = keepsGoing;
     }
 
     void add(Event.Exited exit) {
-        exits.put(exit.rank(), exit);
-        if (firstSeen == null && exit.status() != 0) firstSeen = exit;
+        exits.putIfAbsent(exit.rank(), exit);
+        any |= exit.status() != 0;
     }
 
     boolean any() {
-        return firstSeen != null;
+        return any;
+    }
+
+    /** Whether a rank's JVM refused its options or did not find the program, which a restart would not mend. */
+    boolean blamesCommandLine() {
+        return exits.values().stream().anyMatch(exit -> !exit.started() && (exit.status() == 1 || exit.status() == 2));
     }
 
     /** The job's failure, if it has one. While {@code patient}, there is none until the rank that caused it exits. */
     Optional<Event.Broken> verdict(boolean patient) {
-        Event.Exited blamed = firstSeen;
+        Event.Exited blamed = any ? firstThatCounts() : null;
         if (blamed == null) return Optional.empty();
         Set<Integer> visited = new HashSet<>(Set.of(blamed.rank()));
         while (blamed.cause() != Event.NO_RANK && visited.add(blamed.cause())) {
@@ -55,12 +63,28 @@ final class Failures {
         return Optional.of(new Event.Broken(describe(blamed), blamed.status()));
     }
 
-    private String describe(Event.Exited exit) {
+    private Event.@Nullable Exited firstThatCounts() {
+        Set<Integer> survived = new HashSet<>();
+        for (Event.Exited exit : keepsGoing ? exits.values() : List.<Event.Exited>of()) {
+            for (int rank : exit.survived()) survived.add(rank);
+            if (exit.status() == 0) survived.add(exit.cause());
+        }
+        // The two sides of a split network have each gone on without the other.
+        if (exits.values().stream().allMatch(exit -> exit.status() != 0) && survived.containsAll(exits.keySet())) {
+            survived.clear();
+        }
+        return exits.values().stream()
+                .filter(exit -> exit.status() != 0 && !survived.contains(exit.rank()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    String describe(Event.Exited exit) {
         String signal = SIGNALS.get(exit.status() - SIGNAL_BASE);
         String how = signal == null
                 ? " exited with status " + exit.status()
                 : " was killed by " + signal + " (status " + exit.status() + ")";
-        return name(exit.rank()) + how;
+        return name(exit.rank()) + how + exit.advice();
     }
 
     private String name(int rank) {

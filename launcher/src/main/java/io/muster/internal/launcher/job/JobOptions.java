@@ -3,6 +3,7 @@ package io.muster.internal.launcher.job;
 import io.muster.internal.launcher.hosts.Host;
 import io.muster.internal.launcher.hosts.HostList;
 import io.muster.internal.launcher.hosts.Placement;
+import io.muster.internal.launcher.node.RankOptions;
 import io.muster.internal.launcher.node.SshCommand;
 import io.muster.internal.launcher.program.Program;
 import java.io.IOException;
@@ -68,6 +69,7 @@ public final class JobOptions {
     /** The job that runs the program on these {@link #placements} with the other options. */
     public JobSpec job(List<Placement> placements, Program program) {
         if (ssh.isBlank()) throw new IllegalArgumentException("--ssh needs a command, as in --ssh 'ssh -p 2222'");
-        return new JobSpec(program, placements, binding == Binding.CORE, ssh).withSettings(settings);
+        return new JobSpec(program, placements, RankOptions.plain(binding == Binding.CORE), ssh, false, 0)
+                .withSettings(settings);
     }
 }

@@ -1,8 +1,10 @@
 package io.muster.internal.launcher.job;
 
 import io.muster.internal.launcher.hosts.Placement;
+import io.muster.internal.launcher.node.RankOptions;
 import io.muster.internal.launcher.node.SshCommand;
 import io.muster.internal.launcher.program.Program;
+import io.muster.internal.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -11,20 +13,26 @@ import java.util.Map;
 /**
  * A job for {@link JobRunner}.
  *
- * @param bind whether each rank's main thread is bound to a CPU
  * @param ssh the command that reaches other hosts
+ * @param keepsGoing whether the other ranks run on when one fails
+ * @param mostRestarts how often the job starts again after it has failed
  */
-public record JobSpec(Program program, List<Placement> placements, boolean bind, String ssh) {
-
+public record JobSpec(
+        Program program,
+        List<Placement> placements,
+        RankOptions options,
+        String ssh,
+        boolean keepsGoing,
+        int mostRestarts) {
     public JobSpec {
         // A bad setting is refused once, here, and not by every rank.
-        program.settingsOver(System.getenv());
+        program.settingsOver(RankEnvironment.inherited(options));
         placements = List.copyOf(placements);
     }
 
     /** Unbound ranks on this machine. */
     public static JobSpec local(int ranks, Program program) {
-        return new JobSpec(program, Placement.here(ranks), false, SshCommand.DEFAULT);
+        return new JobSpec(program, Placement.here(ranks), RankOptions.plain(false), SshCommand.DEFAULT, false, 0);
     }
 
     /** Gives every rank these settings, which win over those given before. */
@@ -32,7 +40,12 @@ public record JobSpec(Program program, List<Placement> placements, boolean bind,
         List<String> properties = new ArrayList<>();
         settings.forEach((name, value) ->
                 properties.add(Program.SETTING_PREFIX + name.strip().toLowerCase(Locale.ROOT) + "=" + value));
-        return new JobSpec(program.withJvmOptions(properties), placements, bind, ssh);
+        return new JobSpec(program.withJvmOptions(properties), placements, options, ssh, keepsGoing, mostRestarts);
+    }
+
+    /** The settings that all ranks have. */
+    public Settings settings() {
+        return program.settingsOver(RankEnvironment.inherited(options));
     }
 
     public int size() {

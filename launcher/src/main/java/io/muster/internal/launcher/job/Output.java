@@ -4,7 +4,9 @@ import io.muster.internal.launcher.node.Event;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.util.function.ObjIntConsumer;
 
 /** Where a job's output goes. It is called from many threads, but from one at a time. */
@@ -15,7 +17,17 @@ public interface Output {
 
     /** This process's stdout and stderr; if {@code tagged}, each line begins with its rank. */
     static Output console(boolean tagged) {
-        return new Console(new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err), tagged);
+        OutputStream out = new FileOutputStream(FileDescriptor.out);
+        OutputStream err = new FileOutputStream(FileDescriptor.err);
+        Console first = new Console(out, err, tagged);
+        // A line on one must not end a line on the other, which may be binary data, unless they would run together.
+        Console second = Console.isOneDestination() ? first : new Console(out, err, tagged);
+        return lines -> (lines.stderr() ? second : first).write(lines);
+    }
+
+    /** A pair of files for each of so many ranks, emptied now. */
+    static Output files(Path directory, int ranks) {
+        return new OutputDirectory(directory, ranks, console(false));
     }
 
     /** Gives each line of the ranks' stdout, with its rank, to {@code reader}. Their stderr goes to the console. */

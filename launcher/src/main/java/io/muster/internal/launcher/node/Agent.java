@@ -19,6 +19,9 @@ public final class Agent {
     private final CountDownLatch finished = new CountDownLatch(1);
     private final Executor feeder = Executors.newSingleThreadExecutor(task -> Daemons.create("input", task));
 
+    /** An answer may have to wait behind output, and must not keep a stop from being read meanwhile. */
+    private final Executor clockReader = Executors.newSingleThreadExecutor(task -> Daemons.create("clock", task));
+
     private Agent(OutputStream out) throws IOException {
         out.write((AgentProtocol.GREETING + AgentProtocol.VERSION + "\n").getBytes(StandardCharsets.US_ASCII));
         toLauncher = new ObjectOutputStream(out);
@@ -26,6 +29,7 @@ public final class Agent {
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
+        UserSignals.survive();
         new Agent(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out))).serve();
     }
 
@@ -45,7 +49,11 @@ public final class Agent {
             node.findRendezvous(find.name());
         } else if (request instanceof AgentProtocol.Start start) {
             node.start(start.job());
-            if (start.job().firstRank() == 0) send(new Event.InputWanted());
+            if (start.job().readsInput()) send(new Event.InputWanted());
+        } else if (request instanceof AgentProtocol.SendSignal) {
+            node.signal();
+        } else if (request instanceof AgentProtocol.ReadClock read) {
+            clockReader.execute(() -> send(new Event.ClockRead(read.askedAt(), System.nanoTime())));
         } else if (request instanceof AgentProtocol.Input input) {
             OutputStream pipe = node.inputPipe();
             feeder.execute(() -> feed(pipe, input.bytes()));
@@ -62,7 +70,7 @@ public final class Agent {
             pipe.flush();
             send(new Event.InputWanted());
         } catch (IOException ignored) {
-            // Rank 0 has closed its input, so no more is asked for.
+            // The rank has closed its input, so no more is asked for.
         }
     }
 

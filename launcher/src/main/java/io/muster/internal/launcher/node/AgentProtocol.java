@@ -14,7 +14,7 @@ import java.io.Serializable;
  */
 final class AgentProtocol {
     static final String GREETING = "muster agent, protocol ";
-    static final String VERSION = "1";
+    static final String VERSION = "2";
 
     private static final ObjectInputFilter OWN_RECORDS_ONLY = ObjectInputFilter.Config.createFilter(
             "maxdepth=8;io.muster.internal.launcher.**;java.lang.Object;java.lang.String;"
@@ -26,7 +26,11 @@ final class AgentProtocol {
 
     record Start(NodeJob job) implements Request {}
 
-    /** Input for rank 0, sent only when wanted, so that it never blocks the way for a stop. No bytes end the input. */
+    record ReadClock(long askedAt) implements Request {}
+
+    record SendSignal() implements Request {}
+
+    /** Input for a rank, sent only when wanted, so that it never blocks the way for a stop. No bytes end the input. */
     record Input(byte[] bytes) implements Request {}
 
     private AgentProtocol() {}

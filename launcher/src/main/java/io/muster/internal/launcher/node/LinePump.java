@@ -1,8 +1,8 @@
 package io.muster.internal.launcher.node;
 
+import io.muster.internal.launcher.rank.RankNotice;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
@@ -14,26 +14,24 @@ final class LinePump {
 
     private final LineBuffer buffer;
     private final Thread thread;
-    private final AtomicInteger cause;
 
     /** Counts the starts and ends of reads, so it is odd during one. */
     private final AtomicLong steps;
 
-    private LinePump(LineBuffer buffer, Thread thread, AtomicInteger cause, AtomicLong steps) {
+    private LinePump(LineBuffer buffer, Thread thread, AtomicLong steps) {
         this.buffer = buffer;
         this.thread = thread;
-        this.cause = cause;
         this.steps = steps;
     }
 
-    static LinePump start(InputStream in, int rank, boolean stderr, Consumer<Event> events) {
-        AtomicInteger cause = new AtomicInteger(Event.NO_RANK);
+    static LinePump start(
+            InputStream in, int rank, boolean stderr, Consumer<Event> events, Consumer<RankNotice> notices) {
         AtomicLong steps = new AtomicLong();
         LineBuffer buffer =
-                new LineBuffer(LONGEST_LINE, bytes -> events.accept(new Event.Lines(rank, stderr, bytes)), cause::set);
+                new LineBuffer(LONGEST_LINE, bytes -> events.accept(new Event.Lines(rank, stderr, bytes)), notices);
         Thread thread = Daemons.create("output-" + rank, () -> pump(in, buffer, steps));
         thread.start();
-        return new LinePump(buffer, thread, cause, steps);
+        return new LinePump(buffer, thread, steps);
     }
 
     private static void pump(InputStream in, LineBuffer buffer, AtomicLong steps) {
@@ -66,10 +64,5 @@ final class LinePump {
         synchronized (buffer) {
             buffer.flush();
         }
-    }
-
-    /** The rank named by an exit report in the stream, or {@link Event#NO_RANK}. */
-    int cause() {
-        return cause.get();
     }
 }

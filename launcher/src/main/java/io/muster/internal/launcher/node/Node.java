@@ -8,6 +8,9 @@ public interface Node {
     /** Starts the ranks. Called once at most, and not after {@link #stop}. */
     void start(NodeJob job);
 
+    /** Sends SIGUSR1 to the ranks that handle it. */
+    void signal();
+
     /** Asks the ranks to end, and kills those that do not. Returns at once, and may be called again. */
     void stop();
 }

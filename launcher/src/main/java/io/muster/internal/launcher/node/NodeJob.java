@@ -1,6 +1,7 @@
 package io.muster.internal.launcher.node;
 
 import io.muster.internal.launcher.program.Program;
+import io.muster.internal.settings.Settings;
 import java.io.Serializable;
 import java.util.Map;
 
@@ -11,11 +12,24 @@ import java.util.Map;
  * @param directory the launcher's working directory
  */
 public record NodeJob(
-        Program program, int firstRank, int count, boolean bind, Map<String, String> environment, String directory)
+        Program program,
+        int firstRank,
+        int count,
+        RankOptions options,
+        Map<String, String> environment,
+        String directory)
         implements Serializable {
 
     public NodeJob {
         environment = Map.copyOf(environment);
+    }
+
+    Settings settings() {
+        return program.settingsOver(environment);
+    }
+
+    boolean readsInput() {
+        return options.inputRank() >= firstRank && options.inputRank() < firstRank + count;
     }
 
     /** Leaves out the environment, for the secret's sake. */

@@ -2,6 +2,7 @@ package io.muster.internal.launcher.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.muster.internal.settings.Settings;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -9,7 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
-import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -17,7 +18,6 @@ import java.util.function.Consumer;
 
 /** Ranks on another host, run by an {@link Agent} at the far end of one ssh connection. */
 public final class RemoteNode implements Node {
-    private static final int INPUT_CHUNK = 1 << 16;
     private static final int LONGEST_LOGIN_LINE = 1 << 16;
     private static final long SSH_EXIT_SECONDS = 2;
 
@@ -26,12 +26,12 @@ public final class RemoteNode implements Node {
     private final Process ssh;
     private final ObjectOutputStream toAgent;
 
-    /** Writes block while ssh connects, and reads of the input may block for ever, so each has its own thread. */
+    /** Writes block while ssh connects, so they have a thread of their own. */
     private final Executor writer = Executors.newSingleThreadExecutor(task -> Daemons.create("requests", task));
 
-    private final Executor inputReader = Executors.newSingleThreadExecutor(task -> Daemons.create("input", task));
-
+    private final ClockSamples clock = new ClockSamples();
     private volatile boolean greeted;
+    private volatile boolean stopped;
 
     private RemoteNode(String destination, Process ssh, Consumer<Event> events) throws IOException {
         this.destination = destination;
@@ -56,10 +56,17 @@ public final class RemoteNode implements Node {
     @Override
     public void start(NodeJob job) {
         send(new AgentProtocol.Start(job));
+        if (job.settings().find(Settings.TRACE).isPresent()) readClock(0);
+    }
+
+    @Override
+    public void signal() {
+        send(new AgentProtocol.SendSignal());
     }
 
     @Override
     public void stop() {
+        stopped = true;
         endRequests();
         if (!greeted) hangUp();
     }
@@ -80,17 +87,19 @@ public final class RemoteNode implements Node {
     }
 
     private void send(AgentProtocol.Request request) {
-        writer.execute(() -> {
-            try {
-                AgentProtocol.write(toAgent, request);
-            } catch (IOException ignored) {
-                // The listener reports the loss, with the status of ssh.
-            }
-        });
+        writer.execute(() -> write(request));
+    }
+
+    private void write(AgentProtocol.Request request) {
+        try {
+            AgentProtocol.write(toAgent, request);
+        } catch (IOException ignored) {
+            // The listener reports the loss, with the status of ssh.
+        }
     }
 
     private void listen() throws InterruptedException {
-        LinePump errors = LinePump.start(ssh.getErrorStream(), Event.NO_RANK, true, events);
+        LinePump errors = LinePump.start(ssh.getErrorStream(), Event.NO_RANK, true, events, notice -> {});
         String problem = "";
         try {
             awaitGreeting(ssh.getInputStream());
@@ -112,7 +121,8 @@ public final class RemoteNode implements Node {
                 ? "lost " + destination + ": " + what
                 : "cannot start ranks on " + destination + ": " + what + ". The host must let you in without a prompt,"
                         + " and have Java, and the same Muster at the same path as here";
-        return new Event.Broken(message, status == 0 ? 1 : status);
+        Event.Broken broken = new Event.Broken(message, status == 0 ? 1 : status);
+        return greeted ? new Event.HostLost(broken) : broken;
     }
 
     /** Login scripts may print first. That goes to stderr, where it cannot be taken for the program's output. */
@@ -144,7 +154,12 @@ public final class RemoteNode implements Node {
             if (event instanceof Event.Finished) {
                 return;
             } else if (event instanceof Event.InputWanted) {
-                inputReader.execute(() -> send(new AgentProtocol.Input(readInput())));
+                StandardInput.offerNext(this::sendInput, events);
+            } else if (event instanceof Event.ClockRead read) {
+                clock.add(read.askedAt(), read.nanos(), System.nanoTime());
+                readClock(clock.needsMore() ? 0 : 1);
+            } else if (event instanceof Event.Recorded recorded) {
+                events.accept(new Event.Recorded(recorded.recording(), clock.estimate()));
             } else if (event instanceof Event.Note note) {
                 events.accept(new Event.Note(destination + ": " + note.message()));
             } else if (event instanceof Event.Broken broken) {
@@ -155,13 +170,15 @@ public final class RemoteNode implements Node {
         }
     }
 
-    private byte[] readInput() {
-        byte[] chunk = new byte[INPUT_CHUNK];
-        try {
-            return Arrays.copyOf(chunk, Math.max(0, System.in.read(chunk)));
-        } catch (IOException e) {
-            events.accept(new Event.Note("cannot read the standard input: " + e.getMessage()));
-            return new byte[0];
-        }
+    private boolean sendInput(byte[] bytes) {
+        if (stopped) return false;
+        send(new AgentProtocol.Input(bytes));
+        return true;
+    }
+
+    /** The time is taken on the writer's thread, so that the round trip is as short as it can be. */
+    private void readClock(long delaySeconds) {
+        CompletableFuture.delayedExecutor(delaySeconds, TimeUnit.SECONDS, writer)
+                .execute(() -> write(new AgentProtocol.ReadClock(System.nanoTime())));
     }
 }

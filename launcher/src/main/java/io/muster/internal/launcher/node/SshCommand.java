@@ -16,9 +16,18 @@ public final class SshCommand {
 
     private SshCommand() {}
 
-    /** The shell splits {@code ssh} into words, as it does with git's GIT_SSH_COMMAND. */
+    /**
+     * The shell splits {@code ssh} into words, as it does with git's GIT_SSH_COMMAND. It must outlast a signal to the
+     * launcher's process group, to bring the ranks' last output and their recordings.
+     */
     static List<String> of(String ssh, String destination) {
-        return List.of("/bin/sh", "-c", "exec " + ssh + " \"$@\"", "muster", destination, remoteCommand());
+        return List.of(
+                "/bin/sh",
+                "-c",
+                "trap '' INT USR1 USR2; exec " + ssh + " \"$@\"",
+                "muster",
+                destination,
+                remoteCommand());
     }
 
     private static String remoteCommand() {
@@ -26,7 +35,7 @@ public final class SshCommand {
         // A login without a terminal often has the C locale, in which a JVM mangles all but ASCII in arguments.
         if ("UTF-8".equals(System.getProperty("native.encoding"))) words.add("LC_ALL=C.UTF-8");
         words.addAll(List.of("/bin/sh", "-c", FIND_JAVA, "muster", Jvm.executable()));
-        words.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
+        words.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
         words.addAll(Jvm.ACCESS_OPTIONS);
         words.addAll(List.of("-cp", Jvm.classPath(List.of()), Agent.class.getName()));
         return "exec " + words.stream().map(SshCommand::quote).collect(Collectors.joining(" "));

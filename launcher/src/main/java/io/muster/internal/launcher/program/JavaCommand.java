@@ -55,6 +55,7 @@ public final class JavaCommand {
     private @Nullable String optionAwaitingValue;
     private @Nullable String target;
     private boolean targetIsJar;
+    private @Nullable String java;
 
     /** Takes the next word, unless it is an option that comes before the program and is not the JVM's. */
     public boolean accept(String word) {
@@ -75,6 +76,8 @@ public final class JavaCommand {
             optionAwaitingValue = word;
         } else if (equals > 0 && takesValue(word.substring(0, equals))) {
             setOption(word.substring(0, equals), word.substring(equals + 1));
+        } else if (java == null && classPath.isEmpty() && !word.startsWith("-") && ("/" + word).endsWith("/java")) {
+            java = word;
         } else if (!word.startsWith("-") && !word.startsWith("@")) {
             target = word;
         } else if (ONE_WORD_PREFIXES.stream().anyMatch(word::startsWith)) {
@@ -98,6 +101,16 @@ public final class JavaCommand {
         } else {
             jvmOptions.add(option + "=" + value);
         }
+    }
+
+    /** The path at which the words name a {@code java}, as mpirun needs them to. Empty if they name none, or ours. */
+    public String executable() throws IOException {
+        if (java == null || java.equals("java")) return "";
+        Path named = Path.of(java).toAbsolutePath();
+        if (!Files.isExecutable(named)) {
+            throw new IllegalArgumentException("cannot run " + java + "; give the path of a java, or leave it out");
+        }
+        return Files.isSameFile(named, Path.of(Jvm.executable())) ? "" : named.toString();
     }
 
     /** Compiles the source file or reads the jar's manifest, where the program is one of those. */

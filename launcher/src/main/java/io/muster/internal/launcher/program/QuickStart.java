@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param firstJars what the class path begins with
  */
 public record QuickStart(List<String> options, List<String> firstJars) {
-    private static final QuickStart NONE = new QuickStart(List.of(), List.of());
+    public static final QuickStart NONE = new QuickStart(List.of(), List.of());
 
     /** The script gives the JVM option by which a rank uses the archive, or makes it. */
     private static final String ARCHIVE_PROPERTY = "io.muster.rankArchiveOption";

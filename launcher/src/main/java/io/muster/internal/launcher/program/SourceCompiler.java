@@ -3,12 +3,12 @@ package io.muster.internal.launcher.program;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
-import io.muster.internal.launcher.text.TextFile;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
+import java.io.Writer;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import javax.lang.model.element.TypeElement;
@@ -29,9 +30,8 @@ import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
 import org.jspecify.annotations.Nullable;
 
-/** Compiles one source file in memory, so that a job compiles once and other hosts need no copy of the file. */
+/** Compiles a source program in memory, so that a job compiles once and other hosts need no copy of its files. */
 final class SourceCompiler {
-    private static final int LIMIT_MEBIBYTES = 64;
     private static final List<String> OPTIONS_SHARED_WITH_JVM =
             List.of("--add-modules=", "--add-exports=", "--module-path=", "--limit-modules=", "--enable-preview");
 
@@ -40,24 +40,37 @@ final class SourceCompiler {
     private SourceCompiler() {}
 
     static Result compile(Path file, List<String> classPath, List<String> jvmOptions) throws IOException {
-        Source source = new Source(file);
+        SourceFile source = new SourceFile(file, "");
+        source.getCharContent(false);
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         if (compiler == null) {
             throw new IllegalArgumentException("running " + file + " needs a JDK, but " + Jvm.executable()
                     + " has no compiler; set JAVA_HOME to a JDK");
         }
+        List<String> options = options(classPath, jvmOptions);
         StringWriter messages = new StringWriter();
-        try (ClassFiles classes = new ClassFiles(compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8))) {
-            JavacTask task = (JavacTask)
-                    compiler.getTask(messages, classes, null, options(classPath, jvmOptions), null, List.of(source));
-            MainFinder finder = new MainFinder(source);
-            task.addTaskListener(finder);
-            if (!task.call()) {
-                throw new IllegalArgumentException(
-                        file + " does not compile:\n" + messages.toString().stripTrailing());
+        MainFinder finder = new MainFinder(source);
+        try (JavaFileManager standard = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
+            // Alone at first, so that a neighbour such as List.java cannot hide a class that the file imports.
+            ClassFiles classes = new ClassFiles(standard);
+            if (!call(compiler.getTask(Writer.nullWriter(), classes, null, options, null, List.of(source)), finder)) {
+                classes = new ClassFiles(new SourceTree(standard, file, finder.packageName));
+                if (!call(compiler.getTask(messages, classes, null, options, null, List.of(source)), finder)) {
+                    throw new IllegalArgumentException(
+                            file + " does not compile:\n" + messages.toString().stripTrailing());
+                }
             }
             if (finder.mainClass == null) throw new IllegalArgumentException(file + " has no class with a main method");
             return new Result(finder.mainClass, classes.toJar());
+        }
+    }
+
+    private static boolean call(JavaCompiler.CompilationTask task, MainFinder finder) {
+        ((JavacTask) task).addTaskListener(finder);
+        try {
+            return task.call();
+        } catch (RuntimeException e) {
+            throw e.getCause() instanceof IllegalArgumentException unreadable ? unreadable : e;
         }
     }
 
@@ -84,55 +97,31 @@ final class SourceCompiler {
                 : List.of(jars).stream().map(File::getPath).toList();
     }
 
-    private static final class Source extends SimpleJavaFileObject {
-        private final Path file;
-        private final String text;
+    /** Of the top-level classes with a main method, picks the one named after the file, or else the first. */
+    private static final class MainFinder implements TaskListener {
+        private final SourceFile source;
+        private @Nullable String mainClass;
+        private String packageName = "";
 
-        Source(Path file) {
-            super(file.toUri(), Kind.SOURCE);
-            this.file = file;
-            this.text = TextFile.read(file, LIMIT_MEBIBYTES);
-            int unreadable = text.indexOf(TextFile.UNREADABLE);
-            if (unreadable >= 0) {
-                long line = text.substring(0, unreadable + 1).lines().count();
-                throw new IllegalArgumentException(file + ":" + line + ": not valid UTF-8; save the file as UTF-8");
+        MainFinder(SourceFile source) {
+            this.source = source;
+        }
+
+        @Override
+        public void finished(TaskEvent event) {
+            if (event.getKind() == TaskEvent.Kind.PARSE && isOfMainFile(event)) {
+                packageName = Objects.toString(event.getCompilationUnit().getPackageName(), "");
             }
         }
 
-        @Override
-        public String getName() {
-            return file.toString();
-        }
-
-        @Override
-        public CharSequence getCharContent(boolean ignoreEncodingErrors) {
-            return text;
-        }
-
-        /** As with {@code java File.java}, a public class need not be named after its file. */
-        @Override
-        public boolean isNameCompatible(String simpleName, Kind wanted) {
-            return wanted == Kind.SOURCE && !simpleName.endsWith("-info");
-        }
-
-        boolean isNamedAfter(TypeElement type) {
-            return file.endsWith(type.getSimpleName() + ".java");
-        }
-    }
-
-    /** Of the top-level classes with a main method, picks the one named after the file, or else the first. */
-    private static final class MainFinder implements TaskListener {
-        private final Source source;
-        private @Nullable String mainClass;
-
-        MainFinder(Source source) {
-            this.source = source;
+        private boolean isOfMainFile(TaskEvent event) {
+            return event.getSourceFile().toUri().equals(source.toUri());
         }
 
         @Override
         public void started(TaskEvent event) {
             TypeElement type = event.getTypeElement();
-            if (event.getKind() != TaskEvent.Kind.ANALYZE || type == null) return;
+            if (event.getKind() != TaskEvent.Kind.ANALYZE || type == null || !isOfMainFile(event)) return;
             boolean hasMain = ElementFilter.methodsIn(type.getEnclosedElements()).stream()
                     .anyMatch(method -> method.getSimpleName().contentEquals("main"));
             if (hasMain && (mainClass == null || source.isNamedAfter(type))) {

@@ -1,5 +1,6 @@
 package io.muster.internal.launcher.rank;
 
+import io.muster.internal.profile.Profiling;
 import java.io.File;
 import java.util.Optional;
 
@@ -29,6 +30,7 @@ final class LauncherWatch extends Thread {
         } while (!isOrphan());
         try {
             if (!temporaryJar.isEmpty()) new File(temporaryJar).delete();
+            new File(System.getProperty(Profiling.LAUNCHERS_FILE, "")).delete();
             new Thread(() -> System.exit(HANGUP_STATUS)).start();
             pause(SHUTDOWN_HOOK_MILLIS);
         } finally {

@@ -1,7 +1,7 @@
 package io.muster.internal.launcher.rank;
 
 import io.muster.PeerFailedException;
-import io.muster.internal.health.FirstCause;
+import io.muster.internal.health.LostRanks;
 import io.muster.internal.os.Cpus;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -41,7 +41,7 @@ public final class RankMain {
 
     public static void main(String[] args) {
         new LauncherWatch(Long.parseLong(args[0]), args[2]).start();
-        ExitReport.sendAtExit();
+        RankNotice.sendLossesAtExit();
         try {
             int core = Integer.parseInt(args[1]);
             if (core != UNBOUND) Cpus.bindCurrentThread(core);
@@ -59,11 +59,13 @@ public final class RankMain {
 
     /** Takes the forms of Java 25 as well: a main method need not be public, be static or have a parameter. */
     private static void callMain(String className, String[] arguments) throws ReflectiveOperationException {
-        Class<?> type = Class.forName(className);
+        Class<?> type = Class.forName(className, false, RankMain.class.getClassLoader());
         Method main = find(type, String[].class);
         if (main == null) main = find(type);
         if (main == null) throw new NoSuchMethodException("main");
         main.setAccessible(true);
+        RankNotice.sendStarted();
+        Class.forName(className);
         Object instance = null;
         if (!Modifier.isStatic(main.getModifiers())) {
             Constructor<?> constructor = type.getDeclaredConstructor();
@@ -103,7 +105,7 @@ public final class RankMain {
     /** One string, so that the traces of several ranks do not mingle. */
     private static String describe(Throwable problem) {
         StringWriter text = new StringWriter().append("Exception in rank " + System.getenv("MUSTER_RANK") + ": ");
-        if (problem instanceof PeerFailedException && FirstCause.rank().isPresent()) {
+        if (problem instanceof PeerFailedException && LostRanks.cause().isPresent()) {
             // The traces of all the peers would bury that of the rank which failed.
             return text + problem.toString() + "\n";
         }

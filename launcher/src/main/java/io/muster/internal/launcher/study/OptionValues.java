@@ -8,6 +8,7 @@ import io.muster.internal.lab.model.World;
 import io.muster.internal.launcher.text.TextFile;
 import io.muster.internal.select.Keywords;
 import io.muster.internal.settings.Values;
+import io.muster.internal.text.Excerpt;
 import io.muster.spi.Collective;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -52,7 +53,7 @@ final class OptionValues {
                 return bytes;
             }
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("'" + text + "' is no size: " + e.getMessage() + ".", e);
+            throw new IllegalArgumentException(Excerpt.quoted(text) + " is no size: " + e.getMessage() + ".", e);
         }
         throw new IllegalArgumentException("the size " + text + " is above the model's limit of 16G.");
     }
@@ -84,8 +85,9 @@ final class OptionValues {
             int first = range.matches() ? Integer.parseInt(range.group(1)) : 0;
             int last = first > 0 && range.group(2) != null ? Integer.parseInt(range.group(2)) : first;
             if (first < 1 || last < first || last > World.MOST_RANKS) {
-                throw new IllegalArgumentException("'" + item + "' is no number of ranks. Expected numbers from 1 to "
-                        + World.MOST_RANKS + " or rising ranges of them, as in 1-17,1024.");
+                throw new IllegalArgumentException(
+                        Excerpt.quoted(item) + " is no number of ranks. Expected numbers from 1 to " + World.MOST_RANKS
+                                + " or rising ranges of them, as in 1-17,1024.");
             }
             IntStream.rangeClosed(first, last).forEach(counts::add);
         }

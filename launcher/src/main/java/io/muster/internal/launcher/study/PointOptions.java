@@ -2,6 +2,7 @@ package io.muster.internal.launcher.study;
 
 import io.muster.internal.lab.bench.Point;
 import io.muster.internal.settings.Values;
+import io.muster.internal.text.Excerpt;
 import io.muster.spi.Collective;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,9 +39,9 @@ final class PointOptions {
     }
 
     private static long size(String word) {
-        String problem =
-                "'" + word + "' is no size for a benchmark, which sends 64-bit words. Give a multiple of 8 from 8"
-                        + " to " + Point.size(LARGEST_SIZE) + ", as in --sizes 8,4K,1M.";
+        String problem = Excerpt.quoted(word)
+                + " is no size for a benchmark, which sends 64-bit words. Give a multiple of 8 from 8" + " to "
+                + Point.size(LARGEST_SIZE) + ", as in --sizes 8,4K,1M.";
         long bytes;
         try {
             bytes = Values.bytes(word.strip());

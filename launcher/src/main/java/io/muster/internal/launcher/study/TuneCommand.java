@@ -10,6 +10,7 @@ import io.muster.internal.lab.tune.Tuner;
 import io.muster.internal.launcher.job.JobOptions;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.settings.Values;
+import io.muster.internal.text.Excerpt;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -94,7 +95,8 @@ public final class TuneCommand implements Callable<Integer> {
         try {
             return Values.duration(limit);
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("--time-limit cannot be '" + limit + "': " + e.getMessage() + ".", e);
+            throw new IllegalArgumentException(
+                    "--time-limit cannot be " + Excerpt.quoted(limit) + ": " + e.getMessage() + ".", e);
         }
     }
 }

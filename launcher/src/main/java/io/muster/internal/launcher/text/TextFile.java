@@ -1,12 +1,12 @@
 package io.muster.internal.launcher.text;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
+import java.io.Reader;
+import java.io.StringWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -16,8 +16,6 @@ import java.nio.file.Path;
 public final class TextFile {
     /** Stands in the text for bytes that its encoding does not allow. */
     public static final char UNREADABLE = 0xFFFD;
-
-    private static final String BYTE_ORDER_MARK = Character.toString(0xFEFF);
 
     private TextFile() {}
 
@@ -33,8 +31,9 @@ public final class TextFile {
             if (bytes.length > limit) {
                 throw new IllegalArgumentException(file + " is larger than the limit of " + limitMebibytes + " MiB");
             }
-            String text = new String(bytes, encoding(bytes));
-            return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
+            StringWriter text = new StringWriter();
+            new Decoders().readerOf(bytes).transferTo(text);
+            return text.toString();
         } catch (NoSuchFileException e) {
             throw new IllegalArgumentException("cannot read " + file + ": no such file", e);
         } catch (AccessDeniedException e) {
@@ -44,13 +43,15 @@ public final class TextFile {
         }
     }
 
-    /** UTF-16 shows in its first character: a byte order mark, or ASCII with a zero beside it. */
-    private static Charset encoding(byte[] bytes) {
-        if (bytes.length < 2) return UTF_8;
-        int first = bytes[0] & 0xFF;
-        int second = bytes[1] & 0xFF;
-        if ((first == 0xFF && second == 0xFE) || second == 0) return UTF_16LE;
-        if ((first == 0xFE && second == 0xFF) || first == 0) return UTF_16BE;
-        return UTF_8;
+    /** Jackson tells UTF-8 from UTF-16 with or without a byte order mark, which a stream that skips marks cannot. */
+    private static final class Decoders extends JsonFactory {
+        private static final long serialVersionUID = 1;
+
+        Reader readerOf(byte[] bytes) throws IOException {
+            ByteSourceJsonBootstrapper source = new ByteSourceJsonBootstrapper(
+                    _createContext(ContentReference.unknown(), true), bytes, 0, bytes.length);
+            source.detectEncoding();
+            return source.constructReader();
+        }
     }
 }

@@ -86,8 +86,14 @@ class HostListTest {
                 "b:99999999999",
                 "a:4096",
                 "b:2 slots=2",
-                "b slots=2 max_slots=4",
-                "node[1-4]",
+                "b slots=5 max_slots=4",
+                "b max_slots=4 max_slots=4",
+                "node[4-1]",
+                "node[1-]",
+                "node[a-c]",
+                "node[1-3",
+                "node[0-999999999]",
+                "r[1-100]n[1-100]",
                 "b:2:3",
                 "203.0.113.256",
                 "$HOME"
@@ -166,5 +172,34 @@ class HostListTest {
             assertThat(HostList.parse(written.toString())).as(text).isEqualTo(hosts);
         }
         assertThat(accepted).isGreaterThan(1000);
+    }
+
+    @Test
+    void expandsRangesAsSlurmDoes() {
+        assertThat(HostList.parse("node[01-03]:2"))
+                .containsExactly(new Host("node01", 2), new Host("node02", 2), new Host("node03", 2));
+        assertThat(HostList.parse("a,me@r[1-2]n[9-10,007].ib,203.0.113.[8,9],[::1]:2"))
+                .extracting(Host::destination)
+                .containsExactly(
+                        "a",
+                        "me@r1n9.ib",
+                        "me@r1n10.ib",
+                        "me@r1n007.ib",
+                        "me@r2n9.ib",
+                        "me@r2n10.ib",
+                        "me@r2n007.ib",
+                        "203.0.113.8",
+                        "203.0.113.9",
+                        "::1");
+        assertThat(HostList.parse("n[1-8192]")).hasSize(8192);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> HostList.parse("n[1-8192],m[1-2]"))
+                .withMessageContaining("limit of 8192 hosts");
+    }
+
+    @Test
+    void readsAMaximumInOpenMpisSpellings() {
+        assertThat(HostList.parse("a slots=2 max_slots=4,b MAX-SLOTS = 3 slots=1,c max_slots=2,d:2 slots_max=2"))
+                .containsExactly(new Host("a", 2, 4), new Host("b", 1, 3), new Host("c", 2, 2), new Host("d", 2, 2));
     }
 }

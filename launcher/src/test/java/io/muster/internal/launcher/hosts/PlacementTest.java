@@ -48,4 +48,12 @@ class PlacementTest {
         assertThat(candidates.stream().map(c -> c.substring(c.lastIndexOf(':'))).distinct())
                 .hasSize(1);
     }
+
+    @Test
+    void aHostNeverGetsMoreThanItsMaximum() throws IOException {
+        assertThat(place("a slots=2 max_slots=3,b", 8)).containsExactly("a: ranks 0-2 (ssh)", "b: ranks 3-7 (ssh)");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> place("a slots=2 max_slots=4", 5))
+                .withMessageContaining("5 ranks: the hosts' max_slots allow 4");
+    }
 }

@@ -34,4 +34,14 @@ class ConsoleTest {
         assertThat(out.toString(UTF_8)).isEqualTo("[0] a\n[0] \n[0] bc\n[0] d\n[11] e\n");
         assertThat(err.toString(UTF_8)).isEqualTo("muster: note\n");
     }
+
+    @Test
+    void aRedrawnLineKeepsItsTagAndIsEndedOnce() throws IOException {
+        Console console = new Console(out, err, true);
+        console.write(stdout(0, "1%\r2%\r"));
+        console.write(stdout(0, "3%\r"));
+        console.write(stdout(1, "other\r\n"));
+        console.write(stdout(0, "\nnext\n"));
+        assertThat(out.toString(UTF_8)).isEqualTo("[0] 1%\r[0] 2%\r[0] 3%\r\n[1] other\r\n[0] next\n");
+    }
 }

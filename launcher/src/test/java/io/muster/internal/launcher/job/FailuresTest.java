@@ -9,7 +9,7 @@ import io.muster.internal.launcher.node.Event.Exited;
 import org.junit.jupiter.api.Test;
 
 class FailuresTest {
-    private final Failures failures = new Failures(Placement.here(4));
+    private final Failures failures = new Failures(Placement.here(4), false);
 
     @Test
     void successesAreNoFailure() {
@@ -42,5 +42,16 @@ class FailuresTest {
         failures.add(new Exited(0, 5, 1));
         failures.add(new Exited(1, 6, 0));
         assertThat(failures.verdict(true)).contains(new Broken("rank 1 exited with status 6", 6));
+    }
+
+    @Test
+    void aJobThatKeepsGoingFailsOnlyByARankThatNobodyWentOnWithout() {
+        Failures going = new Failures(Placement.here(3), true);
+        going.add(new Exited(2, 137, NO_RANK));
+        assertThat(going.verdict(false)).isPresent();
+        going.add(new Exited(1, 0, NO_RANK, new int[] {2}, true, ""));
+        assertThat(going.verdict(false)).isEmpty();
+        going.add(new Exited(0, 5, NO_RANK, new int[] {2}, true, ""));
+        assertThat(going.verdict(false)).contains(new Broken("rank 0 exited with status 5", 5));
     }
 }

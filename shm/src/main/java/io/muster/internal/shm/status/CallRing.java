@@ -38,6 +38,12 @@ public final class CallRing {
         VarHandle.storeStoreFence();
     }
 
+    /** Whether the latest call in a ring is an earlier one of this communicator. */
+    static boolean isBehind(long ring, int capacity, long context, long number) {
+        long latest = entry(ring, capacity, Memory.getLong(ring) - 1);
+        return Memory.getLong(latest + CONTEXT) == context && Memory.getLong(latest + NUMBER) < number;
+    }
+
     /** Copies a ring that its rank may be adding to, and notes in the copy which entries are whole. */
     static void snapshot(long ring, int capacity, byte[] copy, long at) {
         long before = Memory.getLongAcquire(ring);

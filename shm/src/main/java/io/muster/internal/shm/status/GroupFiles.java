@@ -27,7 +27,7 @@ record GroupFiles(Path status) {
     static GroupFiles of(Path directory, String group) {
         String encoded = URLEncoder.encode(group, StandardCharsets.UTF_8).replace("*", "%2A");
         if (encoded.length() > LONGEST_NAME) {
-            throw new IllegalArgumentException("the group name '" + group + "' takes " + encoded.length()
+            throw new IllegalArgumentException("the group name '%.60s...' takes ".formatted(group) + encoded.length()
                     + " characters in a file name, and the limit is " + LONGEST_NAME + ". Shorten it.");
         }
         return new GroupFiles(directory.resolve(prefix() + encoded + STATUS_SUFFIX));
@@ -75,21 +75,30 @@ record GroupFiles(Path status) {
     }
 
     Path bulk() {
-        String name = status.getFileName().toString();
-        return status.resolveSibling(name.substring(0, name.length() - STATUS_SUFFIX.length()) + ".bulk");
+        return sibling(".bulk");
     }
 
-    /** Removes both files if nobody else is a member. The caller holds the door. */
+    Path recordings() {
+        return sibling(".calls");
+    }
+
+    private Path sibling(String suffix) {
+        String name = status.getFileName().toString();
+        return status.resolveSibling(name.substring(0, name.length() - STATUS_SUFFIX.length()) + suffix);
+    }
+
+    /** Removes the files if nobody else is a member. The caller holds the door. */
     void removeIfDeserted(SharedFile file) {
         if (file.isLinked() && !hasOtherMembers(file)) {
-            removeBulk();
+            removeOthers();
             file.unlink();
         }
     }
 
-    void removeBulk() {
+    void removeOthers() {
         // If this fails, opening the name refuses with the reason.
         bulk().toFile().delete();
+        recordings().toFile().delete();
     }
 
     /** Removes the files of a group whose members are all gone. */

@@ -18,6 +18,7 @@ public final class RankRecord {
     static final int WAIT_MOVES = INSIDE + 56;
     static final int WAIT_LOOKS = INSIDE + 64;
     static final int WAIT_IS_CERTAIN = INSIDE + 72;
+    static final int LATE_RANK = INSIDE + 80;
 
     private final long address;
     private final CallRing calls;
@@ -62,6 +63,11 @@ public final class RankRecord {
     /** Any thread may ask. The answer is as old as its last synchronisation with the callers. */
     public boolean isInside() {
         return Memory.getLongAcquire(address + INSIDE) != 0;
+    }
+
+    /** Tells which late rank this one waits for, or -1. Only a rank that records its calls does. */
+    public void waitsForLate(int rank) {
+        Memory.putLong(address + LATE_RANK, rank + 1L);
     }
 
     public void addBytesMoved(long bytes) {

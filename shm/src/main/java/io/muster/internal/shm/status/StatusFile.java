@@ -101,7 +101,7 @@ public final class StatusFile implements AutoCloseable {
     }
 
     private static void format(GroupFiles files, SharedFile file, int size) {
-        files.removeBulk();
+        files.removeOthers();
         file.resize(Layout.recordOffset(size, size));
         file.reserve(0, Layout.recordOffset(size, 0));
         try (Mapping header = file.map(Layout.STATES_OFFSET)) {
@@ -216,6 +216,19 @@ public final class StatusFile implements AutoCloseable {
         return RankReport.snapshot(recordOf(member));
     }
 
+    /**
+     * Whom a wait for a member on this machine is really for: the member, if it is outside Muster or has yet to begin
+     * this collective; the late rank that it waits for itself; or else -1. It is a hint, and so needs no ordering.
+     */
+    public int lateRankBehind(int member, long context, long call) {
+        long theirs = recordOf(member);
+        if (Memory.getLong(theirs + RankRecord.INSIDE) == 0) {
+            return member;
+        }
+        int late = (int) Memory.getLong(theirs + RankRecord.LATE_RANK) - 1;
+        return late < 0 && CallRing.isBehind(theirs + Layout.CALLS_OFFSET, Layout.CALLS, context, call) ? member : late;
+    }
+
     public boolean hasFailed() {
         return hasFailed(failedWord());
     }
@@ -259,11 +272,15 @@ public final class StatusFile implements AutoCloseable {
         return Optional.of(Texts.get(null, field, Layout.TEXT_BYTES));
     }
 
-    /** Leaves the group. The last to leave removes its files. */
     @Override
-    public synchronized void close() {
+    public void close() {
+        leave();
+    }
+
+    /** Leaves the group; true if no other member is left on this machine. The last to leave removes its files. */
+    public synchronized boolean leave() {
         if (left) {
-            return;
+            return false;
         }
         left = true;
         announce(Presence.CLOSED);
@@ -277,8 +294,15 @@ public final class StatusFile implements AutoCloseable {
             }
             LockSupport.parkNanos(DOOR_RETRY_NANOS);
         }
+        boolean last = !GroupFiles.hasOtherMembers(file);
         file.close();
         mapping.close();
+        return last;
+    }
+
+    /** Where the members record their calls, if they do. */
+    public Path recordingsPath() {
+        return files.recordings();
     }
 
     /** Where the members make their region. */

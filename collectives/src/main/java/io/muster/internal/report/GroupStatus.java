@@ -1,4 +1,4 @@
-package io.muster.internal.launcher.health;
+package io.muster.internal.report;
 
 import io.muster.internal.health.Diagnosis;
 import io.muster.internal.health.Failure;
@@ -13,20 +13,21 @@ import java.util.List;
 import java.util.Optional;
 
 /** What {@code muster status} says of one group, in either format. */
-final class GroupStatus {
-    final String name;
-    final boolean failed;
-    final String verdict;
-    final List<Row> rows;
+public final class GroupStatus {
+    public final String name;
+    public final boolean failed;
+    public final String verdict;
+    public final List<Row> rows;
 
     /**
      * One rank.
      *
      * @param call the one that it waits in, or else its latest collective; empty if there is none
      */
-    record Row(RankSnapshot standing, String call, String algorithm, BitSet waitsFor, Optional<Long> waitedMillis) {}
+    public record Row(
+            RankSnapshot standing, String call, String algorithm, BitSet waitsFor, Optional<Long> waitedMillis) {}
 
-    GroupStatus(GroupSnapshot snapshot) {
+    public GroupStatus(GroupSnapshot snapshot) {
         Diagnosis diagnosis = Diagnosis.of(snapshot);
         name = snapshot.group();
         failed = snapshot.cause().isPresent();

@@ -1,4 +1,4 @@
-package io.muster.internal.lab.report;
+package io.muster.internal.text;
 
 import java.util.List;
 import java.util.Locale;
@@ -17,6 +17,14 @@ public final class TextTable {
         return rows.stream()
                 .map(row -> String.format(Locale.ROOT, format, row.toArray()).stripTrailing() + "\n")
                 .collect(Collectors.joining());
+    }
+
+    /** As in {@code 1.5 MiB}. */
+    public static String bytes(long bytes) {
+        int power = (Long.SIZE - 1 - Long.numberOfLeadingZeros(Math.max(1, bytes))) / 10;
+        return power == 0
+                ? bytes + " B"
+                : String.format(Locale.ROOT, "%.1f %ciB", bytes / Math.pow(1024, power), " KMGTPE".charAt(power));
     }
 
     private static int width(List<List<String>> rows, int column) {

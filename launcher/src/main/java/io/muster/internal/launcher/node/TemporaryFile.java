@@ -6,23 +6,25 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 
 /**
- * The classes compiled from a source file, on disk while the job runs. The file is locked for that long, so one that is
+ * A file that exists while the job runs. It is locked for that long, so one that is
  * not locked was left by a job that was killed outright, and the next job deletes it.
  */
-final class TemporaryJar {
+final class TemporaryFile {
     private static final String PREFIX = "muster-program-";
-    private static final String SUFFIX = ".jar";
 
     private final Path path;
     private final FileChannel channel;
 
-    TemporaryJar(byte[] bytes) throws IOException {
-        path = Files.createTempFile(PREFIX, SUFFIX).toAbsolutePath();
-        channel = FileChannel.open(path, WRITE);
+    /** There must be at least one byte. */
+    TemporaryFile(Path directory, String suffix, byte[] bytes) throws IOException {
+        path = Files.createTempFile(directory, PREFIX, suffix).toAbsolutePath();
+        channel = FileChannel.open(path, StandardOpenOption.READ, WRITE);
         try {
             channel.lock();
             Channels.newOutputStream(channel).write(bytes);
@@ -36,6 +38,10 @@ final class TemporaryJar {
         return path;
     }
 
+    FileChannel channel() {
+        return channel;
+    }
+
     void delete() {
         try (channel) {
             Files.deleteIfExists(path);
@@ -44,13 +50,12 @@ final class TemporaryJar {
         }
     }
 
-    /** Call before making a jar: closing any descriptor of a file drops the lock that this process has on it. */
-    static void sweep() {
-        Path directory = Path.of(System.getProperty("java.io.tmpdir"));
+    /** Call before making one: closing any descriptor of a file drops the lock that this process has on it. */
+    static void sweep(Path directory) {
         String[] names = directory.toFile().list();
         if (names == null) return;
         for (String name : names) {
-            if (name.startsWith(PREFIX) && name.endsWith(SUFFIX)) deleteIfAbandoned(directory.resolve(name));
+            if (name.startsWith(PREFIX)) deleteIfAbandoned(directory.resolve(name));
         }
     }
 
@@ -59,8 +64,8 @@ final class TemporaryJar {
         try (FileChannel other = FileChannel.open(file, WRITE, NOFOLLOW_LINKS)) {
             // An empty file may be so new that its job has yet to lock it.
             if (other.size() > 0 && other.tryLock() != null) Files.delete(file);
-        } catch (IOException ignored) {
-            // It is another user's, or another sweep was quicker.
+        } catch (IOException | OverlappingFileLockException ignored) {
+            // It is another user's or this process's own, or another sweep was quicker.
         }
     }
 }

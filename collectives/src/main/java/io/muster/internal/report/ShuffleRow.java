@@ -1,12 +1,12 @@
-package io.muster.internal.launcher.health;
+package io.muster.internal.report;
 
 import io.muster.internal.shm.status.ShuffleSlot;
 import java.util.Comparator;
 import java.util.List;
 
 /** One rank's traffic with one peer, in a shuffle that is open. */
-record ShuffleRow(String name, int rank, long budget, ShuffleSlot.Line line) {
-    static List<ShuffleRow> of(GroupStatus group) {
+public record ShuffleRow(String name, int rank, long budget, ShuffleSlot.Line line) {
+    public static List<ShuffleRow> of(GroupStatus group) {
         return group.rows.stream()
                 .map(GroupStatus.Row::standing)
                 .flatMap(standing -> standing.report().stream()
@@ -17,7 +17,7 @@ record ShuffleRow(String name, int rank, long budget, ShuffleSlot.Line line) {
                 .toList();
     }
 
-    long get(ShuffleSlot.Counter counter) {
+    public long get(ShuffleSlot.Counter counter) {
         return line.get(counter);
     }
 

@@ -1,19 +1,21 @@
-package io.muster.internal.launcher.health;
+package io.muster.internal.report;
+
+import static io.muster.internal.text.TextTable.bytes;
 
 import io.muster.internal.health.Diagnosis;
 import io.muster.internal.shm.status.RankReport;
 import io.muster.internal.shm.status.ShuffleSlot;
 import io.muster.internal.shm.status.ShuffleSlot.Counter;
+import io.muster.internal.text.TextTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** The status of groups, for people. */
-final class StatusTable {
+public final class StatusTable {
     private static final List<String> TITLES =
             List.of("rank", "pid", "state", "call", "algorithm", "waits for", "waited", "moved", "shared");
 
@@ -22,20 +24,13 @@ final class StatusTable {
 
     private StatusTable() {}
 
-    static String of(List<GroupStatus> groups) {
+    public static String of(List<GroupStatus> groups) {
         return groups.stream().map(StatusTable::section).collect(Collectors.joining("\n"));
     }
 
     /** Names and reasons are users' text, which must not steer the terminal. */
-    static String printable(String text) {
+    public static String printable(String text) {
         return text.replaceAll("\\p{Cc}", " ");
-    }
-
-    static String bytes(long bytes) {
-        int power = (Long.SIZE - 1 - Long.numberOfLeadingZeros(Math.max(1, bytes))) / 10;
-        return power == 0
-                ? bytes + " B"
-                : String.format(Locale.ROOT, "%.1f %ciB", bytes / Math.pow(1024, power), " KMGTPE".charAt(power));
     }
 
     private static String section(GroupStatus group) {
@@ -52,16 +47,7 @@ final class StatusTable {
     private static String table(List<String> titles, List<List<String>> rows) {
         List<List<String>> lines = new ArrayList<>(List.of(titles));
         lines.addAll(rows);
-        String format = IntStream.range(0, titles.size())
-                .map(column -> lines.stream()
-                        .mapToInt(cells -> cells.get(column).length())
-                        .max()
-                        .orElseThrow())
-                .mapToObj(width -> "  %-" + width + "s")
-                .collect(Collectors.joining());
-        return lines.stream()
-                .map(cells -> String.format(format, cells.toArray()).stripTrailing() + "\n")
-                .collect(Collectors.joining());
+        return TextTable.of("l".repeat(titles.size()), lines).indent(2);
     }
 
     private static List<String> cells(ShuffleRow row) {

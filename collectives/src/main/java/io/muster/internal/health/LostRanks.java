@@ -1,0 +1,33 @@
+package io.muster.internal.health;
+
+import java.util.BitSet;
+import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Which of the launcher's ranks this process has lost. So a launcher can tell who failed first, and who went on. */
+public final class LostRanks {
+    private static final AtomicInteger CAUSE = new AtomicInteger(Failure.NO_RANK);
+    private static final BitSet SURVIVED = new BitSet();
+
+    private LostRanks() {}
+
+    /** The rank through which the job first failed since the last shrink. */
+    public static OptionalInt cause() {
+        int rank = CAUSE.get();
+        return rank == Failure.NO_RANK ? OptionalInt.empty() : OptionalInt.of(rank);
+    }
+
+    /** The ranks that shrinks have left out. */
+    public static synchronized BitSet survived() {
+        return (BitSet) SURVIVED.clone();
+    }
+
+    public static void noteCause(int rank) {
+        CAUSE.compareAndSet(Failure.NO_RANK, rank);
+    }
+
+    public static synchronized void noteShrink(BitSet leftOut) {
+        SURVIVED.or(leftOut);
+        CAUSE.set(Failure.NO_RANK);
+    }
+}

@@ -1,0 +1,34 @@
+package io.muster.internal.profile;
+
+/** What is known so far of a call that did not end at once. It can be used again. */
+public final class CallTiming {
+    public static final int NO_RANK = -1;
+
+    boolean open;
+    int kind;
+    long bytes;
+    long start;
+    long event;
+
+    /** The time inside Muster, which for a request leaves out what lies between its start and its await. */
+    long nanos;
+
+    long lateNanos;
+
+    /** The rank that was seen to be late last, and so held the call up the longest. */
+    int lateRank;
+
+    public boolean isOpen() {
+        return open;
+    }
+
+    public void addTime(long elapsed) {
+        nanos += elapsed;
+    }
+
+    /** A receive learns its size, and from a wildcard its sender, only at its end. */
+    public void received(long moreBytes, int sender) {
+        bytes += moreBytes;
+        lateRank = lateRank == NO_RANK && lateNanos > 0 ? sender : lateRank;
+    }
+}
