@@ -24,7 +24,9 @@
     <module>shuffle</module>
     <module>arrow</module>
     <module>spark</module>
+    <module>mpi-core</module>
     <module>mpi</module>
+    <module>mpj</module>
     <module>lab</module>
     <module>launcher</module>
     <module>junit</module>

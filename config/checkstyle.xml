@@ -17,9 +17,14 @@
   <!-- Javadoc is required of the public API only. -->
   <module name="SuppressionSingleFilter">
     <property name="checks" value="MissingJavadoc"/>
-    <property name="files" value="/io/muster/internal/|/src/test/|/examples/[^/]+$"/>
+    <property name="files" value="/io/muster/(mpi/)?internal/|/src/test/|/examples/[^/]+$"/>
   </module>
 
+  <!-- The names in mpiJava's API have underscores. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="TypeName|MemberName"/>
+    <property name="files" value="/mpi/(User_function|ShiftParms)\.java$"/>
+  </module>
   <module name="TreeWalker">
     <module name="SuppressWarningsHolder"/>
 

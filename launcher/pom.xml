@@ -40,6 +40,13 @@
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Its package has the same name as muster-mpi's, so it lies apart, in lib/mpj. -->
+    <dependency>
+      <groupId>io.muster</groupId>
+      <artifactId>muster-mpj</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -74,6 +81,18 @@
               <includeScope>runtime</includeScope>
               <stripVersion>true</stripVersion>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>mpj</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>muster-mpj</includeArtifactIds>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/lib/mpj</outputDirectory>
             </configuration>
           </execution>
           <!-- JNA would else unpack its library in every rank. -->

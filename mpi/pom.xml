@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>io.muster</groupId>
-      <artifactId>muster-collectives</artifactId>
+      <artifactId>muster-mpi-core</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -17,6 +17,7 @@ module io.muster {
     exports io.muster.internal.bootstrap;
     exports io.muster.internal.call;
     exports io.muster.internal.comm;
+    exports io.muster.internal.grid;
     exports io.muster.internal.health;
     exports io.muster.internal.layer;
     exports io.muster.internal.p2p;
@@ -26,6 +27,7 @@ module io.muster {
     exports io.muster.internal.reduce;
     exports io.muster.internal.report;
     exports io.muster.internal.select;
+    exports io.muster.internal.serial;
     exports io.muster.internal.settings;
     exports io.muster.internal.text;
 

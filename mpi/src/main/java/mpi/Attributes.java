@@ -1,26 +1,23 @@
 package mpi;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import io.muster.internal.serial.ObjectStreams;
+import io.muster.mpi.internal.PendingError;
 import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The attributes of a communicator or datatype. Values are kept serialized, so that each reader gets a copy. */
 final class Attributes {
     private static final int FIRST_OWN_KEY = 16;
-    private static final Set<Integer> KEYS = new HashSet<>();
+    private static final Set<Integer> KEYS = ConcurrentHashMap.newKeySet();
     private static int nextKey = FIRST_OWN_KEY;
 
-    private final Map<Integer, byte[]> values = new HashMap<>();
+    private final Map<Integer, byte[]> values = new ConcurrentHashMap<>();
     private Map<Integer, Integer> predefined = Map.of();
 
-    static int createKey() {
+    static synchronized int createKey() {
         KEYS.add(nextKey);
         return nextKey++;
     }
@@ -59,16 +56,13 @@ final class Attributes {
         if (!KEYS.contains(key)) {
             throw badKey(key);
         }
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream stream = new ObjectOutputStream(bytes)) {
-            stream.writeObject(value);
+        try {
+            values.put(key, ObjectStreams.write(value));
         } catch (IOException e) {
             throw new MPIException(e);
         }
-        values.put(key, bytes.toByteArray());
     }
 
-    @SuppressWarnings("BanSerializableRead") // The bytes come from set, in this process.
     @Nullable
     Object get(int key) throws MPIException {
         byte[] bytes = values.get(key);
@@ -78,9 +72,9 @@ final class Attributes {
             }
             return predefined.get(key);
         }
-        try (ObjectInputStream stream = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
-            return stream.readObject();
-        } catch (IOException | ClassNotFoundException e) {
+        try {
+            return ObjectStreams.readAny(bytes);
+        } catch (IOException e) {
             throw new MPIException(e);
         }
     }

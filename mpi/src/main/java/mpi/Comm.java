@@ -1,11 +1,15 @@
 package mpi;
 
+import io.muster.mpi.internal.Envelope;
+import io.muster.mpi.internal.Neighbourhood;
+import io.muster.mpi.internal.PendingCall;
+import io.muster.mpi.internal.PendingError;
+import io.muster.mpi.internal.ReducingCollectives;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A group of ranks that send each other messages and call collectives together. */
-public class Comm extends CommReductions implements Freeable, Cloneable {
+public class Comm extends CommNeighbours implements Freeable, Cloneable {
     /** For {@link Intracomm#splitType}: the ranks that share memory. */
     public static final int TYPE_SHARED = 0;
 
@@ -85,6 +89,9 @@ public class Comm extends CommReductions implements Freeable, Cloneable {
         if (this == MPI.COMM_WORLD || this == MPI.COMM_SELF) {
             throw freed.raise(new PendingError(MPI.ERR_COMM, "a predefined communicator cannot be freed."));
         }
+        if (freed.neighbourhood != null) {
+            freed.neighbourhood.close();
+        }
         freed.engine.close();
         context = null;
     }
@@ -95,9 +102,9 @@ public class Comm extends CommReductions implements Freeable, Cloneable {
         free();
     }
 
-    /** Ends the whole job, with this exit status. */
+    /** Ends the whole job, with this exit status, or with 1 if that would read as 0. */
     public final void abort(int errorCode) throws MPIException {
-        Environment.abort("abort(" + errorCode + ") was called", errorCode);
+        Environment.abort(errorCode);
     }
 
     /** Decides what errors do, here and in the communicators that are made from this one afterwards. */
@@ -175,33 +182,37 @@ public class Comm extends CommReductions implements Freeable, Cloneable {
     /** Sets each item of {@code inOutBuf} to {@code in op inOut}, on this rank alone. */
     public static void reduceLocal(@Nullable Object inBuf, @Nullable Object inOutBuf, int count, Datatype type, Op op)
             throws MPIException {
-        Reductions.local(MPI.COMM_SELF.context(), inBuf, inOutBuf, count, type, op);
+        Context self = MPI.COMM_SELF.context();
+        try {
+            ReducingCollectives.local(self.engine, inBuf, inOutBuf, count, type, op);
+        } catch (RuntimeException e) {
+            throw Environment.raise(e);
+        }
     }
 
+    /** The copy is of this one's class. */
     final Intracomm duplicate(Info info) throws MPIException {
         Context on = context();
-        try {
-            return inherit(new Context(on.engine.dup(), on.members, on.handler), info);
-        } catch (RuntimeException e) {
-            throw on.raise(e);
-        }
+        return inherit(on.guarded(() -> new Context(on.process, on.engine.dup(), on.members, on.handler)), info);
     }
 
     /** A subset needs no messages, so the request has nothing to wait for. */
     final Intracomm startDuplicate() throws MPIException {
         Context on = context();
-        try {
-            Intracomm copy = inherit(on.subset(IntStream.range(0, on.size).toArray()), on.info);
-            ((Comm) copy).duplication = new Request(on, Transfer.done(new Status()));
-            return copy;
-        } catch (RuntimeException e) {
-            throw on.raise(e);
-        }
+        Intracomm copy = inherit(on.guarded(() -> on.subset(on.allRanks())), on.info);
+        ((Comm) copy).duplication = new Request(on, PendingCall.done(Envelope.EMPTY));
+        return copy;
     }
 
     private Intracomm inherit(Context copy, Info info) throws MPIException {
-        copy.attributes.copyFrom(context().attributes);
+        Context on = context();
+        copy.attributes.copyFrom(on.attributes);
         copy.info.addAll(info);
-        return new Intracomm(copy);
+        Neighbourhood neighbourhood = on.neighbourhood;
+        if (neighbourhood == null) {
+            return new Intracomm(copy);
+        }
+        on.guarded(() -> copy.with(neighbourhood.edges, on.grid, on.graph));
+        return on.grid == null ? new GraphComm(copy) : new CartComm(copy);
     }
 }

@@ -1,8 +1,10 @@
 package mpi;
 
-import static mpi.DataCollectives.Pattern.ALL_GATHER;
-import static mpi.DataCollectives.Pattern.ALL_TO_ALL;
+import static io.muster.mpi.internal.DataCollectives.Pattern.ALL_GATHER;
+import static io.muster.mpi.internal.DataCollectives.Pattern.ALL_TO_ALL;
 
+import io.muster.mpi.internal.CallOperands;
+import io.muster.mpi.internal.DataCollectives;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,12 +38,12 @@ abstract class CommExchanges extends CommRooted {
 
     /** An allGather in place: each rank's own items lie in their block already. */
     public void allGather(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        DataCollectives.even(context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, count, type, 0, true);
+        DataCollectives.even(context(), ALL_GATHER, CallOperands.IN_PLACE, 0, type, buf, count, type, 0, true);
     }
 
     /** Starts {@link #allGather(Object, int, Datatype)}. */
     public Request iAllGather(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return DataCollectives.even(context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, count, type, 0, false);
+        return DataCollectives.even(context(), ALL_GATHER, CallOperands.IN_PLACE, 0, type, buf, count, type, 0, false);
     }
 
     /** Puts each rank's items at its displacement in every rank's buffer. */
@@ -94,13 +96,14 @@ abstract class CommExchanges extends CommRooted {
 
     /** An allGatherv in place: each rank's own items lie at their displacement already. */
     public void allGatherv(@Nullable Object buf, int[] counts, int[] displs, Datatype type) throws MPIException {
-        DataCollectives.gatherv(context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, 0, true);
+        DataCollectives.gatherv(
+                context(), ALL_GATHER, CallOperands.IN_PLACE, 0, type, buf, counts, displs, type, 0, true);
     }
 
     /** Starts {@link #allGatherv(Object, int[], int[], Datatype)}. */
     public Request iAllGatherv(@Nullable Buffer buf, int[] counts, int[] displs, Datatype type) throws MPIException {
         return DataCollectives.gatherv(
-                context(), ALL_GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, 0, false);
+                context(), ALL_GATHER, CallOperands.IN_PLACE, 0, type, buf, counts, displs, type, 0, false);
     }
 
     /** Sends block j of rank i to block i of rank j. Counts are per rank. */
@@ -161,11 +164,11 @@ abstract class CommExchanges extends CommRooted {
 
     /** An allToAllv with a datatype for each block, and displacements in bytes. */
     public void allToAllw(
-            @Nullable Buffer sendBuf,
+            @Nullable Object sendBuf,
             int[] sendCounts,
             int[] sendDispls,
             Datatype[] sendTypes,
-            @Nullable Buffer recvBuf,
+            @Nullable Object recvBuf,
             int[] recvCounts,
             int[] recvDispls,
             Datatype[] recvTypes)
@@ -181,6 +184,20 @@ abstract class CommExchanges extends CommRooted {
                 recvDispls,
                 recvTypes,
                 true);
+    }
+
+    /** The same on buffers. */
+    public void allToAllw(
+            @Nullable Buffer sendBuf,
+            int[] sendCounts,
+            int[] sendDispls,
+            Datatype[] sendTypes,
+            @Nullable Buffer recvBuf,
+            int[] recvCounts,
+            int[] recvDispls,
+            Datatype[] recvTypes)
+            throws MPIException {
+        allToAllw((Object) sendBuf, sendCounts, sendDispls, sendTypes, recvBuf, recvCounts, recvDispls, recvTypes);
     }
 
     /** Starts {@link #allToAllw(Buffer, int[], int[], Datatype[], Buffer, int[], int[], Datatype[])}. */

@@ -1,10 +1,12 @@
 package mpi;
 
-import static mpi.Messages.Mode.BUFFERED;
-import static mpi.Messages.Mode.STANDARD;
-import static mpi.Messages.Mode.SYNCHRONOUS;
+import static io.muster.mpi.internal.PointToPoint.Mode.BUFFERED;
+import static io.muster.mpi.internal.PointToPoint.Mode.STANDARD;
+import static io.muster.mpi.internal.PointToPoint.Mode.SYNCHRONOUS;
 
-import io.muster.Span;
+import io.muster.mpi.internal.Envelope;
+import io.muster.mpi.internal.PendingError;
+import io.muster.mpi.internal.PointToPoint;
 import java.nio.Buffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,7 @@ abstract class CommMessages {
 
     /** Sends, and returns once the buffer may be written again. That may wait for the receiver. */
     public void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        Messages.send(context(), STANDARD, buf, count, type, dest, tag);
+        PointToPoint.send(context(), STANDARD, buf, count, type, dest, tag);
     }
 
     /** Starts {@link #send}. */
@@ -45,7 +47,7 @@ abstract class CommMessages {
 
     /** Sends, and returns once the receive has started. */
     public void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        Messages.send(context(), SYNCHRONOUS, buf, count, type, dest, tag);
+        PointToPoint.send(context(), SYNCHRONOUS, buf, count, type, dest, tag);
     }
 
     /** Starts {@link #sSend}. */
@@ -60,7 +62,7 @@ abstract class CommMessages {
 
     /** Sends a copy, and returns at once; see {@link MPI#attachBuffer}. */
     public void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        Messages.send(context(), BUFFERED, buf, count, type, dest, tag);
+        PointToPoint.send(context(), BUFFERED, buf, count, type, dest, tag);
     }
 
     /** Starts {@link #bSend}. */
@@ -75,7 +77,7 @@ abstract class CommMessages {
 
     /** Sends to a receive that has started already. It works as {@link #send} does. */
     public void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        Messages.send(context(), STANDARD, buf, count, type, dest, tag);
+        PointToPoint.send(context(), STANDARD, buf, count, type, dest, tag);
     }
 
     /** Starts {@link #rSend}. */
@@ -90,17 +92,17 @@ abstract class CommMessages {
 
     /** Receives the earliest matching message, of at most so many items. */
     public Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return Messages.receive(context(), buf, count, type, source, tag);
+        return new Status(PointToPoint.receive(context(), buf, count, type, source, tag));
     }
 
     /** Starts {@link #recv}. */
     public Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return Messages.start(context(), Messages.receiver(context(), buf, count, type, source, tag));
+        return PointToPoint.start(context(), PointToPoint.receiver(context(), buf, count, type, source, tag));
     }
 
     /** Prepares {@link #recv}, to be started any number of times. */
     public Prequest recvInit(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return new Prequest(context(), Messages.receiver(context(), buf, count, type, source, tag));
+        return new Prequest(context(), PointToPoint.receiver(context(), buf, count, type, source, tag));
     }
 
     /** Sends and receives at once, so that a ring of such calls cannot deadlock. */
@@ -116,8 +118,8 @@ abstract class CommMessages {
             int source,
             int recvTag)
             throws MPIException {
-        return Messages.exchange(
-                context(), sendBuf, sendCount, sendType, dest, sendTag, recvBuf, recvCount, recvType, source, recvTag);
+        return new Status(PointToPoint.exchange(
+                context(), sendBuf, sendCount, sendType, dest, sendTag, recvBuf, recvCount, recvType, source, recvTag));
     }
 
     /** A {@link #sendRecv} whose incoming message replaces the outgoing one. */
@@ -129,36 +131,25 @@ abstract class CommMessages {
 
     /** Waits for a matching message, and describes it without receiving it. */
     public Status probe(int source, int tag) throws MPIException {
-        return Objects.requireNonNull(Messages.probe(context(), source, tag, true));
+        return new Status(Objects.requireNonNull(PointToPoint.probe(context(), source, tag, true)));
     }
 
     /** As {@link #probe}, but returns null instead of waiting. */
     public @Nullable Status iProbe(int source, int tag) throws MPIException {
-        return Messages.probe(context(), source, tag, false);
+        Envelope found = PointToPoint.probe(context(), source, tag, false);
+        return found == null ? null : new Status(found);
     }
 
     /** Writes items into an array from a position on, to be sent as {@link MPI#PACKED}; returns the next position. */
     public int pack(@Nullable Object inBuf, int inCount, Datatype type, byte[] outBuf, int position)
             throws MPIException {
-        try {
-            Items items = Items.of(inBuf, inCount, type.usable()).checked();
-            items.pack(packedPart(outBuf, position, items));
-            return position + (int) items.bytes();
-        } catch (RuntimeException e) {
-            throw context().raise(e);
-        }
+        return context().guarded(() -> PointToPoint.pack(inBuf, inCount, type, outBuf, position));
     }
 
     /** Reads what {@link #pack} wrote, and returns the next position. */
     public int unpack(byte[] inBuf, int position, @Nullable Object outBuf, int outCount, Datatype type)
             throws MPIException {
-        try {
-            Items items = Items.of(outBuf, outCount, type.usable()).checked();
-            items.unpack(packedPart(inBuf, position, items));
-            return position + (int) items.bytes();
-        } catch (RuntimeException e) {
-            throw context().raise(e);
-        }
+        return context().guarded(() -> PointToPoint.unpack(inBuf, position, outBuf, outCount, type));
     }
 
     /** The bytes that {@link #pack} needs for so many items. */
@@ -170,23 +161,14 @@ abstract class CommMessages {
         }
     }
 
-    private Request startSend(Messages.Mode mode, @Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+    private Request startSend(PointToPoint.Mode mode, @Nullable Buffer buf, int count, Datatype type, int dest, int tag)
             throws MPIException {
-        return Messages.start(context(), Messages.sender(context(), mode, buf, count, type, dest, tag));
+        return PointToPoint.start(context(), PointToPoint.sender(context(), mode, buf, count, type, dest, tag));
     }
 
-    private Prequest prepareSend(Messages.Mode mode, @Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+    private Prequest prepareSend(
+            PointToPoint.Mode mode, @Nullable Buffer buf, int count, Datatype type, int dest, int tag)
             throws MPIException {
-        return new Prequest(context(), Messages.sender(context(), mode, buf, count, type, dest, tag));
-    }
-
-    private static Span packedPart(byte[] array, int position, Items items) {
-        if (position + items.bytes() > array.length) {
-            throw new PendingError(
-                    MPI.ERR_TRUNCATE,
-                    items.bytes() + " bytes from position " + position + " do not fit an array of " + array.length
-                            + ".");
-        }
-        return Span.of(array).slice(position, items.bytes());
+        return new Prequest(context(), PointToPoint.sender(context(), mode, buf, count, type, dest, tag));
     }
 }

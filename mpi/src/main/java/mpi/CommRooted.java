@@ -1,8 +1,10 @@
 package mpi;
 
-import static mpi.DataCollectives.Pattern.GATHER;
-import static mpi.DataCollectives.Pattern.SCATTER;
+import static io.muster.mpi.internal.DataCollectives.Pattern.GATHER;
+import static io.muster.mpi.internal.DataCollectives.Pattern.SCATTER;
 
+import io.muster.mpi.internal.CallOperands;
+import io.muster.mpi.internal.DataCollectives;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
@@ -110,14 +112,15 @@ abstract class CommRooted extends CommMessages {
 
     /** A gatherv in place, for the root. */
     public void gatherv(@Nullable Object buf, int[] counts, int[] displs, Datatype type, int root) throws MPIException {
-        DataCollectives.gatherv(context(), GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, root, true);
+        DataCollectives.gatherv(
+                context(), GATHER, CallOperands.IN_PLACE, 0, type, buf, counts, displs, type, root, true);
     }
 
     /** Starts {@link #gatherv(Object, int[], int[], Datatype, int)}. */
     public Request iGatherv(@Nullable Buffer buf, int[] counts, int[] displs, Datatype type, int root)
             throws MPIException {
         return DataCollectives.gatherv(
-                context(), GATHER, Operands.IN_PLACE, 0, type, buf, counts, displs, type, root, false);
+                context(), GATHER, CallOperands.IN_PLACE, 0, type, buf, counts, displs, type, root, false);
     }
 
     /** A gatherv, for a rank other than the root. */
@@ -202,13 +205,14 @@ abstract class CommRooted extends CommMessages {
     /** A scatterv in place, for the root. */
     public void scatterv(@Nullable Object buf, int[] counts, int[] displs, Datatype type, int root)
             throws MPIException {
-        DataCollectives.scatterv(context(), buf, counts, displs, type, Operands.IN_PLACE, 0, type, root, true);
+        DataCollectives.scatterv(context(), buf, counts, displs, type, CallOperands.IN_PLACE, 0, type, root, true);
     }
 
     /** Starts {@link #scatterv(Object, int[], int[], Datatype, int)}. */
     public Request iScatterv(@Nullable Buffer buf, int[] counts, int[] displs, Datatype type, int root)
             throws MPIException {
-        return DataCollectives.scatterv(context(), buf, counts, displs, type, Operands.IN_PLACE, 0, type, root, false);
+        return DataCollectives.scatterv(
+                context(), buf, counts, displs, type, CallOperands.IN_PLACE, 0, type, root, false);
     }
 
     /** A scatterv, for a rank other than the root. */
@@ -222,6 +226,6 @@ abstract class CommRooted extends CommMessages {
     }
 
     private @Nullable Object inPlaceAt(int root, @Nullable Object buffer) throws MPIException {
-        return context().rank == root ? Operands.IN_PLACE : buffer;
+        return context().rank == root ? CallOperands.IN_PLACE : buffer;
     }
 }

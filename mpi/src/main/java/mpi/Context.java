@@ -1,74 +1,100 @@
 package mpi;
 
 import io.muster.Communicator;
-import java.util.Arrays;
+import io.muster.internal.grid.Cartesian;
+import io.muster.internal.layer.Layers;
+import io.muster.mpi.internal.Adjacency;
+import io.muster.mpi.internal.CommContext;
+import io.muster.mpi.internal.Graph;
+import io.muster.mpi.internal.MpiProcess;
+import io.muster.mpi.internal.Neighbourhood;
+import io.muster.mpi.internal.PendingCall;
+import io.muster.mpi.internal.PendingError;
+import java.nio.Buffer;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The state behind a communicator's handle. */
-final class Context {
-    final Communicator engine;
-    final int rank;
-    final int size;
-
-    /** The members' ranks in the world. */
-    final int[] members;
-
-    final Operands operands;
+final class Context extends CommContext<Request, MPIException> {
     final Attributes attributes = new Attributes();
     final Info info = new Info(Map.of());
-    Errhandler handler;
-    String name = "";
+    volatile Errhandler handler;
+    volatile String name = "";
 
-    Context(Communicator engine, int[] members, Errhandler handler) {
-        this.engine = engine;
-        this.members = members;
+    // A topology has neighbours, and may be one of these two.
+    @Nullable
+    Neighbourhood neighbourhood;
+
+    @Nullable
+    Cartesian grid;
+
+    @Nullable
+    Graph graph;
+
+    Context(MpiProcess process, Communicator engine, int[] members, Errhandler handler) {
+        super(process, engine, members);
         this.handler = handler;
-        rank = engine.rank();
-        size = engine.size();
-        operands = new Operands(size);
+    }
+
+    static void checkDirect(@Nullable Object buffer) {
+        if (buffer instanceof Buffer nio && !nio.isDirect()) {
+            throw new IllegalArgumentException(
+                    "The buffer must be direct. Make it with MPI.newByteBuffer or the like.");
+        }
     }
 
     Context subset(int... ranks) {
+        return new Context(process, engine.subset(ranks), membersAt(ranks), handler);
+    }
+
+    Context taggedSubset(int tag, int[] ranks) {
         return new Context(
-                engine.subset(ranks),
-                Arrays.stream(ranks).map(each -> members[each]).toArray(),
-                handler);
+                process, (Communicator) Layers.of(engine).taggedSubset(tag, ranks), membersAt(ranks), handler);
     }
 
-    boolean isRoot(int root) {
-        if (root < 0 || root >= size) {
-            throw badRank(MPI.ERR_ROOT, "root", root);
+    /** Gives this new context a topology. */
+    Context with(Adjacency edges, @Nullable Cartesian asGrid, @Nullable Graph asGraph) {
+        neighbourhood = new Neighbourhood(this, edges, asGrid != null);
+        grid = asGrid;
+        graph = asGraph;
+        return this;
+    }
+
+    Context with(Cartesian shape) {
+        return with(Adjacency.of(shape, rank), shape, null);
+    }
+
+    /** Runs a step whose errors go to the handler. */
+    <T extends @Nullable Object> T guarded(Supplier<T> step) throws MPIException {
+        try {
+            return step.get();
+        } catch (RuntimeException e) {
+            throw raise(e);
         }
-        return root == rank;
     }
 
-    PendingError badRank(int errorClass, String role, int bad) {
-        return new PendingError(
-                errorClass, "the " + role + " is " + bad + ", but the ranks are 0 to " + (size - 1) + ".");
-    }
-
-    /** Finishes a blocking collective, which has no request to return. */
-    Request ended() {
-        Runnable completion = operands.takeCompletion();
-        if (completion != null) {
-            completion.run();
+    <T> T require(@Nullable T topology, String kind) throws MPIException {
+        if (topology == null) {
+            throw raise(new PendingError(MPI.ERR_TOPOLOGY, "the communicator has no " + kind + "."));
         }
-        return MPI.REQUEST_NULL;
+        return topology;
     }
 
-    /** Wraps a collective that has started. */
-    Request started(io.muster.Request call) {
-        Runnable completion = operands.takeCompletion();
-        return new Request(this, new Transfer(call, completion != null, () -> {
-            if (completion != null) {
-                completion.run();
-            }
-            return new Status();
-        }));
-    }
-
-    MPIException raise(RuntimeException problem) {
-        operands.takeCompletion();
+    @Override
+    public MPIException raise(RuntimeException problem) {
         return handler.handle(problem);
+    }
+
+    @Override
+    protected Request requestOf(@Nullable PendingCall transfer) {
+        return transfer == null ? MPI.REQUEST_NULL : new Request(this, transfer);
+    }
+
+    /** The bindings refuse others than direct ones. */
+    @Override
+    protected void checkOutlastsCall(@Nullable Object one, @Nullable Object other) {
+        checkDirect(one);
+        checkDirect(other);
     }
 }

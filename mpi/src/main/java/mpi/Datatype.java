@@ -1,40 +1,49 @@
 package mpi;
 
 import io.muster.Type;
+import io.muster.mpi.internal.BasicType;
+import io.muster.mpi.internal.PendingError;
+import io.muster.mpi.internal.Slices;
+import io.muster.mpi.internal.TypeHandle;
+import io.muster.mpi.internal.TypeMap;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The layout of an item in a buffer. Sizes and bounds are reported in elements of the base type: that of the type it
  * was built of, or bytes for structs and pairs.
  */
-public final class Datatype implements Freeable, Cloneable {
+public final class Datatype extends TypeHandle implements Freeable, Cloneable {
     final Type base;
 
     private final boolean predefined;
     private final Attributes attributes = new Attributes();
     private @Nullable TypeMap map;
 
-    /** The map, once calls may use it. */
-    private @Nullable TypeMap committed;
-
+    private boolean committed;
     private String name = "";
 
     /** The null handle. */
     Datatype() {
+        super(null);
         base = Type.BYTE;
         predefined = true;
     }
 
     Datatype(BasicType basic, String name) {
+        super(TypeMap.of(basic));
         this.name = name;
         base = basic.base;
         predefined = true;
         map = TypeMap.of(basic);
-        committed = map;
+        committed = true;
     }
 
     private Datatype(Type base, TypeMap map) {
+        super(null);
         this.base = base;
         this.map = map;
         predefined = false;
@@ -45,7 +54,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** So many items, one after another. */
     public static Datatype createContiguous(int count, Datatype oldType) throws MPIException {
-        return strided(1, checkCount(count), 0, oldType);
+        return strided(1, Environment.guarded(() -> (int) PendingError.checkCount(count)), 0, oldType);
     }
 
     /** Equal blocks of items, whose starts lie {@code stride} items apart. */
@@ -62,18 +71,22 @@ public final class Datatype implements Freeable, Cloneable {
     public static Datatype createIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
             throws MPIException {
         return listed(
-                oldType.base, blockLengths, displacements, oldType.map().extent, oldType.times(blockLengths.length));
+                oldType.base,
+                blockLengths,
+                displacements,
+                oldType.map().extent,
+                Collections.nCopies(blockLengths.length, oldType));
     }
 
     /** Blocks of items, at displacements in bytes. */
     public static Datatype createHIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
             throws MPIException {
-        return listed(oldType.base, blockLengths, displacements, 1, oldType.times(blockLengths.length));
+        return listed(oldType.base, blockLengths, displacements, 1, Collections.nCopies(blockLengths.length, oldType));
     }
 
     /** Blocks of a type each, at displacements in bytes. The extent is padded to the widest element's alignment. */
     public static Datatype createStruct(int[] blockLengths, int[] displacements, Datatype[] types) throws MPIException {
-        return listed(Type.BYTE, blockLengths, displacements, 1, types);
+        return listed(Type.BYTE, blockLengths, displacements, 1, Arrays.asList(types));
     }
 
     /** The same item with another lower bound and extent, both in bytes. */
@@ -108,16 +121,18 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Allows calls to use this type. */
     public void commit() throws MPIException {
-        committed = map();
+        allowUse(map());
+        committed = true;
     }
 
+    /** Freeing again does nothing. */
     @Override
     public void free() throws MPIException {
-        if (predefined || isNull()) {
-            throw Environment.raise(MPI.ERR_TYPE, "a predefined or null datatype cannot be freed.");
+        if (predefined && !isNull()) {
+            throw Environment.raise(MPI.ERR_TYPE, "a predefined datatype cannot be freed.");
         }
         map = null;
-        committed = null;
+        allowUse(null);
     }
 
     /** Whether this is {@link MPI#DATATYPE_NULL} or has been freed. */
@@ -128,7 +143,9 @@ public final class Datatype implements Freeable, Cloneable {
     /** A copy with the same attributes, committed if this is. */
     public Datatype dup() throws MPIException {
         Datatype copy = new Datatype(base, map());
-        copy.committed = committed;
+        if (committed) {
+            copy.commit();
+        }
         copy.attributes.copyFrom(attributes);
         return copy;
     }
@@ -191,12 +208,11 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     /** The map for a transfer. */
-    TypeMap usable() {
-        TypeMap usable = committed;
-        if (usable == null) {
+    TypeMap committedMap() {
+        if (map == null || !committed) {
             throw unusable();
         }
-        return usable;
+        return map;
     }
 
     TypeMap map() throws MPIException {
@@ -206,7 +222,8 @@ public final class Datatype implements Freeable, Cloneable {
         return map;
     }
 
-    private PendingError unusable() {
+    @Override
+    protected PendingError unusable() {
         return new PendingError(
                 MPI.ERR_TYPE,
                 isNull() ? "the datatype is null or has been freed." : "the datatype needs commit() before use.");
@@ -217,49 +234,19 @@ public final class Datatype implements Freeable, Cloneable {
         return elements == (int) elements ? (int) elements : MPI.UNDEFINED;
     }
 
-    private Datatype[] times(int count) {
-        Datatype[] types = new Datatype[count];
-        Arrays.fill(types, this);
-        return types;
-    }
-
     private static Datatype strided(int count, int blockLength, long strideBytes, Datatype oldType)
             throws MPIException {
         TypeMap item = oldType.map();
-        checkCount(count);
-        checkBlockLength(blockLength);
-        TypeMap.Builder builder = new TypeMap.Builder();
-        for (int block = 0; block < count; block++) {
-            builder.add(block * strideBytes, blockLength, item);
-        }
-        return new Datatype(oldType.base, builder.build());
+        return new Datatype(
+                oldType.base, Environment.guarded(() -> TypeMap.strided(count, blockLength, strideBytes, item)));
     }
 
-    private static Datatype listed(Type base, int[] lengths, int[] displacements, long unit, Datatype[] types)
+    private static Datatype listed(Type base, int[] lengths, int[] displacements, long unit, List<Datatype> types)
             throws MPIException {
-        if (displacements.length < lengths.length || types.length < lengths.length) {
-            throw Environment.raise(
-                    MPI.ERR_ARG, "each of the " + lengths.length + " blocks needs a displacement and a type.");
+        List<TypeMap> items = new ArrayList<>();
+        for (Datatype type : types.subList(0, Math.min(types.size(), lengths.length))) {
+            items.add(type.map());
         }
-        TypeMap.Builder builder = new TypeMap.Builder();
-        for (int block = 0; block < lengths.length; block++) {
-            checkBlockLength(lengths[block]);
-            builder.add(displacements[block] * unit, lengths[block], types[block].map());
-        }
-        return new Datatype(base, builder.build());
-    }
-
-    private static int checkCount(int count) throws MPIException {
-        try {
-            return (int) PendingError.checkCount(count);
-        } catch (PendingError e) {
-            throw Environment.raise(e);
-        }
-    }
-
-    private static void checkBlockLength(int length) throws MPIException {
-        if (length < 0) {
-            throw Environment.raise(MPI.ERR_ARG, "a block's length is " + length + ", but lengths are 0 or more.");
-        }
+        return new Datatype(base, Environment.guarded(() -> TypeMap.listed(lengths, displacements, unit, items)));
     }
 }

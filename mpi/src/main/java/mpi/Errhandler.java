@@ -2,6 +2,7 @@ package mpi;
 
 import io.muster.MismatchException;
 import io.muster.PeerFailedException;
+import io.muster.mpi.internal.PendingError;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 
@@ -18,7 +19,7 @@ public final class Errhandler {
         MPIException exception = new MPIException(classOf(problem), problem);
         if (fatal) {
             System.err.print(report(exception));
-            Environment.abort(String.valueOf(problem.getMessage()), exception.getErrorClass());
+            Environment.fail(String.valueOf(problem.getMessage()), exception.getErrorClass());
         }
         return exception;
     }

@@ -1,5 +1,6 @@
 package mpi;
 
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ public final class Info implements Freeable, Cloneable {
     }
 
     Info(@Nullable Map<String, String> entries) {
-        this.entries = entries == null ? null : new LinkedHashMap<>(entries);
+        this.entries = entries == null ? null : Collections.synchronizedMap(new LinkedHashMap<>(entries));
     }
 
     /** Gives a key a value. */

@@ -1,6 +1,11 @@
 package mpi;
 
 import io.muster.Communicator;
+import io.muster.mpi.internal.BasicType;
+import io.muster.mpi.internal.BufferedSends;
+import io.muster.mpi.internal.Groups;
+import io.muster.mpi.internal.PendingError;
+import io.muster.mpi.internal.Slices;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -23,14 +28,27 @@ public final class MPI {
     // In place of a rank, a tag or a result.
     public static final int ANY_SOURCE = Communicator.ANY_SOURCE;
     public static final int ANY_TAG = Communicator.ANY_TAG;
-    public static final int PROC_NULL = -2;
-    public static final int UNDEFINED = -32766;
+    public static final int PROC_NULL = Communicator.NO_RANK;
+    public static final int UNDEFINED = Groups.UNDEFINED;
 
     // How two groups or communicators compare.
     public static final int IDENT = 0;
     public static final int CONGRUENT = 1;
     public static final int SIMILAR = 2;
     public static final int UNEQUAL = 3;
+
+    // Kinds of topology.
+    public static final int CART = 1;
+    public static final int GRAPH = 2;
+    public static final int DIST_GRAPH = 3;
+
+    // Layouts of arrays. As in the bindings, no call takes them.
+    public static final int ORDER_C = 0;
+    public static final int ORDER_FORTRAN = 1;
+    public static final int DISTRIBUTE_BLOCK = 0;
+    public static final int DISTRIBUTE_CYCLIC = 1;
+    public static final int DISTRIBUTE_NONE = 2;
+    public static final int DISTRIBUTE_DFLT_DARG = -1;
 
     // Keys of attributes.
     public static final int KEYVAL_INVALID = -1;
@@ -52,21 +70,21 @@ public final class MPI {
 
     // Error classes.
     public static final int SUCCESS = 0;
-    public static final int ERR_BUFFER = 1;
-    public static final int ERR_COUNT = 2;
-    public static final int ERR_TYPE = 3;
-    public static final int ERR_TAG = 4;
+    public static final int ERR_BUFFER = PendingError.ERR_BUFFER;
+    public static final int ERR_COUNT = PendingError.ERR_COUNT;
+    public static final int ERR_TYPE = PendingError.ERR_TYPE;
+    public static final int ERR_TAG = PendingError.ERR_TAG;
     public static final int ERR_COMM = 5;
-    public static final int ERR_RANK = 6;
+    public static final int ERR_RANK = PendingError.ERR_RANK;
     public static final int ERR_REQUEST = 7;
-    public static final int ERR_ROOT = 8;
-    public static final int ERR_GROUP = 9;
-    public static final int ERR_OP = 10;
-    public static final int ERR_TOPOLOGY = 11;
-    public static final int ERR_DIMS = 12;
-    public static final int ERR_ARG = 13;
+    public static final int ERR_ROOT = PendingError.ERR_ROOT;
+    public static final int ERR_GROUP = PendingError.ERR_GROUP;
+    public static final int ERR_OP = PendingError.ERR_OP;
+    public static final int ERR_TOPOLOGY = PendingError.ERR_TOPOLOGY;
+    public static final int ERR_DIMS = PendingError.ERR_DIMS;
+    public static final int ERR_ARG = PendingError.ERR_ARG;
     public static final int ERR_UNKNOWN = 14;
-    public static final int ERR_TRUNCATE = 15;
+    public static final int ERR_TRUNCATE = PendingError.ERR_TRUNCATE;
     public static final int ERR_OTHER = 16;
     public static final int ERR_INTERN = 17;
     public static final int ERR_IN_STATUS = 18;
@@ -110,7 +128,7 @@ public final class MPI {
 
     // Datatypes.
     public static final Datatype DATATYPE_NULL = new Datatype();
-    public static final Datatype BYTE = new Datatype(BasicType.BYTE, "MPI_INT8_T");
+    public static final Datatype BYTE = new Datatype(BasicType.UNSIGNED_BYTE, "MPI_UINT8_T");
     public static final Datatype CHAR = new Datatype(BasicType.CHAR, "MPI_UINT16_T");
     public static final Datatype SHORT = new Datatype(BasicType.SHORT, "MPI_INT16_T");
     public static final Datatype BOOLEAN = new Datatype(BasicType.BOOLEAN, "MPI_UINT8_T");
@@ -134,7 +152,7 @@ public final class MPI {
     public static final FloatInt floatInt = new FloatInt();
     public static final DoubleInt doubleInt = new DoubleInt();
 
-    // Reductions.
+    // ReducingCollectives.
     public static final Op MAX = new Op(io.muster.Op.MAX);
     public static final Op MIN = new Op(io.muster.Op.MIN);
     public static final Op SUM = new Op(io.muster.Op.SUM);
@@ -165,13 +183,13 @@ public final class MPI {
 
     /** Joins the job, and returns the arguments. Without a launcher, the world has one rank. */
     public static String[] Init(String[] args) throws MPIException {
-        Environment.start(THREAD_SINGLE);
+        Environment.start(args, THREAD_SINGLE);
         return args;
     }
 
-    /** As {@link #Init}; returns the level of thread support, which is at most {@link #THREAD_SERIALIZED}. */
+    /** As {@link #Init}; returns the level of thread support, which is the one required. */
     public static int InitThread(String[] args, int required) throws MPIException {
-        Environment.start(Math.min(required, THREAD_SERIALIZED));
+        Environment.start(args, Math.max(THREAD_SINGLE, Math.min(required, THREAD_MULTIPLE)));
         return queryThread();
     }
 
@@ -197,7 +215,7 @@ public final class MPI {
 
     /** Whether this thread called {@link #Init}. */
     public static boolean isThreadMain() throws MPIException {
-        return Environment.get().mainThread == Thread.currentThread();
+        return Environment.get().process.mainThread == Thread.currentThread();
     }
 
     /** Seconds since {@link #Init}, on a clock that never goes back. */
@@ -228,12 +246,17 @@ public final class MPI {
 
     /** Allows buffered sends of up to the array's size. The array itself is not written. */
     public static void attachBuffer(byte[] buffer) throws MPIException {
-        Environment.get().bufferedSends.attach(buffer);
+        BufferedSends sends = Environment.get().process.bufferedSends;
+        try {
+            sends.attach(buffer, buffer.length);
+        } catch (PendingError e) {
+            throw Environment.raise(e);
+        }
     }
 
     /** Waits until the buffered sends have left, and returns the attached array, or null if there is none. */
     public static byte @Nullable [] detachBuffer() throws MPIException {
-        return Environment.get().bufferedSends.detach();
+        return (byte[]) Environment.guarded(Environment.get().process.bufferedSends::detach);
     }
 
     /** A hook for profilers, which the standard defines as doing nothing. */

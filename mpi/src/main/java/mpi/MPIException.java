@@ -1,5 +1,7 @@
 package mpi;
 
+import io.muster.mpi.internal.PendingError;
+
 /** An error of a call. Most are thrown only under {@link MPI#ERRORS_RETURN}, and otherwise end the job. */
 public final class MPIException extends Exception {
     private static final long serialVersionUID = 1L;

@@ -1,12 +1,19 @@
 package mpi;
 
 import io.muster.Span;
+import io.muster.internal.layer.Claim;
+import io.muster.mpi.internal.Envelope;
+import io.muster.mpi.internal.Items;
+import io.muster.mpi.internal.PendingCall;
+import io.muster.mpi.internal.PointToPoint;
 import java.nio.Buffer;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A message that a probe has set aside, so that no other receive can take it. */
 public final class Message {
-    private @Nullable Claim claim;
+    private @Nullable Claim<?, ?> claim;
+    private @Nullable Context context;
 
     /** A null message, for a probe to fill. */
     public Message() {}
@@ -18,18 +25,17 @@ public final class Message {
 
     /** Whether the probe was for {@link MPI#PROC_NULL}. */
     public boolean isNoProc() {
-        return claim != null && claim.call == null;
+        return claim != null && claim.source() == MPI.PROC_NULL;
     }
 
     /** Waits for a matching message, and sets it aside. */
     public Status mProbe(int source, int tag, Comm comm) throws MPIException {
-        return claim(comm.context(), comm.probe(source, tag));
+        return Objects.requireNonNull(claim(comm.context(), source, tag, true));
     }
 
     /** As {@link #mProbe}, but returns null instead of waiting. */
     public @Nullable Status imProbe(int source, int tag, Comm comm) throws MPIException {
-        Status status = comm.iProbe(source, tag);
-        return status == null ? null : claim(comm.context(), status);
+        return claim(comm.context(), source, tag, false);
     }
 
     /** Receives the message, after which this is null. */
@@ -39,50 +45,37 @@ public final class Message {
 
     /** Starts {@link #mRecv}. */
     public Request imRecv(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        Storage.checkDirect(buf);
+        Context.checkDirect(buf);
         return receive(buf, count, type);
     }
 
-    /** A receive that starts now gets the very message that the probe saw. */
-    private Status claim(Context on, Status probed) throws MPIException {
-        try {
-            Span room = Storage.scratch(probed.getElementsX(MPI.BYTE).getCount());
-            int source = probed.getSource();
-            claim = new Claim(
-                    on,
-                    source == MPI.PROC_NULL ? null : on.engine.async().receive(room, source, probed.getTag()),
-                    room);
-            return probed;
-        } catch (RuntimeException e) {
-            throw on.raise(e);
+    private @Nullable Status claim(Context on, int source, int tag, boolean waits) throws MPIException {
+        Claim<?, ?> found = PointToPoint.claim(on, source, tag, waits);
+        if (found == null) {
+            return null;
         }
+        claim = found;
+        context = on;
+        return new Status(envelopeOf(found));
     }
 
     private Request receive(@Nullable Object buffer, int count, Datatype type) throws MPIException {
-        Claim taken = claim;
-        if (taken == null) {
+        Claim<?, ?> taken = claim;
+        if (taken == null || context == null) {
             throw Environment.raise(MPI.ERR_REQUEST, "the message is null. Fill it with mProbe first.");
         }
-        Request request = Messages.start(taken.on, () -> taken.into(Items.of(buffer, count, type.usable())));
+        Request request = PointToPoint.start(context, () -> {
+            Items items = Items.of(buffer, count, type.committedMap());
+            return new PendingCall((io.muster.Request) taken.request(), true, () -> {
+                items.deliver((Span) taken.data());
+                return envelopeOf(taken);
+            });
+        });
         claim = null;
         return request;
     }
 
-    private record Claim(Context on, io.muster.@Nullable Request call, Span room) {
-        Transfer into(Items items) {
-            io.muster.Request receive = call;
-            if (receive == null) {
-                return Transfer.done(Status.fromNobody());
-            }
-            return new Transfer(receive, true, () -> {
-                items.unpack(room);
-                if (room.bytes() > items.bytes()) {
-                    throw new PendingError(
-                            MPI.ERR_TRUNCATE,
-                            "a message of " + room.bytes() + " bytes was truncated to " + items.bytes() + ".");
-                }
-                return new Status(receive.status());
-            });
-        }
+    private static Envelope envelopeOf(Claim<?, ?> message) {
+        return new Envelope(message.source(), message.tag(), ((Span) message.data()).bytes(), false);
     }
 }

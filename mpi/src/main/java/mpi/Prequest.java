@@ -1,12 +1,14 @@
 package mpi;
 
+import io.muster.mpi.internal.PendingCall;
+import io.muster.mpi.internal.PendingError;
 import java.util.function.Supplier;
 
 /** A send or receive that can be started again and again. */
 public final class Prequest extends Request {
-    private final Supplier<Transfer> starter;
+    private final Supplier<PendingCall> starter;
 
-    Prequest(Context context, Supplier<Transfer> starter) {
+    Prequest(Context context, Supplier<PendingCall> starter) {
         super(context, null);
         this.starter = starter;
     }

@@ -1,9 +1,11 @@
 package mpi;
 
+import io.muster.mpi.internal.PendingCall;
+import io.muster.mpi.internal.PendingError;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +19,11 @@ public class Request implements Freeable {
 
     /** Null unless active. */
     @Nullable
-    Transfer transfer;
+    PendingCall transfer;
 
     Request() {}
 
-    Request(Context context, @Nullable Transfer transfer) {
+    Request(Context context, @Nullable PendingCall transfer) {
         this.context = context;
         this.transfer = transfer;
     }
@@ -83,7 +85,7 @@ public class Request implements Freeable {
             return null;
         }
         try {
-            return transfer == null ? new Status() : transfer.status();
+            return transfer == null ? new Status() : new Status(transfer.status());
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -189,7 +191,7 @@ public class Request implements Freeable {
             return new Status();
         }
         try {
-            return transfer.status();
+            return new Status(transfer.status());
         } catch (RuntimeException e) {
             throw raise(e);
         } finally {
@@ -216,32 +218,17 @@ public class Request implements Freeable {
 
     /** The indices of the active requests that have ended, or null if none is active. */
     private static int @Nullable [] findEnded(Request[] requests, boolean waits) throws MPIException {
-        List<Transfer> active = new ArrayList<>();
-        Request last = null;
+        List<Optional<PendingCall>> transfers = new ArrayList<>();
+        Request last = MPI.REQUEST_NULL;
         for (Request request : requests) {
-            if (request.transfer != null) {
-                active.add(request.transfer);
-                request.advance(false);
-                last = request;
-            }
+            transfers.add(Optional.ofNullable(request.transfer));
+            last = request.transfer == null ? last : request;
         }
-        if (last == null) {
-            return null;
+        try {
+            return PendingCall.findEnded(transfers, waits);
+        } catch (RuntimeException e) {
+            throw last.raise(e);
         }
-        if (waits && active.stream().noneMatch(Transfer::hasEnded)) {
-            try {
-                Transfer.awaitAny(active);
-            } catch (RuntimeException e) {
-                throw last.raise(e);
-            }
-        }
-        return IntStream.range(0, requests.length)
-                .filter(index -> requests[index].hasEnded())
-                .toArray();
-    }
-
-    private boolean hasEnded() {
-        return transfer != null && transfer.hasEnded();
     }
 
     private static int @Nullable [] indices(Status @Nullable [] statuses) {

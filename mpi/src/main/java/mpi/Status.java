@@ -1,5 +1,7 @@
 package mpi;
 
+import io.muster.mpi.internal.Envelope;
+
 /** Describes a message, or the end of a request. */
 public final class Status {
     private final int source;
@@ -10,21 +12,14 @@ public final class Status {
 
     /** The empty status: any source, any tag and no data. */
     Status() {
-        this(MPI.ANY_SOURCE, MPI.ANY_TAG, 0);
+        this(Envelope.EMPTY);
     }
 
-    Status(io.muster.Status message) {
-        this(message.source(), message.tag(), message.bytes());
-    }
-
-    private Status(int source, int tag, long bytes) {
-        this.source = source;
-        this.tag = tag;
-        this.bytes = bytes;
-    }
-
-    static Status fromNobody() {
-        return new Status(MPI.PROC_NULL, MPI.ANY_TAG, 0);
+    Status(Envelope message) {
+        source = message.source();
+        tag = message.tag();
+        bytes = message.bytes();
+        cancelled = message.cancelled();
     }
 
     /** The sender's rank. */
@@ -49,11 +44,7 @@ public final class Status {
 
     /** The number of items, or {@link MPI#UNDEFINED} if the message ends inside one. */
     public int getCount(Datatype datatype) throws MPIException {
-        long size = datatype.map().size;
-        if (size == 0) {
-            return 0;
-        }
-        return bytes % size == 0 ? narrow(bytes / size) : MPI.UNDEFINED;
+        return narrow(datatype.map().itemsIn(bytes));
     }
 
     /** The number of basic elements, those of an incomplete item included. */
@@ -88,11 +79,6 @@ public final class Status {
 
     Status at(int place) {
         index = place;
-        return this;
-    }
-
-    Status cancelled() {
-        cancelled = true;
         return this;
     }
 

@@ -1,5 +1,6 @@
 package mpi;
 
+import io.muster.mpi.internal.TypeMap;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -167,7 +168,7 @@ public abstract class Struct {
     }
 
     private int add(Datatype primitive, int length) {
-        return add(primitive, primitive.usable(), length);
+        return add(primitive, primitive.committedMap(), length);
     }
 
     private int add(Datatype fieldType, TypeMap map, int length) {
@@ -194,7 +195,7 @@ public abstract class Struct {
 
     private long committedExtent() {
         return Objects.requireNonNull(type, "the struct was never added as a field")
-                .usable()
+                .committedMap()
                 .extent;
     }
 

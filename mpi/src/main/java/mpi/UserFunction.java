@@ -1,7 +1,6 @@
 package mpi;
 
-import io.muster.Span;
-import io.muster.Type;
+import io.muster.mpi.internal.UserKernel;
 import java.nio.ByteBuffer;
 
 /** The function of an {@link Op}. Override one of the two methods. It must not communicate. */
@@ -16,25 +15,8 @@ public abstract class UserFunction {
 
     /** The same on direct buffers in native order. Unless overridden, it copies them to arrays for the other. */
     public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype) throws MPIException {
-        Object inOutVec = toArray(inOut, datatype.base);
-        call(toArray(in, datatype.base), inOutVec, count, datatype);
-        Storage.bytesOf(inOut).copyFrom(Storage.bytesOf(inOutVec));
-    }
-
-    private static Object toArray(ByteBuffer buffer, Type base) {
-        int length = buffer.capacity() / base.bytes();
-        Object array = switch (base) {
-            case BOOLEAN -> new boolean[length];
-            case BYTE -> new byte[length];
-            case CHAR -> new char[length];
-            case SHORT -> new short[length];
-            case INT -> new int[length];
-            case LONG -> new long[length];
-            case FLOAT -> new float[length];
-            case DOUBLE -> new double[length];
-        };
-        Span bytes = Storage.bytesOf(array);
-        bytes.copyFrom(Storage.bytesOf(buffer).slice(0, bytes.bytes()));
-        return array;
+        Object inOutVec = UserKernel.toArray(inOut, datatype.base);
+        call(UserKernel.toArray(in, datatype.base), inOutVec, count, datatype);
+        UserKernel.copyBack(inOutVec, inOut);
     }
 }

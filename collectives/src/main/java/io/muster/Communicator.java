@@ -6,15 +6,19 @@ import io.muster.internal.bootstrap.JoinRequest;
 import io.muster.internal.bootstrap.Shrink;
 import io.muster.internal.comm.CommState;
 import io.muster.internal.comm.Derivations;
+import io.muster.internal.grid.Cartesian;
 import io.muster.internal.health.Purpose;
 import io.muster.internal.health.RankGroup;
+import io.muster.internal.layer.Claim;
 import io.muster.internal.layer.Layer;
 import io.muster.internal.progress.ProgressEngine;
 import io.muster.spi.Collective;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A group of ranks that call collectives together and send each other messages.
@@ -37,6 +41,9 @@ public final class Communicator implements AutoCloseable {
 
     /** As the tag of a receive or probe, matches every tag. */
     public static final int ANY_TAG = -1;
+
+    /** As the destination or source of a message, which then ends at once and moves nothing. */
+    public static final int NO_RANK = Cartesian.NO_RANK;
 
     final CommState state;
 
@@ -94,6 +101,27 @@ public final class Communicator implements AutoCloseable {
      */
     public Span allocateShared(Type type, long count) {
         return resources.allocateShared(type, type.bytesOf(count));
+    }
+
+    /**
+     * A collective that allocates zeroed memory which all ranks read and write, with a part of so many elements for
+     * this one. Counts may differ.
+     *
+     * @throws IllegalStateException if the ranks are on several nodes
+     * @throws MusterException on all ranks, if there is no room; the communicator goes on working
+     */
+    public Window allocateWindow(Type type, long count) {
+        type.bytesOf(count);
+        if (nodes() > 1) {
+            throw new IllegalStateException("a window needs all ranks on one node, but these are on " + nodes()
+                    + ". Allocate one on each node's communicator, from splitByNode().");
+        }
+        return collectives.compose(() -> Window.allocate(state, collectives, resources, type, count));
+    }
+
+    /** The calls that move objects, which this serializer turns into bytes. It is not a collective. */
+    public <T> ObjectCommunicator<T> objects(Serializer<T> serializer) {
+        return new ObjectCommunicator<>(this, collectives, serializer);
     }
 
     /** Returns once every rank has called it. */
@@ -297,17 +325,31 @@ public final class Communicator implements AutoCloseable {
      * nothing, and so never waits.
      */
     public Communicator subset(int... ranks) {
+        return subsetIn(Derivations.PLAIN_SUBSETS, ranks);
+    }
+
+    Communicator subsetIn(long series, int[] ranks) {
         int[] members = ranks.clone();
         Checks.members(members, rank(), size());
         ProgressEngine engine = state.session().engine();
         engine.enter();
         try {
-            return new Communicator(derivations.subset(members), resources);
+            return new Communicator(derivations.subset(members, series), resources);
         } catch (RuntimeException e) {
             throw Exceptions.translate(e, engine.health());
         } finally {
             engine.leave();
         }
+    }
+
+    /**
+     * A collective that lays all ranks on a grid with these lengths, which wraps around in the periodic dimensions.
+     * Lengths of 0 are chosen, as nearly equal as can be.
+     */
+    public Grid grid(int[] lengths, boolean[] periodic) {
+        Cartesian shape = new Cartesian(Cartesian.balanced(size(), lengths), periodic);
+        long digest = 31L * Arrays.hashCode(shape.lengths()) + Arrays.hashCode(shape.periodic());
+        return new Grid(derive(() -> derivations.grid(digest)), shape);
     }
 
     /** Combines an input, on the left, into an accumulator, element by element. No other rank takes part. */
@@ -371,9 +413,14 @@ public final class Communicator implements AutoCloseable {
         return "rank " + rank() + " of " + size();
     }
 
-    /** The shuffle finds this by its name. */
+    /** {@code Layers} finds this by its name. */
     Layer layer() {
-        return new LayerAccess(state, derivations, resources);
+        return new LayerAccess(this, state, derivations, resources);
+    }
+
+    @Nullable
+    Claim<Request, Span> claim(int source, int tag, boolean waits) {
+        return messages.claim(source, tag, waits, persistent::receiveInGate);
     }
 
     private Communicator derive(Supplier<CommState> derivation) {

@@ -2,12 +2,15 @@ package io.muster;
 
 import io.muster.internal.comm.CommState;
 import io.muster.internal.comm.Derivations;
+import io.muster.internal.layer.Claim;
 import io.muster.internal.layer.Layer;
 import io.muster.internal.layer.MemoryRange;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Gives Muster's other modules what the public API keeps from programs. */
-record LayerAccess(CommState state, Derivations derivations, Resources resources) implements Layer {
+record LayerAccess(Communicator communicator, CommState state, Derivations derivations, Resources resources)
+        implements Layer {
     @Override
     public CommState openChannel() {
         return derivations.channel();
@@ -23,6 +26,16 @@ record LayerAccess(CommState state, Derivations derivations, Resources resources
     @Override
     public boolean isInUse(AutoCloseable span) {
         return state.session().engine().isInUse(((Span) span).storage);
+    }
+
+    @Override
+    public @Nullable Claim<?, ?> claim(int source, int tag, boolean waits) {
+        return communicator.claim(source, tag, waits);
+    }
+
+    @Override
+    public Communicator taggedSubset(int tag, int[] ranks) {
+        return communicator.subsetIn(tag, ranks);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.muster;
 import io.muster.internal.comm.CommState;
 import io.muster.internal.health.Health;
 import io.muster.internal.health.RankGroup;
+import io.muster.internal.layer.Claim;
 import io.muster.internal.p2p.MessageEngine;
 import io.muster.internal.profile.Recorder;
 import io.muster.internal.progress.Gate;
@@ -14,6 +15,8 @@ import io.muster.internal.shm.status.RankRecord;
 import java.lang.ref.Reference;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The rules for a communicator's tagged messages, and their path through the gate in every style. */
@@ -54,6 +57,13 @@ final class Messages {
             int source,
             int receiveTag) {
         checkEnvelopes(input != null, destination, sendTag, source, receiveTag);
+        if (source == Communicator.NO_RANK) {
+            call(input, destination, sendTag, synchronous, null, 0, 0);
+            return Status.OF_NO_RANK;
+        }
+        if (destination == Communicator.NO_RANK) {
+            return call(null, 0, 0, false, output, source, receiveTag);
+        }
         engine.enter();
         try {
             MessageOperation operation =
@@ -74,17 +84,38 @@ final class Messages {
     }
 
     Optional<Status> probe(int source, int tag, boolean waits) {
+        return Optional.ofNullable(probe(source, tag, waits, Function.identity()));
+    }
+
+    /** Probes, and has a receive started for what is found before another thread can. Null only if it must not wait. */
+    <R> @Nullable Claim<R, Span> claim(int source, int tag, boolean waits, BiFunction<Span, Status, R> receiver) {
+        return probe(source, tag, waits, found -> {
+            Span data = Spans.fresh(Type.BYTE, found.bytes(), false, Spans.LONGEST_ARRAY);
+            return new Claim<>(receiver.apply(data, found), data, found.source(), found.tag());
+        });
+    }
+
+    /** Applies {@code then} while the message is still there. */
+    private <T> @Nullable T probe(int source, int tag, boolean waits, Function<Status, T> then) {
         checkEnvelopes(false, 0, 0, source, tag);
         engine.enter();
         try {
             health.check();
             group.checkOpen();
+            if (source == Communicator.NO_RANK) {
+                return then.apply(Status.OF_NO_RANK);
+            }
             MessageOperation probe = idle.take();
-            boolean found = probe.probe(source, tag, waits);
+            boolean found = probe.probe(source, tag, false);
+            // A wait leaves the gate, so another thread may take what it has found.
+            while (waits && !found) {
+                probe.probe(source, tag, true);
+                found = probe.probe(source, tag, false);
+            }
             idle.give(probe);
             health.checkAfterCall();
             if (found) {
-                return Optional.of(statusOf(probe.source(), probe.tag(), probe.bytes()));
+                return then.apply(statusOf(probe.source(), probe.tag(), probe.bytes()));
             }
         } catch (RuntimeException | Error e) {
             throw Exceptions.translate(e, health);
@@ -92,16 +123,16 @@ final class Messages {
             engine.leave();
         }
         engine.yieldIfCrowded();
-        return Optional.empty();
+        return null;
     }
 
     /** The rules for what cannot change between two starts of a request. */
     void checkEnvelopes(boolean sends, int destination, int sendTag, int source, int receiveTag) {
         if (sends) {
-            Checks.rank("destination", destination, size);
+            Checks.rank("destination", destination == Communicator.NO_RANK ? 0 : destination, size);
             Checks.tag(sendTag);
         }
-        if (source != Communicator.ANY_SOURCE) {
+        if (source != Communicator.ANY_SOURCE && source != Communicator.NO_RANK) {
             Checks.rank("source", source, size);
         }
         if (receiveTag != Communicator.ANY_TAG) {

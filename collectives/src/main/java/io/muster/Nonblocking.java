@@ -132,6 +132,11 @@ public final class Nonblocking {
                 receiveTag);
     }
 
+    /** Starts a receive for a caller that holds the gate. */
+    Request receiveInGate(Span data, Status found) {
+        return new Request(owner, null, 0, 0, false, data, found.source(), found.tag()).startInGate();
+    }
+
     private Request message(
             @Nullable Span input,
             int destination,

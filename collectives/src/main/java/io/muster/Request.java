@@ -28,6 +28,10 @@ public final class Request {
     record Owner(ProgressEngine engine, Collectives collectives, Messages messages, int size) {}
 
     private static final Collective[] COLLECTIVES = Collective.values();
+
+    /** In place of a source, since negative ones stand for what a wildcard has matched. */
+    private static final short FROM_NO_RANK = Short.MAX_VALUE;
+
     private static final byte MESSAGE = -1;
     private static final byte SYNCHRONOUS_MESSAGE = -2;
 
@@ -73,8 +77,15 @@ public final class Request {
             @Nullable Span output,
             int source,
             int receiveTag) {
-        this(owner, synchronous ? SYNCHRONOUS_MESSAGE : MESSAGE, input, output, null, destination, sendTag);
-        this.source = (short) source;
+        this(
+                owner,
+                synchronous ? SYNCHRONOUS_MESSAGE : MESSAGE,
+                destination == Communicator.NO_RANK ? null : input,
+                source == Communicator.NO_RANK ? null : output,
+                null,
+                destination,
+                sendTag);
+        this.source = source == Communicator.NO_RANK ? FROM_NO_RANK : (short) source;
         this.receiveTag = receiveTag;
     }
 
@@ -104,29 +115,7 @@ public final class Request {
     public Request start() {
         ProgressEngine engine = enter();
         try {
-            if (active) {
-                throw new IllegalStateException("the request is still active. Await it before starting it again.");
-            }
-            if (kind >= 0) {
-                owner.collectives.checkNotBlocking();
-            }
-            Operation started = kind >= 0
-                    ? owner.collectives.start(
-                            COLLECTIVES[kind], Purpose.USER, input, output, op, rootOrDestination, false)
-                    : owner.messages.start(
-                            (Span) input,
-                            rootOrDestination,
-                            sendTag,
-                            kind == SYNCHRONOUS_MESSAGE,
-                            (Span) output,
-                            Math.max(source, Communicator.ANY_SOURCE),
-                            Math.max(receiveTag, Communicator.ANY_TAG),
-                            false);
-            engine.health().checkAfterCall();
-            operation = started;
-            active = true;
-            receivedBytes = kind < 0 && output != null && started == null ? owner.messages.receivedBytes() : NONE;
-            return this;
+            return startInGate();
         } catch (RuntimeException | Error e) {
             throw Exceptions.translate(e, engine.health());
         } finally {
@@ -196,6 +185,9 @@ public final class Request {
      * @throws IllegalStateException if this request has received none
      */
     public Status status() {
+        if (!active && source == FROM_NO_RANK) {
+            return Status.OF_NO_RANK;
+        }
         if (active || receivedBytes == NONE) {
             throw new IllegalStateException("only a receive has a status, once a test or await has seen it end.");
         }
@@ -304,6 +296,31 @@ public final class Request {
     }
 
     /** Whether the call has ended, or the request is not active. Only if {@code reports} does it cease to be active. */
+    Request startInGate() {
+        if (active) {
+            throw new IllegalStateException("the request is still active. Await it before starting it again.");
+        }
+        if (kind >= 0) {
+            owner.collectives.checkNotBlocking();
+        }
+        Operation started = kind >= 0
+                ? owner.collectives.start(COLLECTIVES[kind], Purpose.USER, input, output, op, rootOrDestination, false)
+                : owner.messages.start(
+                        (Span) input,
+                        rootOrDestination,
+                        sendTag,
+                        kind == SYNCHRONOUS_MESSAGE,
+                        (Span) output,
+                        Math.max(source, Communicator.ANY_SOURCE),
+                        Math.max(receiveTag, Communicator.ANY_TAG),
+                        false);
+        owner.engine.health().checkAfterCall();
+        operation = started;
+        active = true;
+        receivedBytes = kind < 0 && output != null && started == null ? owner.messages.receivedBytes() : NONE;
+        return this;
+    }
+
     private boolean advance(boolean waits, boolean reports) {
         if (operation != null) {
             return advanceInGate(waits, reports);

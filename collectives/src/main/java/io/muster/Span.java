@@ -288,6 +288,67 @@ public final class Span implements AutoCloseable {
         }
     }
 
+    /**
+     * Adds to an element of a LONG span, and returns its value before. Like the other atomic accessors, it has the
+     * ordering of the {@link java.lang.invoke.VarHandle} method of its name, among threads and among ranks.
+     *
+     * @throws UnsupportedOperationException if the element is not aligned, or not in the native byte order
+     */
+    public long getAndAddLong(long index, long delta) {
+        long before = Memory.getAndAddLong(base, beginAtomic(writableType, Type.LONG, index), delta);
+        storage.endAccess();
+        return before;
+    }
+
+    /** Atomically writes an element of a LONG span if it holds the expected value, and tells whether it did. */
+    public boolean compareAndSetLong(long index, long expected, long value) {
+        boolean written = Memory.compareAndSetLong(base, beginAtomic(writableType, Type.LONG, index), expected, value);
+        storage.endAccess();
+        return written;
+    }
+
+    /** Reads an element of a LONG span. What came before the {@link #setReleaseLong} of that value is then visible. */
+    public long getAcquireLong(long index) {
+        long value = Memory.getLongAcquire(base, beginAtomic(type, Type.LONG, index));
+        storage.endAccess();
+        return value;
+    }
+
+    /** Writes an element of a LONG span, after all of this thread's earlier accesses. */
+    public void setReleaseLong(long index, long value) {
+        Memory.putLongRelease(base, beginAtomic(writableType, Type.LONG, index), value);
+        storage.endAccess();
+    }
+
+    /**
+     * As {@link #getAndAddLong}, for an INT span.
+     */
+    public int getAndAddInt(long index, int delta) {
+        int before = Memory.getAndAddInt(base, beginAtomic(writableType, Type.INT, index), delta);
+        storage.endAccess();
+        return before;
+    }
+
+    /** Atomically writes an element of an INT span if it holds the expected value, and tells whether it did. */
+    public boolean compareAndSetInt(long index, int expected, int value) {
+        boolean written = Memory.compareAndSetInt(base, beginAtomic(writableType, Type.INT, index), expected, value);
+        storage.endAccess();
+        return written;
+    }
+
+    /** Reads an element of an INT span. What came before the {@link #setReleaseInt} of that value is then visible. */
+    public int getAcquireInt(long index) {
+        int value = Memory.getIntAcquire(base, beginAtomic(type, Type.INT, index));
+        storage.endAccess();
+        return value;
+    }
+
+    /** Writes an element of an INT span, after all of this thread's earlier accesses. */
+    public void setReleaseInt(long index, int value) {
+        Memory.putIntRelease(base, beginAtomic(writableType, Type.INT, index), value);
+        storage.endAccess();
+    }
+
     /** Reads an element of a FLOAT span. */
     public float getFloat(long index) {
         return base instanceof float[] array
@@ -433,6 +494,17 @@ public final class Span implements AutoCloseable {
             Memory.putLong(base, at, bits);
         }
         storage.endAccess();
+    }
+
+    /** Returns the element's address. An atomic access across two words can trap. */
+    private long beginAtomic(@Nullable Type allowed, Type wanted, long index) {
+        if (type == wanted && (swapped || (address & (wanted.bytes() - 1)) != 0)) {
+            throw new UnsupportedOperationException(
+                    "cannot access " + this + " atomically: it must be in the native byte"
+                            + " order, and begin at a multiple of " + wanted.bytes() + " bytes.");
+        }
+        check(allowed, wanted, index);
+        return address + (index << wanted.shift);
     }
 
     private void check(@Nullable Type allowed, Type wanted, long index) {

@@ -1,10 +1,14 @@
 package io.muster;
 
+import io.muster.internal.grid.Cartesian;
+import io.muster.internal.p2p.Message;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a message that was received or probed. */
 public final class Status {
+    static final Status OF_NO_RANK = new Status(Cartesian.NO_RANK, Message.ANY, 0);
+
     private final int source;
     private final int tag;
     private final long bytes;

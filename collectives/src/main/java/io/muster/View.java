@@ -1,30 +1,20 @@
 package io.muster;
 
 import io.muster.internal.comm.CommState;
-import io.muster.internal.health.Failure;
-import io.muster.internal.health.Purpose;
 import io.muster.internal.progress.Storage;
-import io.muster.spi.Collective;
 
 /** What the ranks sent to this one, read where it lies. Every rank must close its view, in the order of its calls. */
 public final class View implements AutoCloseable {
-    private final CommState state;
-    private final Collectives collectives;
     private final Storage storage;
+    private final CollectiveClose closing;
     private final Span[] parts;
     private final int firstSender;
 
-    /** The number of the call that made it, which all ranks know it by. */
-    private final long call;
-
     View(CommState state, Collectives collectives, Storage storage, int firstSender, Span... parts) {
-        this.state = state;
-        this.collectives = collectives;
         this.storage = storage;
         this.firstSender = firstSender;
-        call = state.dispatcher().calls();
-        state.countViews(1);
         this.parts = parts;
+        closing = new CollectiveClose(state, collectives, storage, "view");
     }
 
     /** What a rank sent, in that rank's type and byte order: read-only, and valid until the view is closed. */
@@ -49,42 +39,6 @@ public final class View implements AutoCloseable {
      */
     @Override
     public void close() {
-        if (!storage.isOpen() || state.session().health().isClosed()) {
-            storage.close();
-            return;
-        }
-        collectives.compose(() -> {
-            if (state.session().engine().isInUse(storage)
-                    && state.session().health().works()) {
-                throw new IllegalStateException(
-                        "a call still reads the view, whose senders could then overwrite it. Await that call first.");
-            }
-            if (storage.isOpen()) {
-                try {
-                    closeOnAllRanks();
-                } finally {
-                    storage.close();
-                    state.countViews(-1);
-                }
-            }
-            return this;
-        });
-    }
-
-    /** A barrier would let a sender go on while a rank that closed another view still reads this one. */
-    private void closeOnAllRanks() {
-        long[] extremes = {call, -call};
-        Span span = Span.of(extremes);
-        collectives.run(Collective.ALLREDUCE, Purpose.CLOSE_VIEW, span, span, Op.MAX, Collectives.NO_ROOT);
-        if (extremes[0] != -extremes[1]) {
-            throw state.session()
-                    .health()
-                    .fail(new Failure(
-                            Failure.Kind.MISMATCH,
-                            Failure.NO_RANK,
-                            "on " + state.group().name() + ", one rank closes the view of call " + -extremes[1]
-                                    + " and another that of call " + extremes[0]
-                                    + ". All ranks must close their views in the same order."));
-        }
+        closing.close(() -> {});
     }
 }

@@ -5,6 +5,7 @@ import io.muster.internal.comm.CommState;
 import io.muster.internal.comm.Session;
 import io.muster.internal.health.RankGroup;
 import io.muster.internal.layer.Layer;
+import io.muster.internal.layer.Layers;
 import io.muster.internal.layer.MemoryRange;
 import io.muster.internal.os.OsException;
 import io.muster.internal.progress.ProgressEngine;

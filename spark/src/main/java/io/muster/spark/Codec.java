@@ -1,5 +1,6 @@
 package io.muster.spark;
 
+import io.muster.Serializer;
 import java.io.Serializable;
 import net.openhft.chronicle.bytes.BytesIn;
 import net.openhft.chronicle.bytes.BytesOut;
@@ -33,7 +34,12 @@ public interface Codec<T extends @Nullable Object> extends Serializable {
 
     /** The codec of strings. */
     static Codec<String> strings() {
-        return Codecs.OfStrings.INSTANCE;
+        return new Codecs.Serialized<>(Serializer.strings(), "strings");
+    }
+
+    /** The codec of whatever a serializer takes. */
+    static <T> Codec<T> of(Serializer<T> serializer) {
+        return new Codecs.Serialized<>(serializer, "of");
     }
 
     /** A codec that takes null as well as the values of {@code codec}, for one more byte each. */

@@ -1,5 +1,8 @@
 package io.muster.spark;
 
+import io.muster.Serializer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Objects;
 import net.openhft.chronicle.bytes.BytesIn;
 import net.openhft.chronicle.bytes.BytesOut;
@@ -83,26 +86,53 @@ final class Codecs {
         }
     }
 
-    enum OfStrings implements Codec<String> {
-        INSTANCE;
+    /** The size is known only once a value is serialized, so the write that follows reuses those bytes. */
+    static final class Serialized<T> implements Codec<T> {
+        private static final long serialVersionUID = 1;
 
-        private static final int MOST_LENGTH_BYTES = 10;
-        private static final int MOST_BYTES_PER_CHAR = 3;
+        private record Encoded(Object value, byte[] bytes) {}
 
-        @Override
-        public long mostBytes(String value) {
-            return MOST_LENGTH_BYTES
-                    + (long) MOST_BYTES_PER_CHAR * refuseNull(value, "strings").length();
+        private final Serializer<T> serializer;
+        private final String name;
+
+        /** Threads may overwrite each other's, which only costs them a second serialization. */
+        private transient @Nullable Encoded latest;
+
+        Serialized(Serializer<T> serializer, String name) {
+            this.serializer = Objects.requireNonNull(serializer, "serializer");
+            this.name = name;
         }
 
         @Override
-        public void write(String value, BytesOut<?> out) {
-            out.writeUtf8(refuseNull(value, "strings"));
+        public long mostBytes(T value) {
+            Encoded encoded = new Encoded(value, serialize(value));
+            latest = encoded;
+            return OfBytes.INSTANCE.mostBytes(encoded.bytes);
         }
 
         @Override
-        public String read(BytesIn<?> in) {
-            return Objects.requireNonNull(in.readUtf8());
+        @SuppressWarnings("ReferenceEquality") // It is the very object that was just measured.
+        public void write(T value, BytesOut<?> out) {
+            Encoded encoded = latest;
+            latest = null;
+            OfBytes.INSTANCE.write(encoded != null && encoded.value == value ? encoded.bytes : serialize(value), out);
+        }
+
+        @Override
+        public T read(BytesIn<?> in) {
+            try {
+                return serializer.deserialize(OfBytes.INSTANCE.read(in));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        private byte[] serialize(T value) {
+            try {
+                return serializer.serialize(refuseNull(value, name));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
     }
 }

@@ -42,6 +42,7 @@ class ArchitectureTest {
             "io.muster.arrow",
             "io.muster.spark",
             "io.muster.junit",
+            "io.muster.mpi",
             "mpi",
             "io.muster.internal.lab",
             "io.muster.internal.launcher");
@@ -198,7 +199,7 @@ class ArchitectureTest {
                 .and()
                 .resideOutsideOfPackages(TOOLS)
                 .and()
-                .resideOutsideOfPackage("io.muster.junit")
+                .resideOutsideOfPackages("io.muster.junit", "io.muster.mpi..")
                 .should()
                 .callMethod(System.class, "exit", int.class)
                 .orShould()

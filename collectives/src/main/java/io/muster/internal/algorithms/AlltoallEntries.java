@@ -22,13 +22,13 @@ final class AlltoallEntries {
                 .doc(IN_BATCHES);
         table.add("bruck", BRUCK, Parameter.radix(2), Bruck::alltoall)
                 .doc("Blocks are forwarded by the digits of their distance: few messages, more bytes.");
-        table.add("2dmesh", MESH, plan -> Grid.alltoall(plan, Grid.twoAxes(plan.size())))
+        table.add("2dmesh", MESH, plan -> MeshShape.alltoall(plan, MeshShape.twoAxes(plan.size())))
                 .needs("mesh2d")
                 .doc("Rows of a grid share their whole inputs, then blocks go along the columns.");
-        table.add("3dmesh", MESH, plan -> Grid.alltoall(plan, Grid.threeAxes(plan.size())))
+        table.add("3dmesh", MESH, plan -> MeshShape.alltoall(plan, MeshShape.threeAxes(plan.size())))
                 .needs("mesh3d")
                 .doc("Square planes share their whole inputs, then blocks go across the planes.");
-        table.add("rdb", BUTTERFLY, plan -> Grid.alltoallByAllgather(plan, plan.size(), Doubling::allgather))
+        table.add("rdb", BUTTERFLY, plan -> MeshShape.alltoallByAllgather(plan, plan.size(), Doubling::allgather))
                 .doc("All ranks gather all inputs by recursive doubling, and keep their own blocks.");
         table.add("pair_rma", PAIRWISE, Pairwise::exchangeBetweenFences)
                 .needs("pow2")

@@ -69,10 +69,10 @@ final class GatherEntries {
         anyAllgather(table);
         table.add("spreading_simple", LINEAR, plan -> Linear.exchangeSpread(plan, 1))
                 .doc("Each rank sends its block to all at once, from rank r + 1 on.");
-        table.add("2dmesh", MESH, plan -> Grid.allgather(plan, Grid.twoAxes(plan.size())))
+        table.add("2dmesh", MESH, plan -> MeshShape.allgather(plan, MeshShape.twoAxes(plan.size())))
                 .needs("mesh2d")
                 .doc("Along the rows of a grid, then along its columns.");
-        table.add("3dmesh", MESH, plan -> Grid.allgather(plan, Grid.threeAxes(plan.size())))
+        table.add("3dmesh", MESH, plan -> MeshShape.allgather(plan, MeshShape.threeAxes(plan.size())))
                 .needs("mesh3d")
                 .doc("Along the rows and columns of square planes, then across the planes.");
         table.add("bruck", BRUCK, Bruck::allgather).doc("Each round doubles the run of blocks that a rank holds.");

@@ -26,6 +26,9 @@ public record Launch(String launcher, String job, int rank, int size, boolean sp
     /** Slurm numbers its own steps, such as an interactive shell, from here up, and may print them as negative. */
     private static final long FIRST_SPECIAL_STEP = 0xFFFFFFF0L;
 
+    /** Marks Open MPI's variables as Muster's own, so that a child without the other ones is a world of one. */
+    private static final String IMITATION = "OMPI_SET_BY_MUSTER";
+
     private static final Map<String, AtomicInteger> JOINS = new ConcurrentHashMap<>();
     private static final AtomicLong FIRST_THREAD = new AtomicLong();
     private static final AtomicBoolean WARNED = new AtomicBoolean();
@@ -82,7 +85,8 @@ public record Launch(String launcher, String job, int rank, int size, boolean sp
         Variables set = new Variables(environment);
         if (set.has("MUSTER_JOB")) return Optional.of(muster(set));
         if (set.has("TORCHELASTIC_RUN_ID")) return Optional.of(torchrun(set));
-        if (set.has("OMPI_COMM_WORLD_RANK")) return Optional.of(openMpi(set));
+        boolean imitated = set.has(IMITATION) && !set.has("PMIX_NAMESPACE");
+        if (set.has("OMPI_COMM_WORLD_RANK") && !imitated) return Optional.of(openMpi(set));
         if (set.has("MPI_LOCALNRANKS")) return Optional.of(mpich(set));
         // A batch script has SLURM_PROCID and SLURM_NTASKS too, though it is one process. It is in no step.
         if (set.has("SLURM_STEP_NUM_TASKS") && !isSpecialStep(set)) {
@@ -91,7 +95,7 @@ public record Launch(String launcher, String job, int rank, int size, boolean sp
         if (set.has("RANK") && set.has("WORLD_SIZE")) return Optional.of(torchrun(set));
         // What remains is incomplete, or from a launcher that only speaks PMI. Neither must pass for a world of one.
         if (set.has("PMI_RANK") || set.has("PMI_SIZE")) return Optional.of(mpich(set));
-        if (set.has("OMPI_COMM_WORLD_SIZE")) return Optional.of(openMpi(set));
+        if (set.has("OMPI_COMM_WORLD_SIZE") && !imitated) return Optional.of(openMpi(set));
         if (set.has("MUSTER_RANK") || set.has("MUSTER_SIZE")) return Optional.of(muster(set));
         if (set.has("MASTER_ADDR") && (set.has("RANK") || set.has("WORLD_SIZE"))) return Optional.of(torchrun(set));
         if (set.has("PMIX_RANK") && !set.has("SLURM_STEP_ID")) {
@@ -99,6 +103,25 @@ public record Launch(String launcher, String job, int rank, int size, boolean sp
                     + " RANK and WORLD_SIZE, or unset PMIX_RANK to run as a world of one.");
         }
         return Optional.empty();
+    }
+
+    /** What programs written for Open MPI read of their environment. */
+    public static Map<String, String> variablesOfMpirun(int rank, int size, int localRank, int localSize) {
+        return Map.of(
+                "OMPI_COMM_WORLD_RANK",
+                Integer.toString(rank),
+                "OMPI_COMM_WORLD_SIZE",
+                Integer.toString(size),
+                "OMPI_COMM_WORLD_LOCAL_RANK",
+                Integer.toString(localRank),
+                "OMPI_COMM_WORLD_LOCAL_SIZE",
+                Integer.toString(localSize),
+                "OMPI_COMM_WORLD_NODE_RANK",
+                Integer.toString(localRank),
+                "OMPI_UNIVERSE_SIZE",
+                Integer.toString(size),
+                IMITATION,
+                "true");
     }
 
     /** Whether a process with these variables is a rank of a job on several machines, as far as they tell. */

@@ -12,6 +12,9 @@ import java.util.stream.IntStream;
 
 /** Makes communicators out of one, inside the gate. Each gets a context that all its members work out alike. */
 public final class Derivations {
+    /** A series of subsets with a count of its own. Those from 0 are for threads that make subsets side by side. */
+    public static final long PLAIN_SUBSETS = -1;
+
     /** In place of a colour: this rank cannot take one more. It says so, so that all refuse together. */
     private static final int NO_ROOM = -1;
 
@@ -45,14 +48,27 @@ public final class Derivations {
         return add(name, Signature.chain(Signature.chain(parent.context(), dispatcher.calls()), color), members);
     }
 
+    /** A duplicate, for ranks that have found their grids to have the same digest. */
+    public CommState grid(long digest) {
+        long[] digests = dispatcher.allgather(digest, Purpose.GRID);
+        for (int each = 1; each < digests.length; each++) {
+            if (digests[each] != digests[0]) {
+                throw new IllegalArgumentException(
+                        "ranks 0 and " + each + " ask for different grids. Give all the same lengths and flags.");
+            }
+        }
+        return split(Purpose.DUP, 0, 0);
+    }
+
     /** The members agree on a context without a word: each counts how often it has made this same subset. */
-    public CommState subset(int[] members) {
-        return countedSubset("subset", -1, members);
+    public CommState subset(int[] members, long series) {
+        return countedSubset("subset", series, members);
     }
 
     /** As a subset of all ranks, for a layer's own messages. Its count is apart from the program's subsets. */
     public CommState channel() {
-        return countedSubset("channel", -2, IntStream.range(0, parent.size()).toArray());
+        return countedSubset(
+                "channel", PLAIN_SUBSETS - 1, IntStream.range(0, parent.size()).toArray());
     }
 
     private CommState countedSubset(String kind, long seed, int[] members) {

@@ -8,7 +8,10 @@ public enum Purpose {
     CLOSE("close"),
     BOARD("the set-up of shared memory"),
     VIEW("a view"),
-    CLOSE_VIEW("the close of a view"),
+    CLOSE_VIEW("the close of a view or window"),
+    GRID("a grid"),
+    WINDOW("a window"),
+    OBJECTS("objects"),
     COUNTS("the exchange of counts"),
     TUNING("the timing of algorithms");
 

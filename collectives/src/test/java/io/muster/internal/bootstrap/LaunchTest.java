@@ -41,6 +41,11 @@ class LaunchTest {
     }
 
     @Test
+    void theVariablesThatImitateMpirunAreNoJob() {
+        assertThat(Launch.detect(Launch.variablesOfMpirun(1, 2, 1, 2))).isEmpty();
+    }
+
+    @Test
     void rankAndWorldSizeAloneWillDo() {
         assertThat(detect("RANK=1 WORLD_SIZE=2")).contains(new Launch("torchrun", "torchrun-none-0", 1, 2, false));
     }

@@ -1,9 +1,10 @@
 package io.muster.internal.launcher;
 
+import io.muster.internal.launcher.program.Dialect;
 import io.muster.internal.launcher.program.Jvm;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -15,8 +16,11 @@ final class ClasspathCommand implements Runnable {
     @Spec
     CommandSpec spec;
 
+    @Option(names = "--mpi", paramLabel = "openmpi|mpj", description = "Whose package mpi it has. Default: openmpi.")
+    Dialect dialect = Dialect.OPENMPI;
+
     @Override
     public void run() {
-        spec.commandLine().getOut().println(Jvm.classPath(List.of()));
+        spec.commandLine().getOut().println(Jvm.classPath(dialect.classPath()));
     }
 }

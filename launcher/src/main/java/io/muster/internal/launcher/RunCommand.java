@@ -5,6 +5,7 @@ import io.muster.internal.launcher.job.JobOptions;
 import io.muster.internal.launcher.job.JobRunner;
 import io.muster.internal.launcher.job.JobSpec;
 import io.muster.internal.launcher.job.Output;
+import io.muster.internal.launcher.program.Dialect;
 import io.muster.internal.launcher.program.JavaCommand;
 import io.muster.internal.launcher.study.UserAlgorithms;
 import io.muster.internal.select.Selection;
@@ -63,6 +64,12 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--tag-output", description = "Begin each line of output with its rank.")
     boolean tagOutput;
 
+    @Option(
+            names = "--mpi",
+            paramLabel = "openmpi|mpj",
+            description = "Whose package mpi the program is written for. Default: openmpi.")
+    Dialect dialect = Dialect.OPENMPI;
+
     @Option(names = "--dry-run", description = "Print which ranks would run where, and start nothing.")
     boolean dryRun;
 
@@ -79,7 +86,7 @@ final class RunCommand implements Callable<Integer> {
             placements.forEach(placement -> out.println(placement.describe()));
             return 0;
         }
-        JobSpec job = runOptions.applyTo(options.job(placements, java.toProgram()), java.executable());
+        JobSpec job = runOptions.applyTo(options.job(placements, java.toProgram(dialect)), java.executable());
         checkSelection(job);
         return JobRunner.run(
                 job, outputDirectory == null ? Output.console(tagOutput) : Output.files(outputDirectory, job.size()));

@@ -126,6 +126,38 @@ public final class Memory {
         return UnsafeApi.getAndAddInt(null, address, delta);
     }
 
+    public static int getAndAddInt(@Nullable Object base, long address, int delta) {
+        return UnsafeApi.getAndAddInt(base, address, delta);
+    }
+
+    public static boolean compareAndSetInt(@Nullable Object base, long address, int expected, int value) {
+        return UnsafeApi.compareAndSetInt(base, address, expected, value);
+    }
+
+    public static int getIntAcquire(@Nullable Object base, long address) {
+        return UnsafeApi.getIntAcquire(base, address);
+    }
+
+    public static void putIntRelease(@Nullable Object base, long address, int value) {
+        UnsafeApi.putIntRelease(base, address, value);
+    }
+
+    public static long getAndAddLong(@Nullable Object base, long address, long delta) {
+        return UnsafeApi.getAndAddLong(base, address, delta);
+    }
+
+    public static boolean compareAndSetLong(@Nullable Object base, long address, long expected, long value) {
+        return UnsafeApi.compareAndSetLong(base, address, expected, value);
+    }
+
+    public static long getLongAcquire(@Nullable Object base, long address) {
+        return UnsafeApi.getLongAcquire(base, address);
+    }
+
+    public static void putLongRelease(@Nullable Object base, long address, long value) {
+        UnsafeApi.putLongRelease(base, address, value);
+    }
+
     /** Copies between ranges that do not overlap, or whose target starts at or before its source. */
     public static void copy(@Nullable Object fromBase, long from, @Nullable Object toBase, long to, long bytes) {
         if (bytes >= Long.BYTES && bytes <= 2 * Long.BYTES) {

@@ -3,6 +3,7 @@ package io.muster.tests.mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.muster.tests.support.Background;
 import io.muster.tests.support.Command;
 import io.muster.tests.support.Result;
 import java.nio.IntBuffer;
@@ -20,7 +21,7 @@ import mpi.Request;
 import mpi.UserFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BindingsTest {
     private static final Intracomm WORLD = MPI.COMM_WORLD;
@@ -28,9 +29,9 @@ class BindingsTest {
     private static int size;
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 4})
-    void everyFamilyWorks(int ranks) {
-        assertThat(Command.ranks(ranks, BindingsTest.class)
+    @CsvSource({"1, 1", "2, 1", "3, 1", "4, 2", "5, 1"})
+    void everyFamilyWorks(int ranks, int nodes) {
+        assertThat(Command.ranks(ranks, BindingsTest.class, "--set", "num-cliques=" + nodes)
                         .run()
                         .assertSuccess()
                         .lines())
@@ -46,6 +47,27 @@ class BindingsTest {
         assertThat(result.err()).contains("99");
     }
 
+    @ParameterizedTest
+    @CsvSource({"256, 1", "0, 1", "7, 7"})
+    void anAbortStopsAllRanksThoughTheJobWouldKeepGoing(int code, int status) {
+        assertThat(Command.ranks(2, Aborter.class, "--keep-going")
+                        .with(code)
+                        .run()
+                        .assertStatus(status)
+                        .err())
+                .contains("rank 1 aborted the job");
+    }
+
+    static final class Aborter {
+        public static void main(String[] args) throws Exception {
+            MPI.Init(args);
+            Thread main = Thread.currentThread();
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> Background.until(() -> !main.isAlive())));
+            if (WORLD.getRank() == 1) WORLD.abort(Integer.parseInt(args[0]));
+            Thread.currentThread().join();
+        }
+    }
+
     static final class Careless {
         public static void main(String[] args) throws MPIException {
             MPI.Init(args);
@@ -57,8 +79,8 @@ class BindingsTest {
         }
     }
 
-    public static void main(String[] args) throws MPIException {
-        MPI.Init(args);
+    public static void main(String[] args) throws Exception {
+        assertThat(MPI.InitThread(args, MPI.THREAD_MULTIPLE)).isEqualTo(MPI.THREAD_MULTIPLE);
         WORLD.setErrhandler(MPI.ERRORS_RETURN);
         rank = WORLD.getRank();
         size = WORLD.getSize();
@@ -69,6 +91,8 @@ class BindingsTest {
         new CollectiveChecks().run();
         new DatatypeChecks().run();
         new RequestChecks().run();
+        new TopologyChecks().run();
+        new LeniencyChecks().run();
         MPI.Finalize();
         System.out.println("passed");
     }
@@ -136,7 +160,7 @@ class BindingsTest {
     }
 
     private static int digitsUpTo(int last) {
-        return Integer.parseInt("1234".substring(0, last));
+        return Integer.parseInt("12345".substring(0, last));
     }
 
     private static void messages() throws MPIException {

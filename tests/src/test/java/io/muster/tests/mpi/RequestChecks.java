@@ -93,7 +93,8 @@ final class RequestChecks {
         Info info = new Info();
         info.set("colour", "red");
         assertThat(info.dup().get("colour")).isEqualTo("red");
-        assertThat(world.splitType(Comm.TYPE_SHARED, 0, info).getSize()).isEqualTo(world.getSize());
+        assertThat(world.splitType(Comm.TYPE_SHARED, 0, info).getSize())
+                .isEqualTo(world.getSize() / Integer.getInteger("muster.num-cliques"));
     }
 
     private Request[] receives(int tags) throws MPIException {

@@ -90,7 +90,13 @@ final class JobAttempt {
         for (int i = 0; i < nodes.size(); i++) {
             Placement ranks = spec.placements().get(i);
             NodeJob job = new NodeJob(
-                    spec.program(), ranks.firstRank(), ranks.count(), spec.options(), environment, directory);
+                    spec.program(),
+                    ranks.firstRank(),
+                    ranks.count(),
+                    spec.program().dialect().classPath(),
+                    spec.options(),
+                    environment,
+                    directory);
             nodes.get(i).start(job);
         }
     }

@@ -1,6 +1,8 @@
 package io.muster.internal.launcher.node;
 
+import io.muster.internal.bootstrap.Launch;
 import io.muster.internal.launcher.hosts.LocalAddresses;
+import io.muster.internal.launcher.program.Dialect;
 import io.muster.internal.launcher.program.Jvm;
 import io.muster.internal.launcher.program.Program;
 import io.muster.internal.launcher.program.QuickStart;
@@ -83,7 +85,8 @@ public final class LocalNode implements Node {
                 RankProcess rank = new RankProcess(job.firstRank() + index, process);
                 if (rank.rank == job.options().inputRank()) inputPipe = process.getOutputStream();
                 ranks.add(rank);
-                watchers.add(Daemons.start("rank-" + rank.rank, () -> watch(rank)));
+                watchers.add(Daemons.start(
+                        "rank-" + rank.rank, () -> watch(rank, job.program().dialect())));
             }
         } catch (IOException e) {
             int rank = job.firstRank() + ranks.size();
@@ -116,6 +119,9 @@ public final class LocalNode implements Node {
         String jarPath = jar == null ? "" : jar.path().toString();
         List<String> classPath = new ArrayList<>(program.classPath());
         if (jar != null) classPath.add(0, jarPath);
+        classPath.addAll(0, job.dialectPath());
+        List<String> arguments = new ArrayList<>(program.dialect().leadingArguments(rank, job.size()));
+        arguments.addAll(program.arguments());
 
         boolean ownJava = options.java().isEmpty();
         List<String> command = new ArrayList<>(List.of(ownJava ? Jvm.executable() : options.java()));
@@ -129,24 +135,28 @@ public final class LocalNode implements Node {
         command.addAll(options.jvmOptionsOf(rank));
         command.addAll(List.of("-cp", quick.classPath(classPath)));
         int core = options.bind() ? index : RankMain.UNBOUND;
-        command.addAll(RankMain.command(core, jarPath, program.mainClass(), program.arguments()));
+        command.addAll(RankMain.command(core, jarPath, program.mainClass(), arguments));
 
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().putAll(job.environment());
         builder.environment().put("MUSTER_RANK", Integer.toString(rank));
+        builder.environment().putAll(Launch.variablesOfMpirun(rank, job.size(), index, job.count()));
         return builder.redirectInput(rank == options.inputRank() ? input : Redirect.from(new File("/dev/null")));
     }
 
-    private void watch(RankProcess rank) throws InterruptedException {
+    private void watch(RankProcess rank, Dialect dialect) throws InterruptedException {
         int status = rank.watch(events);
+        boolean misfits = rank.told(RankNotice.Topic.OTHER_DIALECT).length > 0;
         int[] causes = rank.told(RankNotice.Topic.CAUSE);
         events.accept(new Event.Exited(
                 rank.rank,
                 status,
                 causes.length == 0 ? Event.NO_RANK : causes[0],
                 rank.told(RankNotice.Topic.SURVIVED),
-                rank.told(RankNotice.Topic.STARTED).length > 0,
-                status == KILLED ? HeapAdvice.of(ranks) : ""));
+                rank.told(RankNotice.Topic.STARTED).length > 0 && !misfits,
+                status == KILLED
+                        ? HeapAdvice.of(ranks)
+                        : misfits ? ". The program " + dialect.other().advice() : ""));
     }
 
     private void cleanUp(NodeJob job, Path regions) {

@@ -1,13 +1,16 @@
 package io.muster.internal.launcher.node;
 
+import io.muster.internal.launcher.program.Dialect;
 import io.muster.internal.launcher.program.Program;
 import io.muster.internal.settings.Settings;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
 
 /**
  * All that a node needs to start its ranks.
  *
+ * @param dialectPath the launcher's {@link Dialect#classPath}
  * @param environment variables for every rank, which may hold the job's secret
  * @param directory the launcher's working directory
  */
@@ -15,13 +18,20 @@ public record NodeJob(
         Program program,
         int firstRank,
         int count,
+        List<String> dialectPath,
+
         RankOptions options,
         Map<String, String> environment,
         String directory)
         implements Serializable {
 
     public NodeJob {
+        dialectPath = List.copyOf(dialectPath);
         environment = Map.copyOf(environment);
+    }
+
+    int size() {
+        return Integer.parseInt(environment.get("MUSTER_SIZE"));
     }
 
     Settings settings() {

@@ -22,7 +22,14 @@ final class RankProcess {
     /** Passes its output on until it has ended, and returns its status. */
     int watch(Consumer<Event> events) throws InterruptedException {
         LinePump out = LinePump.start(process.getInputStream(), rank, false, events, notices::add);
-        LinePump err = LinePump.start(process.getErrorStream(), rank, true, events, notices::add);
+        LinePump err = LinePump.start(process.getErrorStream(), rank, true, events, notice -> {
+            notices.add(notice);
+            // Its shutdown hooks may take any time.
+            if (notice.topic() == RankNotice.Topic.ABORTED) {
+                events.accept(new Event.Broken(
+                        "rank " + rank + " aborted the job with status " + notice.value(), notice.value()));
+            }
+        });
         int status = process.waitFor();
         endedAt = System.nanoTime();
         out.drain();

@@ -114,23 +114,23 @@ public final class JavaCommand {
     }
 
     /** Compiles the source file or reads the jar's manifest, where the program is one of those. */
-    public Program toProgram() throws IOException {
+    public Program toProgram(Dialect dialect) throws IOException {
         if (optionAwaitingValue != null) throw new IllegalArgumentException(optionAwaitingValue + " needs a value");
         if (target == null) {
             throw new IllegalArgumentException("name a program to run: File.java, -cp PATH Main or -jar app.jar");
         }
-        if (targetIsJar) return fromJar(target);
+        if (targetIsJar) return fromJar(target, dialect);
         if (target.endsWith(".java")) {
-            SourceCompiler.Result result = SourceCompiler.compile(Path.of(target), classPath, jvmOptions);
-            return new Program(result.mainClass(), classPath, result.jar(), jvmOptions, arguments);
+            SourceCompiler.Result result = SourceCompiler.compile(Path.of(target), classPath, jvmOptions, dialect);
+            return new Program(result.mainClass(), classPath, result.jar(), jvmOptions, arguments, dialect);
         }
         if (target.endsWith(".jar")) throw new IllegalArgumentException("to run a jar, write: -jar " + target);
         List<String> searched =
                 classPath.isEmpty() ? List.of(Objects.requireNonNullElse(System.getenv("CLASSPATH"), ".")) : classPath;
-        return new Program(target.replace('/', '.'), searched, new byte[0], jvmOptions, arguments);
+        return new Program(target.replace('/', '.'), searched, new byte[0], jvmOptions, arguments, dialect);
     }
 
-    private Program fromJar(String jar) {
+    private Program fromJar(String jar, Dialect dialect) {
         Attributes manifest = readManifest(jar);
         String mainClass = manifest.getValue(Attributes.Name.MAIN_CLASS);
         if (mainClass == null) {
@@ -143,7 +143,7 @@ public final class JavaCommand {
         options.addAll(jvmOptions);
         List<String> entries = new ArrayList<>(List.of(jar));
         entries.addAll(classPath);
-        return new Program(mainClass.strip(), entries, new byte[0], options, arguments);
+        return new Program(mainClass.strip(), entries, new byte[0], options, arguments, dialect);
     }
 
     private static List<String> accessOptions(String option, @Nullable String packages) {

@@ -77,8 +77,12 @@ public final class Jvm {
     /** The given entries, then Muster's own, which are made absolute to hold in any directory. */
     public static String classPath(List<String> first) {
         Set<String> entries = new LinkedHashSet<>(first);
+        // The classes that only the other dialect has would clash with a program's own, such as Message.
+        boolean isMpj = String.join(":", first).contains("/muster-mpj.jar");
         for (String entry : System.getProperty("java.class.path", "").split(File.pathSeparator)) {
-            if (!entry.isEmpty()) entries.add(Path.of(entry).toAbsolutePath().toString());
+            if (!entry.isEmpty() && !(isMpj && entry.endsWith("muster-mpi.jar"))) {
+                entries.add(Path.of(entry).toAbsolutePath().toString());
+            }
         }
         return String.join(File.pathSeparator, entries);
     }

@@ -14,7 +14,12 @@ import java.util.Map;
  * @param compiled a jar of the classes compiled from a source file, or no bytes
  */
 public record Program(
-        String mainClass, List<String> classPath, byte[] compiled, List<String> jvmOptions, List<String> arguments)
+        String mainClass,
+        List<String> classPath,
+        byte[] compiled,
+        List<String> jvmOptions,
+        List<String> arguments,
+        Dialect dialect)
         implements Serializable {
 
     /** How a JVM option that gives a setting begins. */
@@ -28,7 +33,7 @@ public record Program(
 
     /** A main class on Muster's own class path. */
     public static Program of(Class<?> mainClass, List<String> arguments) {
-        return new Program(mainClass.getName(), List.of(), new byte[0], List.of(), arguments);
+        return new Program(mainClass.getName(), List.of(), new byte[0], List.of(), arguments, Dialect.OPENMPI);
     }
 
     /** The settings of a rank with this environment. Throws {@link IllegalArgumentException} if one is bad. */
@@ -46,6 +51,6 @@ public record Program(
     public Program withJvmOptions(List<String> more) {
         List<String> all = new ArrayList<>(jvmOptions);
         all.addAll(more);
-        return new Program(mainClass, classPath, compiled, all, arguments);
+        return new Program(mainClass, classPath, compiled, all, arguments, dialect);
     }
 }

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import javax.lang.model.element.TypeElement;
@@ -39,7 +40,21 @@ final class SourceCompiler {
 
     private SourceCompiler() {}
 
-    static Result compile(Path file, List<String> classPath, List<String> jvmOptions) throws IOException {
+    static Result compile(Path file, List<String> classPath, List<String> jvmOptions, Dialect dialect)
+            throws IOException {
+        try {
+            return compile(file, options(dialect, classPath, jvmOptions));
+        } catch (IllegalArgumentException refusal) {
+            try {
+                compile(file, options(dialect.other(), classPath, jvmOptions));
+            } catch (IllegalArgumentException inEitherDialect) {
+                throw refusal;
+            }
+            throw new IllegalArgumentException(file + " " + dialect.other().advice(), refusal);
+        }
+    }
+
+    private static Result compile(Path file, List<String> options) throws IOException {
         SourceFile source = new SourceFile(file, "");
         source.getCharContent(false);
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
@@ -47,7 +62,6 @@ final class SourceCompiler {
             throw new IllegalArgumentException("running " + file + " needs a JDK, but " + Jvm.executable()
                     + " has no compiler; set JAVA_HOME to a JDK");
         }
-        List<String> options = options(classPath, jvmOptions);
         StringWriter messages = new StringWriter();
         MainFinder finder = new MainFinder(source);
         try (JavaFileManager standard = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
@@ -74,10 +88,11 @@ final class SourceCompiler {
         }
     }
 
-    private static List<String> options(List<String> classPath, List<String> jvmOptions) {
+    private static List<String> options(Dialect dialect, List<String> classPath, List<String> jvmOptions) {
         List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-sourcepath", "", "-classpath"));
-        options.add(Jvm.classPath(
-                classPath.stream().flatMap(entry -> expand(entry).stream()).toList()));
+        options.add(Jvm.classPath(Stream.concat(dialect.classPath().stream(), classPath.stream())
+                .flatMap(entry -> expand(entry).stream())
+                .toList()));
         for (String option : jvmOptions) {
             if (OPTIONS_SHARED_WITH_JVM.stream().anyMatch(option::startsWith)) options.add(option);
         }

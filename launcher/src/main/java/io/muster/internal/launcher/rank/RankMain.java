@@ -91,6 +91,7 @@ public final class RankMain {
     /** Exits although other threads may live: the peers would otherwise wait for a rank that has stopped calling. */
     private static void fail(Throwable problem) {
         try {
+            if (lacksPartOfMpi(problem)) new RankNotice(RankNotice.Topic.OTHER_DIALECT, 0).send();
             Thread.UncaughtExceptionHandler handler = Thread.currentThread().getUncaughtExceptionHandler();
             if (handler instanceof ThreadGroup && Thread.getDefaultUncaughtExceptionHandler() == null) {
                 System.err.print(describe(problem));
@@ -100,6 +101,14 @@ public final class RankMain {
         } finally {
             System.exit(1);
         }
+    }
+
+    /** The JVM names what it could not link, but a field without its class. Neither dialect has these three. */
+    private static boolean lacksPartOfMpi(Throwable problem) {
+        String missing = problem instanceof LinkageError ? String.valueOf(problem.getMessage()) : "";
+        return missing.matches("(?s)(.*[^\\w./])?mpi[./](?!Win|File|Intercomm)[A-Z].*")
+                || (problem instanceof NoSuchFieldError
+                        && missing.matches("OBJECT|LB|UB|[A-Z]+2|[A-Z]+_INT|source|tag"));
     }
 
     /** One string, so that the traces of several ranks do not mingle. */

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.IntConsumer;
 
 /** A line on stderr by which a rank tells the launcher something. The launcher takes it out of the output. */
 public record RankNotice(RankNotice.Topic topic, int value) {
@@ -20,7 +21,13 @@ public record RankNotice(RankNotice.Topic topic, int value) {
         CAUSE,
 
         /** The value is a rank that this one went on without. */
-        SURVIVED
+        SURVIVED,
+
+        /** The program has asked for the end of the whole job, with this status. */
+        ABORTED,
+
+        /** The program needs something that its package {@code mpi} lacks. */
+        OTHER_DIALECT
     }
 
     /** Its first byte occurs in no other place of a notice. */
@@ -37,8 +44,14 @@ public record RankNotice(RankNotice.Topic topic, int value) {
                 .send();
     }
 
-    /** Tells of lost ranks at exit, however the program brings that about. */
+    /** Tells of an abort at once, and of lost ranks at exit, however the program brings that about. */
     static void sendLossesAtExit() {
+        LostRanks.onAbort(new IntConsumer() {
+            @Override
+            public void accept(int status) {
+                new RankNotice(Topic.ABORTED, status).send();
+            }
+        });
         Runtime.getRuntime().addShutdownHook(new Thread("muster-exit-notice") {
             @Override
             public void run() {
@@ -53,7 +66,7 @@ public record RankNotice(RankNotice.Topic topic, int value) {
     }
 
     /** One small write to the descriptor, which a pipe keeps whole, wherever the program has pointed System.err. */
-    private void send() {
+    void send() {
         try {
             new FileOutputStream(FileDescriptor.err).write(encode());
         } catch (IOException ignored) {
@@ -72,7 +85,7 @@ public record RankNotice(RankNotice.Topic topic, int value) {
         if (start < 0 || bytes[start] != 0) return Optional.empty();
         String text = new String(bytes, start, LENGTH - 1, ISO_8859_1);
         String digits = text.substring(MARK.length());
-        return text.startsWith(MARK) && digits.matches("[0-2]\\d+")
+        return text.startsWith(MARK) && digits.matches("[0-4]\\d+")
                 ? Optional.of(
                         new RankNotice(Topic.values()[digits.charAt(0) - '0'], Integer.parseInt(digits.substring(1))))
                 : Optional.empty();

@@ -15,6 +15,7 @@ import io.muster.internal.launcher.job.JobOptions;
 import io.muster.internal.launcher.job.JobRunner;
 import io.muster.internal.launcher.job.JobSpec;
 import io.muster.internal.launcher.job.Output;
+import io.muster.internal.launcher.program.Dialect;
 import io.muster.internal.launcher.program.Program;
 import io.muster.internal.select.Selection;
 import java.io.File;
@@ -112,7 +113,8 @@ final class BenchJobs implements PassLauncher {
     }
 
     private JobSpec job(List<String> arguments) {
-        Program program = new Program(BenchRank.class.getName(), classPath, new byte[0], List.of(), arguments);
+        Program program =
+                new Program(BenchRank.class.getName(), classPath, new byte[0], List.of(), arguments, Dialect.OPENMPI);
         return options.job(placements, program).withSettings(moreSettings);
     }
 

@@ -21,7 +21,7 @@ class JavaCommandTest {
     private static Program parse(Object... words) throws IOException {
         JavaCommand command = new JavaCommand();
         for (Object word : words) assertThat(command.accept(word.toString())).isTrue();
-        return command.toProgram();
+        return command.toProgram(Dialect.OPENMPI);
     }
 
     private Path source(String name, String text) throws IOException {
