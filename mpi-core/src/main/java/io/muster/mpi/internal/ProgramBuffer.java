@@ -17,7 +17,6 @@ public final class ProgramBuffer {
     private static final long LONGEST_SCRATCH_ON_HEAP = 1 << 30;
 
     private static volatile WeakReference<@Nullable ProgramBuffer[]> recent = new WeakReference<>(null);
-    private static int oldest;
 
     /** All of it, as bytes in native order. */
     public final Span bytes;
@@ -82,11 +81,10 @@ public final class ProgramBuffer {
         if (slots == null) {
             slots = new ProgramBuffer[REMEMBERED];
             recent = new WeakReference<>(slots);
-            oldest = 0;
         }
-        int slot = oldest;
-        slots[slot] = storage;
-        oldest = (slot + 1) % REMEMBERED;
+        // The newest come first, where a loop finds them soonest.
+        System.arraycopy(slots, 0, slots, 1, REMEMBERED - 1);
+        slots[0] = storage;
         return storage;
     }
 
