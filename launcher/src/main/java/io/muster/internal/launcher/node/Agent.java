@@ -4,6 +4,7 @@ import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InvalidClassException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
@@ -38,6 +39,10 @@ public final class Agent {
         try {
             ObjectInputStream requests = AgentProtocol.reader(System.in);
             while (true) obey(AgentProtocol.read(requests, AgentProtocol.Request.class), node);
+        } catch (InvalidClassException unreadable) {
+            // Stopping silently would pass for a job that has succeeded.
+            send(new Event.Broken("cannot read the job (" + unreadable.getMessage() + "); install the same Muster", 1));
+            node.stop();
         } catch (IOException endOfRequests) {
             node.stop();
         }

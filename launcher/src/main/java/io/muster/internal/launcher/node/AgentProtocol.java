@@ -17,7 +17,7 @@ final class AgentProtocol {
     static final String VERSION = "2";
 
     private static final ObjectInputFilter OWN_RECORDS_ONLY = ObjectInputFilter.Config.createFilter(
-            "maxdepth=8;io.muster.internal.launcher.**;java.lang.Object;java.lang.String;"
+            "maxdepth=8;io.muster.internal.launcher.**;java.lang.Object;java.lang.String;java.lang.Enum;"
                     + "java.util.CollSer;java.util.ImmutableCollections$*;!*");
 
     sealed interface Request extends Serializable {}
