@@ -152,7 +152,7 @@ public final class MPI {
     public static final FloatInt floatInt = new FloatInt();
     public static final DoubleInt doubleInt = new DoubleInt();
 
-    // ReducingCollectives.
+    // Reductions.
     public static final Op MAX = new Op(io.muster.Op.MAX);
     public static final Op MIN = new Op(io.muster.Op.MIN);
     public static final Op SUM = new Op(io.muster.Op.SUM);
