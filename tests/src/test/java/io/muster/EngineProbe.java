@@ -2,6 +2,9 @@ package io.muster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.muster.internal.os.Place;
+import io.muster.internal.shm.Region;
+
 /** Tells tests which path a communicator's calls have taken. */
 public final class EngineProbe {
     private EngineProbe() {}
@@ -18,6 +21,19 @@ public final class EngineProbe {
 
     public static int operationsThatHoldMemory(Communicator communicator) {
         return communicator.state.session().engine().holding().size();
+    }
+
+    public static Region region(Communicator communicator) {
+        return communicator.state.session().membership().region();
+    }
+
+    /** How many calls of the join each algorithm has served. */
+    public static String counters(Communicator communicator) {
+        return communicator.state.session().context().counters().table();
+    }
+
+    public static Place placeOf(Communicator communicator, int rank) {
+        return communicator.state.group().topology().placeOf(rank);
     }
 
     /** Makes a call, and checks that it was found in the cache and was eager. */

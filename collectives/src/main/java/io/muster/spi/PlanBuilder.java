@@ -63,4 +63,14 @@ public interface PlanBuilder {
 
     /** Repeats the steps that {@code body} adds for each segment of about {@code segmentBytes}; at least once. */
     void forEachSegment(Slice data, long segmentBytes, Consumer<Segment> body);
+
+    /**
+     * The steps that go through shared memory. The algorithm's {@linkplain Algorithm#restrictions restrictions} must
+     * include {@code one_node} and {@code shared_memory}.
+     *
+     * @throws UnsupportedOperationException if this builder is not one of Muster's
+     */
+    default SharedMemorySteps sharedMemory() {
+        throw new UnsupportedOperationException(getClass().getName() + " has no shared-memory steps.");
+    }
 }

@@ -31,8 +31,8 @@ final class BcastEntries {
         table.add("ompi_doublering", RING, Ring::barrier).doc("A token goes round the ring twice.");
         table.add("mpich_smp", TWO_LEVEL, TwoLevel::barrier)
                 .doc("Dissemination in each node and among the leaders, then a release in each node.");
-        table.onOneNode("release_gather", SharedMemory::gatherAndRelease)
-                .doc("All raise a flag for rank 0, which raises one for all.");
+        table.releaseGather(ReleaseGather::barrier)
+                .doc("Flags in shared memory go up a tree to rank 0, and down again.");
         table.onOneNode("slots", SharedMemory::barrier).doc("Each rank raises a flag and reads all the others.");
         table.nodeAware(NodeAware::barrier).doc("Flags in each node, dissemination among the leaders.");
     }
@@ -102,8 +102,8 @@ final class BcastEntries {
                 .doc("A hop to the root's leader, then mpich among the leaders and in each node.");
         table.add("mvapich2_intra_node", SELECTOR, BySize::mvapichBcast)
                 .doc("binomial_tree, two levels or scatter_LR_allgather, by size.");
-        table.onOneNode("release_gather", SharedMemory::bcast)
-                .doc("The root publishes the data in shared memory, and all read it.");
+        table.releaseGather(ReleaseGather::bcast)
+                .doc("Each rank of a tree publishes the data in shared memory, and its children read it.");
         table.add("node_aware", TWO_LEVEL, Parameter.segment(1 << 20), NodeAware::bcast)
                 .onEachNode()
                 .doc("A pipelined binomial tree over the leaders, shared memory in each node.");

@@ -75,7 +75,7 @@ public final class Catalogue {
     }
 
     /**
-     * Reads {@code name} or {@code name:parameter=value}, in any letter case.
+     * Reads {@code name} or {@code name:parameter=value:parameter=value}, in any letter case.
      *
      * @throws IllegalArgumentException with the valid names or parameters
      */

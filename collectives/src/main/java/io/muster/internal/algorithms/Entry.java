@@ -6,42 +6,41 @@ import io.muster.internal.plan.Recipe;
 import io.muster.internal.text.Excerpt;
 import io.muster.spi.Collective;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.ObjIntConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One name in the catalogue. It does not change once its collective's list is built. */
 public final class Entry {
     static final String NOT_LEFT_FOLD = "!left_fold";
 
+    /** Adds an algorithm's steps to a plan, under the parameters that were given, by their names. */
+    interface Body {
+        void plan(Planner plan, Map<String, Integer> given);
+    }
+
     private final Collective collective;
     private final String name;
     private final Family family;
-    private final @Nullable Parameter parameter;
-    private final Consumer<Planner> body;
-    private final @Nullable ObjIntConsumer<Planner> tunedBody;
+    private final List<Parameter> parameters;
+    private final Body body;
     private final List<String> restrictions = new ArrayList<>();
     private final Map<String, Recipe> recipes = new ConcurrentHashMap<>();
     private String description = "";
     private @Nullable String aliasOf;
 
-    Entry(
-            Collective collective,
-            String name,
-            Family family,
-            Consumer<Planner> body,
-            @Nullable Parameter parameter,
-            @Nullable ObjIntConsumer<Planner> tunedBody) {
+    Entry(Collective collective, String name, Family family, List<Parameter> parameters, Body body) {
         this.collective = collective;
         this.name = name;
         this.family = family;
+        this.parameters = parameters;
         this.body = body;
-        this.parameter = parameter;
-        this.tunedBody = tunedBody;
     }
 
     /** A name without parameters that has exactly these restrictions. */
@@ -52,7 +51,8 @@ public final class Entry {
             String description,
             List<String> restrictions,
             Consumer<Planner> body) {
-        Entry entry = new Entry(collective, name, family, body, null, null).doc(description);
+        Entry entry =
+                new Entry(collective, name, family, List.of(), (plan, none) -> body.accept(plan)).doc(description);
         entry.restrictions.addAll(restrictions);
         return entry;
     }
@@ -85,7 +85,7 @@ public final class Entry {
     }
 
     public List<Parameter> parameters() {
-        return parameter == null ? List.of() : List.of(parameter);
+        return parameters;
     }
 
     public boolean usesBoard() {
@@ -94,7 +94,7 @@ public final class Entry {
 
     /** The recipe with default parameters; always the same object. */
     public Recipe recipe() {
-        return intern(name, body);
+        return recipe(Map.of());
     }
 
     /**
@@ -103,30 +103,36 @@ public final class Entry {
      * @throws IllegalArgumentException if a name is unknown or a value out of range
      */
     public Recipe recipe(Map<String, String> values) {
-        for (String given : values.keySet()) {
-            if (parameter == null || !parameter.name().equals(given)) {
-                throw new IllegalArgumentException(this + " has no parameter " + Excerpt.quoted(given) + ". "
-                        + (parameter == null
-                                ? "It takes none."
-                                : "It takes one, as in " + name + ":" + parameter + "."));
+        Map<String, String> unused = new TreeMap<>(values);
+        Map<String, Integer> given = new HashMap<>();
+        StringBuilder spelling = new StringBuilder(name);
+        for (Parameter parameter : parameters) {
+            String text = unused.remove(parameter.name());
+            if (text != null) {
+                int value = parameter.parse(text);
+                given.put(parameter.name(), value);
+                spelling.append(':').append(parameter.spell(value));
             }
         }
-        ObjIntConsumer<Planner> tuned = tunedBody;
-        if (parameter == null || tuned == null || values.isEmpty()) {
-            return recipe();
+        if (!unused.isEmpty()) {
+            throw new IllegalArgumentException(this + " has no parameter "
+                    + Excerpt.quoted(unused.keySet().iterator().next()) + ". " + describeParameters());
         }
-        int value = parameter.parse(values.getOrDefault(parameter.name(), ""));
-        return intern(name + ":" + parameter.name() + "=" + value, plan -> tuned.accept(plan, value));
-    }
-
-    private Recipe intern(String spelling, Consumer<Planner> steps) {
-        Recipe fresh = new Recipe(collective, spelling, usesBoard(), steps);
-        Recipe known = recipes.putIfAbsent(spelling, fresh);
+        Recipe fresh = new Recipe(collective, spelling.toString(), usesBoard(), plan -> body.plan(plan, given));
+        Recipe known = recipes.putIfAbsent(fresh.name(), fresh);
         return known == null ? fresh : known;
     }
 
+    private String describeParameters() {
+        if (parameters.isEmpty()) {
+            return "It takes none.";
+        }
+        return (parameters.size() == 1 ? "It takes one, as in " : "It takes these, as in ")
+                + parameters.stream().map(Parameter::toString).collect(Collectors.joining(":", name + ":", "."));
+    }
+
     Entry alias(String otherName) {
-        Entry alias = new Entry(collective, otherName, family, body, parameter, tunedBody).doc(description);
+        Entry alias = new Entry(collective, otherName, family, parameters, body).doc(description);
         alias.restrictions.addAll(restrictions);
         alias.aliasOf = name;
         return alias;
@@ -142,7 +148,7 @@ public final class Entry {
         return this;
     }
 
-    /** Adds the restrictions of an algorithm that is all board steps. Its folds are left folds. */
+    /** Adds the restrictions of an algorithm that is all board steps. It gives the left fold where that is needed. */
     Entry onOneNode() {
         return needs("one_node").onEachNode().foldsLeft();
     }

@@ -4,6 +4,7 @@ import io.muster.internal.plan.Planner;
 import io.muster.spi.Collective;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 
@@ -17,12 +18,12 @@ final class EntryTable {
     }
 
     Entry add(String name, Family family, Consumer<Planner> body) {
-        return add(new Entry(collective, name, family, body, null, null));
+        return add(new Entry(collective, name, family, List.of(), (plan, none) -> body.accept(plan)));
     }
 
     Entry add(String name, Family family, Parameter parameter, ObjIntConsumer<Planner> body) {
-        Consumer<Planner> byDefault = plan -> body.accept(plan, parameter.defaultValue());
-        return add(new Entry(collective, name, family, byDefault, parameter, body));
+        Entry.Body tuned = (plan, given) -> body.accept(plan, parameter.valueIn(given));
+        return add(new Entry(collective, name, family, List.of(parameter), tuned));
     }
 
     private Entry add(Entry entry) {
@@ -33,6 +34,12 @@ final class EntryTable {
 
     Entry onOneNode(String name, Consumer<Planner> body) {
         return add(name, Family.SHARED_MEMORY, body).onOneNode();
+    }
+
+    Entry releaseGather(BiConsumer<ReleaseGather, Planner> body) {
+        Entry.Body tuned = (plan, given) -> body.accept(ReleaseGather.of(given), plan);
+        return add(new Entry(collective, "release_gather", Family.SHARED_MEMORY, ReleaseGather.PARAMETERS, tuned))
+                .onOneNode();
     }
 
     Entry nodeAware(Consumer<Planner> body) {

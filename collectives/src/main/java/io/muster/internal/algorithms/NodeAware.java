@@ -1,7 +1,6 @@
 package io.muster.internal.algorithms;
 
 import io.muster.internal.plan.Area;
-import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Planner;
 import io.muster.spi.Collective;
 import io.muster.spi.Notes;
@@ -20,9 +19,9 @@ final class NodeAware {
         Nodes nodes = new Nodes(plan);
         Area signal = plan.nothing();
         Planner node = nodes.inside(Collective.BARRIER, signal, signal);
-        SharedMemory.signal(node, BoardStep.ALL, 0);
+        ReleaseGather.within(node).gatherFlags(node);
         nodes.between(Collective.BARRIER, signal, signal, Bruck::barrier);
-        SharedMemory.signal(node, 0, BoardStep.ALL);
+        ReleaseGather.within(node).releaseFlags(node);
     }
 
     /** Segments flow down a binomial tree of the leaders, each of which publishes one while it passes it on. */
@@ -33,7 +32,7 @@ final class NodeAware {
         Tree tree = Tree.over(plan, fromRoot, Shape.BINOMIAL);
         plan.forEachSegment(plan.output(), segmentBytes, segment -> {
             Trees.down(plan, tree, segment);
-            SharedMemory.bcast(nodes.inside(Collective.BCAST, segment, segment));
+            bcastInNode(nodes.inside(Collective.BCAST, segment, segment));
         });
     }
 
@@ -52,7 +51,7 @@ final class NodeAware {
             plan.when(() -> sum.length() < LONG_VECTOR_BYTES, () -> Doubling.allreduce(leaders));
             plan.when(() -> sum.length() >= LONG_VECTOR_BYTES, () -> Ring.allreduce(leaders));
         });
-        nodes.bcastInside(sum, SharedMemory::bcast);
+        nodes.bcastInside(sum, NodeAware::bcastInNode);
     }
 
     /** Gives the slice in which a leader then has its node's sum. */
@@ -60,12 +59,17 @@ final class NodeAware {
         if (nodes.localRanks().length == 1) {
             return plan.input();
         }
-        SharedMemory.fold(nodes.inside(Collective.REDUCE, plan.input(), sum));
+        Planner node = nodes.inside(Collective.REDUCE, plan.input(), sum);
+        ReleaseGather.within(node).reduce(node);
         return sum;
     }
 
+    private static void bcastInNode(Planner node) {
+        ReleaseGather.within(node).bcast(node);
+    }
+
     static void allgather(Planner plan) {
-        TwoLevel.allgather(plan, Collective.GATHER, SharedMemory::gather, Bruck::allgather, SharedMemory::bcast);
+        TwoLevel.allgather(plan, Collective.GATHER, SharedMemory::gather, Bruck::allgather, NodeAware::bcastInNode);
     }
 
     /**

@@ -56,8 +56,8 @@ final class ReductionEntries {
         table.add("mvapich2_two_level", TWO_LEVEL, BySize::mvapichReduce)
                 .needs(COMMUTATIVE)
                 .doc("mpich in each node, then among the leaders. A flat or 4-nomial tree on one node.");
-        table.onOneNode("release_gather", SharedMemory::fold)
-                .doc("All publish their vectors in shared memory, and the root folds them.");
+        table.releaseGather(ReleaseGather::reduce)
+                .doc("Each rank of a tree folds its children's vectors in shared memory, and publishes the sum.");
         sliced(table);
         table.nodeAware(NodeAware::reduce)
                 .needs(COMMUTATIVE)
@@ -114,8 +114,8 @@ final class ReductionEntries {
         table.add("mvapich2_two_level", TWO_LEVEL, TwoLevel::allreduceLikeMvapich)
                 .needs(COMMUTATIVE)
                 .doc("mpich in each node, rdb among the leaders, then the configured bcast.");
-        table.onOneNode("release_gather", SharedMemory::fold)
-                .doc("All publish their vectors in shared memory, and all fold them.");
+        table.releaseGather(ReleaseGather::allreduce)
+                .doc("A reduce and a bcast along a tree in shared memory. If it is flat, all fold all vectors.");
         sliced(table);
         table.nodeAware(NodeAware::allreduce)
                 .needs(COMMUTATIVE)

@@ -15,14 +15,28 @@ enum Shape {
     /** Up to 32 chains hang off the root, one for every two positions, the longer ones first. */
     CHAINS;
 
+    /** In a tree in which the children of v are kv + 1 to kv + k. */
+    static int karyParent(int position, int radix) {
+        return (position - 1) / radix;
+    }
+
+    /** The position with its lowest non-zero digit in base k cleared. It must not be 0. */
+    static int knomialParent(int position, int radix) {
+        int unit = 1;
+        while (position / unit % radix == 0) {
+            unit *= radix;
+        }
+        return position - position / unit % radix * unit;
+    }
+
     /** The parent of a position other than 0. */
     int parent(int position, int size) {
         return switch (this) {
             case FLAT -> 0;
             case CHAIN -> position - 1;
-            case HEAP -> (position - 1) / 2;
+            case HEAP -> karyParent(position, 2);
             case BINOMIAL -> position & (position - 1);
-            case FOUR_NOMIAL -> position & ~(3 << (Integer.numberOfTrailingZeros(position) & ~1));
+            case FOUR_NOMIAL -> knomialParent(position, 4);
             case INTERLEAVED_BINARY -> {
                 int width = Integer.highestOneBit(position + 1);
                 yield position - width / 2 < width - 1 ? position - width / 2 : position - width;

@@ -2,17 +2,14 @@ package io.muster.internal.algorithms;
 
 import static io.muster.internal.plan.BoardStep.ALL;
 
-import io.muster.internal.plan.Area;
 import io.muster.internal.plan.BoardStep;
-import io.muster.internal.plan.BoardStep.Pattern;
-import io.muster.internal.plan.BoardStep.Reading;
 import io.muster.internal.plan.Planner;
 import io.muster.spi.Collective;
 import io.muster.spi.Slice;
 
 /**
- * The collectives of one node, as steps on its board. A step streams data of any size by itself, and one that is a
- * whole plan names the call's own input and output, which is the engine's fast path.
+ * The algorithms slots and sliced, as steps on a node's board. A step streams data of any size by itself, and one that
+ * is a whole plan names the call's own input and output, which is the engine's fast path.
  */
 final class SharedMemory {
     static final Parameter SEGMENT =
@@ -25,60 +22,36 @@ final class SharedMemory {
 
     /** Every rank signals every other. */
     static void barrier(Planner plan) {
-        signal(plan, ALL, ALL);
-    }
-
-    /** All signal rank 0, which then releases all (Jain and others, 2018). */
-    static void gatherAndRelease(Planner plan) {
-        signal(plan, ALL, 0);
-        signal(plan, 0, ALL);
-    }
-
-    static void signal(Planner plan, int writer, int reader) {
-        Area signal = plan.nothing();
-        step(
-                plan,
-                new Pattern(writer, reader, false, Reading.COPY),
-                signal,
-                signal.blocks(0, writer == ALL ? plan.size() : 1));
-    }
-
-    static void bcast(Planner plan) {
-        step(plan, new Pattern(plan.root(), ALL, false, Reading.COPY));
+        plan.sharedMemory().signal(ALL, ALL);
     }
 
     static void gather(Planner plan) {
-        step(plan, new Pattern(ALL, plan.root(), false, Reading.COPY));
+        plan.sharedMemory().copy(ALL, plan.root(), plan.input(), plan.output());
     }
 
     static void scatter(Planner plan) {
-        step(plan, new Pattern(plan.root(), ALL, true, Reading.COPY));
+        plan.sharedMemory().copyBlocks(plan.root(), ALL, plan.input(), plan.output());
     }
 
     static void allgather(Planner plan) {
-        step(plan, new Pattern(ALL, ALL, false, Reading.COPY));
+        plan.sharedMemory().copy(ALL, ALL, plan.input(), plan.output());
     }
 
     static void alltoall(Planner plan) {
-        step(plan, new Pattern(ALL, ALL, true, Reading.COPY));
-    }
-
-    /** A reduce or allreduce in one step, in which each reader folds the whole of all vectors. */
-    static void fold(Planner plan) {
-        step(plan, new Pattern(ALL, reader(plan), false, Reading.FOLD));
+        plan.sharedMemory().copyBlocks(ALL, ALL, plan.input(), plan.output());
     }
 
     /** A reduce or allreduce in which each rank folds a P-th of every segment, and then publishes that part. */
     static void foldInSlices(Planner plan, int segmentBytes) {
-        int reader = reader(plan);
+        int reader = plan.collective().isRooted() ? plan.root() : ALL;
         plan.forEachSegment(plan.input(), segmentBytes, segment -> {
             Slice slices = segment.split(plan.size());
             Slice results = segment.in(plan.output()).split(plan.size());
             Slice part = reader == ALL || reader == plan.rank()
                     ? results.block(plan.rank())
                     : plan.scratchLike(slices.block(plan.rank()));
-            step(plan, new Pattern(ALL, ALL, true, Reading.FOLD), slices, part);
-            step(plan, new Pattern(ALL, reader, false, Reading.COPY), part, results);
+            plan.sharedMemory().foldBlocks(slices, part);
+            plan.sharedMemory().copy(ALL, reader, part, results);
         });
     }
 
@@ -87,31 +60,11 @@ final class SharedMemory {
         plan.pipeline(
                 () -> Primitives.largestBlock(plan.input()),
                 BoardStep.LARGEST_PERSONAL_FOLD / plan.size(),
-                pipeline -> step(
-                        plan,
-                        new Pattern(ALL, ALL, true, Reading.FOLD),
-                        pipeline.stripe(plan.input()),
-                        pipeline.window(plan.output())));
+                pipeline ->
+                        plan.sharedMemory().foldBlocks(pipeline.stripe(plan.input()), pipeline.window(plan.output())));
     }
 
     static void scan(Planner plan) {
-        step(plan, new Pattern(ALL, ALL, false, plan.collective() == Collective.SCAN ? Reading.SCAN : Reading.EXSCAN));
-    }
-
-    private static int reader(Planner plan) {
-        return plan.collective().isRooted() ? plan.root() : ALL;
-    }
-
-    private static void step(Planner plan, Pattern pattern) {
-        step(plan, pattern, plan.input(), plan.output());
-    }
-
-    /** A rank that is alone on its node needs no board. */
-    private static void step(Planner plan, Pattern pattern, Slice source, Slice target) {
-        if (plan.size() > 1) {
-            plan.board(pattern, source, target);
-        } else if (pattern.reading() != Reading.EXSCAN) {
-            plan.copy(source, target);
-        }
+        plan.sharedMemory().scan(plan.collective() == Collective.SCAN, plan.input(), plan.output());
     }
 }

@@ -7,6 +7,8 @@ import io.muster.internal.net.Credentials;
 import io.muster.internal.net.Listener;
 import io.muster.internal.net.Mesh;
 import io.muster.internal.net.Secret;
+import io.muster.internal.os.Place;
+import io.muster.internal.plan.Topology;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.Layout;
 import io.muster.internal.shm.status.Doorbells;
@@ -25,6 +27,9 @@ abstract sealed class Bootstrap implements AutoCloseable permits DirectoryBootst
     final Deadline deadline;
     final RankInfo info;
 
+    /** Those of all ranks, once {@link #awaitEntered} has returned. */
+    List<RankInfo> infos = List.of();
+
     /** This rank's port, if the group needs TCP, until the network takes it over. */
     @Nullable
     Listener listener;
@@ -42,8 +47,8 @@ abstract sealed class Bootstrap implements AutoCloseable permits DirectoryBootst
     /** Waits until all members have entered and agree, and returns those on this machine. */
     abstract int[] awaitEntered(StatusFile status) throws IOException;
 
-    /** Waits until all have mapped their region, and returns for each rank the lowest rank of its machine. */
-    abstract int[] awaitMapped(StatusFile status, int[] local) throws IOException;
+    /** Waits until all have mapped their region, and returns a topology whose nodes are their machines. */
+    abstract Topology awaitMapped(StatusFile status, int[] local) throws IOException;
 
     /** The network of a group that has more than one node. */
     abstract Network connect(StatusFile status, Doorbells doorbells) throws IOException;
@@ -68,6 +73,15 @@ abstract sealed class Bootstrap implements AutoCloseable permits DirectoryBootst
             deadline.pause(() -> "members of an earlier group of that name in " + directory
                     + " have not closed. Give each attempt its own name.");
         }
+    }
+
+    /** Ranks with equal labels share a machine. */
+    final Topology machines(int[] labels) {
+        Place[] places = new Place[labels.length];
+        for (int rank = 0; rank < labels.length; rank++) {
+            places[rank] = infos.get(rank).place();
+        }
+        return new Topology(labels, places);
     }
 
     final Network startNetwork(

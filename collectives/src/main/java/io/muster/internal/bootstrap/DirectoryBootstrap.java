@@ -5,6 +5,7 @@ import io.muster.internal.health.Network;
 import io.muster.internal.net.Contact;
 import io.muster.internal.net.Listener;
 import io.muster.internal.net.Secret;
+import io.muster.internal.plan.Topology;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.status.Doorbells;
 import io.muster.internal.shm.status.Presence;
@@ -23,8 +24,6 @@ import java.util.stream.IntStream;
 final class DirectoryBootstrap extends Bootstrap {
     /** Each look asks the kernel about one rank in so many. */
     private static final int LIVENESS_STRIDE = 8;
-
-    private List<RankInfo> infos = List.of();
 
     DirectoryBootstrap(JoinRequest request, Settings settings, RankInfo info) {
         super(request, settings, info);
@@ -50,9 +49,9 @@ final class DirectoryBootstrap extends Bootstrap {
     }
 
     @Override
-    int[] awaitMapped(StatusFile status, int[] local) {
+    Topology awaitMapped(StatusFile status, int[] local) {
         awaitAll(status, local, Presence.LIVE);
-        return new int[local.length];
+        return machines(new int[local.length]);
     }
 
     @Override

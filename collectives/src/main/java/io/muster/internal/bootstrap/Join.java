@@ -8,8 +8,10 @@ import io.muster.internal.health.LostRanks;
 import io.muster.internal.net.RendezvousAddress;
 import io.muster.internal.net.RendezvousException;
 import io.muster.internal.os.AddressSpace;
+import io.muster.internal.os.CpuTopology;
 import io.muster.internal.os.Membarrier;
 import io.muster.internal.os.OsException;
+import io.muster.internal.os.Place;
 import io.muster.internal.os.RawAccess;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.profile.Profiling;
@@ -100,7 +102,13 @@ public final class Join {
             int[] local = bootstrap.awaitEntered(status);
             List<RankInfo> infos = RankInfo.in(status, local);
 
-            region = Region.open(status.regionPath(), local, status.rank(), heapBytes(infos), bypassMode());
+            region = Region.open(
+                    status.regionPath(),
+                    local,
+                    status.rank(),
+                    heapBytes(infos),
+                    bypassMode(),
+                    numaNode(bootstrap.info));
             Profiling profiling = Profiling.start(
                     settings,
                     request.settings(),
@@ -154,6 +162,12 @@ public final class Join {
 
     private CacheBypass.Mode bypassMode() {
         return CacheBypass.Mode.valueOf(settings.get(Settings.CACHE_BYPASS).toUpperCase(Locale.ROOT));
+    }
+
+    /** An embedded rank leaves its pages to the kernel, since its host may forbid the system call. */
+    private int numaNode(RankInfo own) {
+        boolean matters = request.launched() && CpuTopology.ofThisMachine().hasSeveralNumaNodes();
+        return matters ? own.place().numaNode() : Place.ANY;
     }
 
     private long heapBytes(List<RankInfo> infos) {

@@ -1,10 +1,11 @@
 package io.muster.internal.bootstrap;
 
 import io.muster.internal.plan.Topology;
+import io.muster.internal.settings.MachineShape;
 import io.muster.internal.settings.Settings;
 
 /** Divides machines into nodes. A machine is one node, unless the settings ask for TCP within it. */
-final class NodeLayout {
+public final class NodeLayout {
     private NodeLayout() {}
 
     static int perMachine(int ranks, Settings settings) {
@@ -12,10 +13,9 @@ final class NodeLayout {
         return allTcp ? ranks : Math.min(ranks, settings.get(Settings.NUM_CLIQUES));
     }
 
-    /** Ranks with equal labels share a machine. */
-    static Topology of(int[] machineLabels, Settings settings) {
-        Topology machines = new Topology(machineLabels);
-        int[] labels = new int[machineLabels.length];
+    /** Takes a topology whose nodes are machines. */
+    public static Topology of(Topology machines, Settings settings) {
+        int[] labels = new int[machines.ranks()];
         for (int machine = 0; machine < machines.nodes(); machine++) {
             int[] ranks = machines.members(machine);
             Topology cliques = Topology.cliques(
@@ -24,6 +24,12 @@ final class NodeLayout {
                 labels[ranks[index]] = ranks[cliques.members(cliques.nodeOf(index))[0]];
             }
         }
-        return new Topology(labels);
+        return placed(machines, settings).regrouped(labels);
+    }
+
+    /** Lets the setting {@code topology}, if there is one, stand in for the places. */
+    public static Topology placed(Topology machines, Settings settings) {
+        MachineShape shape = settings.find(Settings.TOPOLOGY).orElse(null);
+        return shape == null ? machines : machines.placed(shape::placeOf);
     }
 }

@@ -3,8 +3,10 @@ package io.muster.internal.bootstrap;
 import io.muster.internal.health.Failure;
 import io.muster.internal.net.Contact;
 import io.muster.internal.net.Secret;
+import io.muster.internal.os.CpuTopology;
 import io.muster.internal.os.Cpus;
 import io.muster.internal.os.Membarrier;
+import io.muster.internal.os.Place;
 import io.muster.internal.select.Selection;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.Layout;
@@ -26,6 +28,7 @@ import java.util.TreeSet;
  *
  * @param agreed the values that must be the same on all ranks
  * @param cpus its affinity
+ * @param place where its joining thread is bound
  * @param quota how many CPUs' worth of time its cgroup grants
  * @param largestRegion how many bytes its limits let it map
  * @param token random digits, or none; rank 0's make the group's secret or its nonce
@@ -34,6 +37,7 @@ import java.util.TreeSet;
 record RankInfo(
         Map<String, String> agreed,
         BitSet cpus,
+        Place place,
         int quota,
         long largestRegion,
         boolean hasMembarrier,
@@ -45,8 +49,16 @@ record RankInfo(
         Map<String, String> agreed = new TreeMap<>(settings.agreedValues());
         agreed.put("region version", Integer.toString(Layout.VERSION));
         agreed.put("rules", selection.fingerprint());
+        Place place = CpuTopology.ofThisMachine().placeOf(Cpus.ofCurrentThread());
         return new RankInfo(
-                agreed, Cpus.allowed(), Cpus.quota(), largestRegion, Membarrier.register(), "", new Contact(List.of()));
+                agreed,
+                Cpus.allowed(),
+                place,
+                Cpus.quota(),
+                largestRegion,
+                Membarrier.register(),
+                "",
+                new Contact(List.of()));
     }
 
     static List<RankInfo> in(StatusFile status, int[] ranks) {
@@ -69,6 +81,7 @@ record RankInfo(
         return new RankInfo(
                 fields,
                 cpus,
+                Place.decode(take(fields, "place")),
                 quota,
                 largestRegion,
                 Boolean.parseBoolean(take(fields, "membarrier")),
@@ -91,6 +104,7 @@ record RankInfo(
         return new RankInfo(
                 agreed,
                 cpus,
+                place,
                 quota,
                 largestRegion,
                 hasMembarrier,
@@ -99,12 +113,13 @@ record RankInfo(
     }
 
     RankInfo with(Contact port) {
-        return new RankInfo(agreed, cpus, quota, largestRegion, hasMembarrier, token, port);
+        return new RankInfo(agreed, cpus, place, quota, largestRegion, hasMembarrier, token, port);
     }
 
     String encode() {
         StringJoiner lines = new StringJoiner("\n");
         lines.add("cpus=" + HexFormat.of().formatHex(cpus.toByteArray()));
+        lines.add("place=" + place.encode());
         lines.add("quota=" + quota);
         lines.add("largest region=" + largestRegion);
         lines.add("membarrier=" + hasMembarrier);

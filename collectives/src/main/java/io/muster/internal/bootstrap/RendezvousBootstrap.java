@@ -10,6 +10,7 @@ import io.muster.internal.net.Rendezvous;
 import io.muster.internal.net.RendezvousAddress;
 import io.muster.internal.net.RendezvousException;
 import io.muster.internal.net.Secret;
+import io.muster.internal.plan.Topology;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.status.Doorbells;
 import io.muster.internal.shm.status.Presence;
@@ -68,7 +69,7 @@ final class RendezvousBootstrap extends Bootstrap {
                 settings.get(Settings.JOIN_TIMEOUT),
                 settings.get(Settings.LINK_TIMEOUT),
                 request.cancelled()));
-        List<RankInfo> infos = allGather(info.withNewToken().encode().getBytes(UTF_8)).stream()
+        infos = allGather(info.withNewToken().encode().getBytes(UTF_8)).stream()
                 .map(part -> RankInfo.decode(new String(part, UTF_8)))
                 .toList();
         RankInfo.checkAllAgree(infos);
@@ -96,7 +97,7 @@ final class RendezvousBootstrap extends Bootstrap {
     }
 
     @Override
-    int[] awaitMapped(StatusFile status, int[] local) throws IOException {
+    Topology awaitMapped(StatusFile status, int[] local) throws IOException {
         byte[] contact = new byte[0];
         if (local.length < request.size() || NodeLayout.perMachine(local.length, settings) > 1) {
             listener = Objects.requireNonNull(rendezvous).openListener();
@@ -104,13 +105,13 @@ final class RendezvousBootstrap extends Bootstrap {
         }
         ByteBuffer mine = ByteBuffer.allocate(Integer.BYTES + contact.length);
         List<byte[]> parts = allGather(mine.putInt(local[0]).put(contact).array());
-        int[] machines = new int[parts.size()];
-        for (int rank = 0; rank < machines.length; rank++) {
+        int[] lowestOnMachine = new int[parts.size()];
+        for (int rank = 0; rank < parts.size(); rank++) {
             ByteBuffer theirs = ByteBuffer.wrap(parts.get(rank));
-            machines[rank] = theirs.getInt();
+            lowestOnMachine[rank] = theirs.getInt();
             contacts.add(Contact.decode(theirs));
         }
-        return machines;
+        return machines(lowestOnMachine);
     }
 
     @Override

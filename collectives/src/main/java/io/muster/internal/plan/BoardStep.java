@@ -1,6 +1,7 @@
 package io.muster.internal.plan;
 
 import io.muster.internal.shm.Layout;
+import io.muster.spi.SharedMemorySteps;
 
 /**
  * A step that the communicator's ranks on one node take together, through their board. Members are those ranks,
@@ -12,12 +13,12 @@ import io.muster.internal.shm.Layout;
  */
 public final class BoardStep implements Step {
     /** In place of a member: every one. */
-    public static final int ALL = -1;
+    public static final int ALL = SharedMemorySteps.ALL;
 
     public static final int LARGEST_RECORD = Layout.LARGEST_RECORD;
 
-    /** In a personal fold, readers need all of every source at once. Its blocks may total this much. */
-    public static final int LARGEST_PERSONAL_FOLD = Layout.SLOTS_BYTES / 2;
+    /** In a personal fold, readers need all of every source at once. Its blocks may total half the slots. */
+    public static final int LARGEST_PERSONAL_FOLD = SharedMemorySteps.MOST_FOLDED_BLOCK_BYTES;
 
     /** What a reader does with the blocks written for it, its own included. */
     public enum Reading {

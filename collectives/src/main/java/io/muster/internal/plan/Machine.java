@@ -20,6 +20,9 @@ public interface Machine extends Workspace {
     /** Takes a board step as far as it goes; true once it has ended. {@code starting} is set on the first try. */
     boolean advance(BoardStep step, boolean starting);
 
+    /** The same for a step along a tree. */
+    boolean advance(TreeStep step, boolean starting);
+
     /** One transfer at a time. */
     interface Channel {
         void send(int peer, Area data);

@@ -20,7 +20,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 
-/** The {@link PlanBuilder}, with the further verbs that built-in algorithms use: stages, branches and board steps. */
+/** The {@link PlanBuilder}, with the further verbs that built-in algorithms use: stages, branches and probes. */
 public final class Planner implements PlanBuilder {
     /** What the planners of a plan's stages have in common. */
     private static final class Draft {
@@ -108,6 +108,11 @@ public final class Planner implements PlanBuilder {
 
     public boolean isCommutative() {
         return facts.commutative;
+    }
+
+    /** See {@link Facts#leftFold}. */
+    public boolean needsLeftFold() {
+        return facts.leftFold;
     }
 
     /** All the facts of this call or stage, sizes included, which ties the plan to them. A barrier has none. */
@@ -258,9 +263,15 @@ public final class Planner implements PlanBuilder {
         draft.steps.add(new Step.Guarded(condition, round, true));
     }
 
-    /** Adds a step on the node's board. This planner's ranks must be all the communicator's ranks on that node. */
-    public void board(BoardStep.Pattern pattern, Slice source, Slice target) {
-        draft.steps.add(new BoardStep(machine, pattern, Area.of(source), Area.of(target)));
+    /** This planner's ranks must be all the communicator's ranks on one node, as those of a stage in a node are. */
+    @Override
+    public BoardPlanner sharedMemory() {
+        Recipe recipe = draft.enclosing.get(0);
+        if (!recipe.usesBoard() || facts.topology.nodes() > 1) {
+            throw new IllegalStateException(
+                    recipe + " has shared-memory steps." + " Give it the restrictions one_node and shared_memory.");
+        }
+        return new BoardPlanner(this, facts, machine, step -> draft.steps.add(step));
     }
 
     /** A planner for another collective among the same ranks, whose steps go into this plan. */

@@ -12,6 +12,7 @@ import io.muster.internal.plan.Machine;
 import io.muster.internal.plan.Operands;
 import io.muster.internal.plan.Plan;
 import io.muster.internal.plan.Recipe;
+import io.muster.internal.plan.TreeStep;
 import io.muster.internal.reduce.Reduction;
 import io.muster.internal.shm.board.Board;
 import io.muster.internal.shm.board.BoardCollectives;
@@ -120,7 +121,8 @@ public final class Executor implements Machine {
 
     /** Adds the ranks of the joined communicator that the current call is stalled on. */
     public void addAwaited(BitSet ranks) {
-        for (int rank = 0; rank < openTransfers.length; rank++) {
+        boolean awaitsMessages = openCount > 0 || !probed.isEmpty();
+        for (int rank = 0; awaitsMessages && rank < openTransfers.length; rank++) {
             if (openTransfers[rank] > 0 || probed.get(rank)) {
                 ranks.set(group.worldRankOf(rank));
             }
@@ -210,6 +212,11 @@ public final class Executor implements Machine {
 
     @Override
     public boolean advance(BoardStep step, boolean starting) {
+        return boardRunner().advance(step, starting, reduction, stamp, boardPolls);
+    }
+
+    @Override
+    public boolean advance(TreeStep step, boolean starting) {
         return boardRunner().advance(step, starting, reduction, stamp, boardPolls);
     }
 

@@ -96,7 +96,7 @@ final class IdleStrategy {
      * on this CPU that has begun it has done its part, and so does not need the CPU.
      */
     int polls(boolean oneStep) {
-        return !cpuPeers.isShared() ? POLLS : oneStep && !cpuPeers.anyIsBehind() ? CROWDED_POLLS : 0;
+        return !cpuPeers.isShared() ? POLLS : oneStep && !cpuPeers.anyMayBeBehind() ? CROWDED_POLLS : 0;
     }
 
     /** How often a stalled call spins inside the gate, before it joins the waiters. */

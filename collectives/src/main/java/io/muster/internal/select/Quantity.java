@@ -10,6 +10,7 @@ public enum Quantity {
     RANKS("the number of ranks"),
     NODES("the number of nodes"),
     RANKS_PER_NODE("the most ranks on any one node"),
+    CACHES("the most last-level caches to which the ranks of one node are bound; 1 if they are not bound"),
     BYTES("the size of the vector; of one of equal blocks; of all blocks in allgatherv and reduce_scatter"),
     TOTAL_BYTES("as bytes, but always of all blocks"),
     COUNT("as bytes, but in elements, or in records of the op"),
@@ -33,6 +34,7 @@ public enum Quantity {
             case RANKS -> facts.topology.ranks();
             case NODES -> facts.topology.nodes();
             case RANKS_PER_NODE -> facts.topology.mostRanksPerNode();
+            case CACHES -> facts.topology.mostCachesPerNode();
             case BYTES -> facts.bytes;
             case TOTAL_BYTES -> totalBytesOf(facts);
             case COUNT -> facts.bytes / facts.unitBytes;
@@ -47,7 +49,7 @@ public enum Quantity {
     public boolean isSharedIn(Collective collective) {
         return switch (collective) {
             case GATHERV, SCATTERV, ALLTOALLV, ALLTOALLW ->
-                this == RANKS || this == NODES || this == RANKS_PER_NODE || this == CALL;
+                this == RANKS || this == NODES || this == RANKS_PER_NODE || this == CACHES || this == CALL;
             default -> true;
         };
     }

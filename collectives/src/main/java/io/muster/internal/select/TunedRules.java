@@ -5,6 +5,8 @@ import io.muster.spi.Collective;
 /**
  * Muster's own rules, in the form of {@link Rule#parseAll}. A rule whose algorithm cannot run is passed over, so each
  * list ends in one that has no restriction and asks the rules for no stage.
+ *
+ * <p>The rules for more than 8 ranks on a node come from the simulator, to which {@code TreeRulesTest} holds them.
  */
 final class TunedRules {
     private TunedRules() {}
@@ -13,14 +15,18 @@ final class TunedRules {
         return switch (collective) {
             case BARRIER -> """
                 one_node shared_memory:
-                    ranks<=8 -> slots
-                    -> release_gather
+                    ranks<=16 -> slots
+                    -> release_gather:tree=topology
                 nodes>1 ranks_per_node>1 -> node_aware
                 pow2 -> ompi_recursivedoubling
                 -> ompi_bruck
                 """;
             case BCAST -> """
-                one_node shared_memory -> release_gather
+                one_node shared_memory:
+                    caches>8 bytes>1K -> release_gather:tree=topology:radix=4
+                    caches>1 ranks>2 bytes>256 -> release_gather:tree=topology
+                    ranks>24 bytes<=32*ranks -> release_gather:tree=topology
+                    -> release_gather
                 nodes>1 ranks_per_node>1 -> node_aware
                 ranks>=8 bytes>12K:
                     pow2 bytes<=512K -> scatter_rdb_allgather
@@ -29,6 +35,8 @@ final class TunedRules {
                 """;
             case REDUCE -> """
                 one_node shared_memory:
+                    ranks>8 bytes<=32*ranks commutative !left_fold -> release_gather:tree=knomial:radix=4
+                    ranks>8 bytes>256 -> sliced
                     ranks>2 bytes>4K -> sliced
                     -> release_gather
                 nodes>1 ranks_per_node>1 -> node_aware
@@ -38,6 +46,9 @@ final class TunedRules {
                 """;
             case ALLREDUCE -> """
                 one_node shared_memory:
+                    ranks>24 bytes<=256 -> release_gather:tree=topology
+                    ranks>8 bytes>64 bytes<=16*ranks !left_fold -> release_gather:tree=knomial:radix=4
+                    ranks>8 bytes>256 -> sliced
                     ranks>2 bytes>4K -> sliced
                     bytes>=128K -> sliced
                     -> release_gather

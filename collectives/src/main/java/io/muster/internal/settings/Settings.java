@@ -71,6 +71,12 @@ public final class Settings {
             "false",
             Values::flag,
             "Makes floating-point reductions the left fold in rank order, whatever the size or node layout.");
+    public static final Setting<MachineShape> TOPOLOGY = agreed(
+            "topology",
+            "",
+            MachineShape::parse,
+            "Stands in for the machine's topology, with rank i on core i: 2x4x8 is 2 NUMA nodes of 4 last-level caches"
+                    + " of 8 cores, and a fourth number in front counts sockets. It shapes trees, and binds nothing.");
     public static final Setting<Integer> NUM_CLIQUES = agreed(
             "num-cliques",
             "1",

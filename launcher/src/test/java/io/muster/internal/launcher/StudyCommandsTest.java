@@ -44,6 +44,10 @@ class StudyCommandsTest extends CommandFixture {
                     explain bcast --size 6 --type int               | no multiple of 4
                     explain bcast --set timeot=1s                   | no setting 'timeot'
                     explain alltoall -n 3 --algorithm pair          | pow2
+                    explain bcast --algorithm release_gather:tree=2 | one of flat, kary, knomial, topology, not '2'
+                    explain bcast --algorithm release_gather:k=2    | as in release_gather:tree=flat:radix=8
+                    explain bcast --set topology=2x0x8              | such as 2x4x8
+                    explain bcast --set topology=2,4,8              | such as 2x4x8
                     simulate bcast --nodes 0                        | at least 1
                     simulate bcast --nodes 2 --ranks-per-node 2     | not both
                     simulate bcast --fit /no/such/run.json          | no such file
@@ -54,6 +58,25 @@ class StudyCommandsTest extends CommandFixture {
         assertThat(muster(line)).isEqualTo(2);
         assertThat(err.toString()).startsWith("muster: ").contains(message);
         assertThat(out.toString()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "barrier -n 7 --algorithm release_gather:radix=2, 0: 1 2;1: 3 4;2: 5 6, rank 1 reads 3 cache lines of 3",
+        "barrier -n 5 --algorithm RELEASE_GATHER:Tree=K-ary:radix=2, 0: 1 2;1: 3 4, rank 1 reads 3 cache lines of 3",
+        "barrier -n 5 --algorithm release_gather:radix=2:tree=topology, 0: 1 2;1: 3 4, rank 1 reads 3 cache lines",
+        "reduce -n 7 --size 8 --algorithm release_gather:tree=knomial:radix=3, 0: 1 2 3 6;3: 4 5, 4 cache lines of 4",
+        "bcast -n 4 --root 2 --algorithm release_gather, 2: 0 1 3, reads 17 cache lines of 1 other rank.",
+        "bcast -n 12 --root 7 --set topology=2x2x3, 7: 0 6 8 9;0: 1 2 3;3: 4 5;9: 10 11, reads 17 cache lines of 1"
+    })
+    void explainPrintsTheTreeAndTheBusiestReader(String line, String rows, String busiest) {
+        assertThat(muster("explain " + line)).isZero();
+        assertThat(out.toString()
+                        .lines()
+                        .filter(row -> row.matches(" +\\d+: .*"))
+                        .map(String::strip))
+                .containsExactly(rows.split(";"));
+        assertThat(out.toString()).contains(busiest);
     }
 
     @Test
@@ -142,6 +165,22 @@ class StudyCommandsTest extends CommandFixture {
     }
 
     @Test
+    void theSharedMemoryExampleIsVerifiedExplainedAndSimulatedLikeABuiltInOne() throws Exception {
+        String path = " -cp " + compile(exampleSource());
+        assertThat(muster("verify allreduce --algorithm my_release_gather" + path))
+                .isZero();
+        assertThat(muster("explain allreduce -n 7 --algorithm my_release_gather" + path))
+                .isZero();
+        assertThat(out.toString()).contains("  0: 1 2 3 4\n    1: 5 6\n", "  0: 1 2 3 4 5 6\n");
+        // With five ranks the two take the same steps.
+        String both = " --algorithm my_release_gather,release_gather:radix=4";
+        assertThat(muster("simulate allreduce -n 5 --sizes 1K --format csv" + both + path))
+                .isZero();
+        assertThat(out.toString().lines().skip(1).map(row -> row.split(",")[6]).distinct())
+                .hasSize(1);
+    }
+
+    @Test
     void theExampleRunsOnRealRanksAndTheModelFitsItsBenchmark() throws Exception {
         String mine = " --algorithm my_bruck -cp " + compile(exampleSource());
         assertThat(muster("bench alltoallv -n 2 --sizes 8,64K --seconds 0.05 --format json" + mine))
@@ -179,13 +218,23 @@ class StudyCommandsTest extends CommandFixture {
     /** Returns the class path of the algorithm. */
     private String compile(String source) throws Exception {
         Path file = Files.writeString(classes.resolve("TwoPhaseBruck.java"), source);
+        String other = EXAMPLE.resolve("MyReleaseGather.java").toString();
         Path muster = Path.of(Algorithm.class
                 .getProtectionDomain()
                 .getCodeSource()
                 .getLocation()
                 .toURI());
         assertThat(ToolProvider.getSystemJavaCompiler()
-                        .run(null, null, null, "-cp", muster.toString(), file.toString()))
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-cp",
+                                muster.toString(),
+                                "-d",
+                                classes.toString(),
+                                file.toString(),
+                                other))
                 .isZero();
         return classes + ":" + EXAMPLE;
     }

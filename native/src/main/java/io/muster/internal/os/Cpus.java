@@ -26,17 +26,16 @@ public final class Cpus {
         return usable < affinity(CALLING_THREAD).cardinality() ? usable : Integer.MAX_VALUE;
     }
 
-    /** Binds the calling thread to one of the allowed CPUs, counting round. Threads that it starts inherit that. */
-    public static void bindCurrentThread(int nthAllowedCpu) {
-        BitSet allowed = allowed();
-        int cpu = allowed.nextSetBit(0);
-        for (int skip = nthAllowedCpu % allowed.cardinality(); skip > 0; skip--) {
-            cpu = allowed.nextSetBit(cpu + 1);
-        }
-        BitSet one = new BitSet();
-        one.set(cpu);
-        if (!setAffinity(one)) {
-            throw OsException.ofLastCall("bind a thread to CPU " + cpu);
+    /** The affinity of the calling thread. */
+    public static BitSet ofCurrentThread() {
+        return affinity(CALLING_THREAD);
+    }
+
+    /** Binds the calling thread as {@link CpuTopology#binding} says. Threads that it starts inherit that. */
+    public static void bindCurrentThread(CpuTopology.Level level, int nthRank) {
+        BitSet cpus = CpuTopology.ofThisMachine().binding(allowed(), level, nthRank);
+        if (!setAffinity(cpus)) {
+            throw OsException.ofLastCall("bind a thread to the CPUs " + cpus);
         }
     }
 

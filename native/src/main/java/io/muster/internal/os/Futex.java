@@ -16,13 +16,13 @@ public final class Futex {
         Memory.putLong(timespec.address(), nanos / NANOS_PER_SECOND);
         Memory.putLong(timespec.address() + Long.BYTES, nanos % NANOS_PER_SECOND);
         try {
-            Libc.syscall(SYS_FUTEX, word, FUTEX_WAIT, expected, timespec.address(), 0);
+            Libc.syscall(SYS_FUTEX, word, FUTEX_WAIT, expected, timespec.address(), 0, 0);
         } finally {
             Reference.reachabilityFence(this);
         }
     }
 
     public static void wake(long word) {
-        Libc.syscall(SYS_FUTEX, word, FUTEX_WAKE, Integer.MAX_VALUE, 0, 0);
+        Libc.syscall(SYS_FUTEX, word, FUTEX_WAKE, Integer.MAX_VALUE, 0, 0, 0);
     }
 }

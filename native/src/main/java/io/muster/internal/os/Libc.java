@@ -94,5 +94,5 @@ final class Libc {
 
     static native int sched_setaffinity(int thread, long maskBytes, long mask);
 
-    static native long syscall(long number, long first, long second, long third, long fourth, long fifth);
+    static native long syscall(long number, long first, long second, long third, long fourth, long fifth, long sixth);
 }

@@ -17,6 +17,12 @@ public final class Mapping implements AutoCloseable {
     private static final int MREMAP_MAYMOVE_FIXED = 0x1 | 0x2;
     private static final int MADV_DONTDUMP = 16;
 
+    private static final int SYS_MBIND = Libc.ARM ? 235 : 237;
+    private static final int SYS_GET_MEMPOLICY = Libc.ARM ? 236 : 239;
+    private static final int MPOL_DEFAULT = 0;
+    private static final int MPOL_PREFERRED = 1;
+    private static final int NODE_MASK_BYTES = 128;
+
     /** A part of a mapping, in whole pages. */
     public record Range(long offset, long bytes) {}
 
@@ -84,6 +90,27 @@ public final class Mapping implements AutoCloseable {
 
     public long bytes() {
         return bytes;
+    }
+
+    /**
+     * Asks for a range's future pages to come from one NUMA node while that has any. On tmpfs the kernel keeps this
+     * with the file, so it holds for {@code fallocate} by any thread. It does nothing if the caller has a policy of its
+     * own, as from {@code numactl}, or if a sandbox refuses.
+     */
+    public void preferNumaNode(Range range, int node) {
+        long argument = Memory.allocate(NODE_MASK_BYTES);
+        try {
+            boolean asked = Libc.syscall(SYS_GET_MEMPOLICY, argument, 0, 0, 0, 0, 0) == 0;
+            if (asked && Memory.getInt(argument) == MPOL_DEFAULT && node < NODE_MASK_BYTES * Byte.SIZE) {
+                Memory.zero(null, argument, NODE_MASK_BYTES);
+                Memory.putLong(argument + (long) (node / Long.SIZE) * Long.BYTES, 1L << node);
+                // The kernel reads one bit fewer than it is told.
+                long bits = NODE_MASK_BYTES * Byte.SIZE + 1;
+                Libc.syscall(SYS_MBIND, address + range.offset, range.bytes, MPOL_PREFERRED, argument, bits, 0);
+            }
+        } finally {
+            Memory.free(argument);
+        }
     }
 
     /** Lets go of the file. All addresses stay valid, and are blank. */

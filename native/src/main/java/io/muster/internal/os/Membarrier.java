@@ -46,6 +46,6 @@ public final class Membarrier {
     }
 
     private static boolean call(int command) {
-        return Libc.syscall(SYS_MEMBARRIER, command, 0, 0, 0, 0) == 0;
+        return Libc.syscall(SYS_MEMBARRIER, command, 0, 0, 0, 0, 0) == 0;
     }
 }

@@ -211,7 +211,7 @@ public final class SharedFile implements AutoCloseable {
 
     private long stat() {
         long stat = argument.address();
-        if (Libc.syscall(SYS_STATX, fd, stat + STATX_BYTES, AT_EMPTY_PATH, STATX_BASIC_STATS, stat) != 0) {
+        if (Libc.syscall(SYS_STATX, fd, stat + STATX_BYTES, AT_EMPTY_PATH, STATX_BASIC_STATS, stat, 0) != 0) {
             int errno = Libc.errno();
             throw OsException.of("examine " + path, errno, errno == Libc.ENOSYS || errno == Libc.EPERM ? NO_STATX : "");
         }

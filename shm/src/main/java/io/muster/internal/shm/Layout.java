@@ -27,7 +27,7 @@ import org.agrona.BitUtil;
  * sleepers that await a rank, the doorbells and the departures.
  */
 public final class Layout {
-    public static final int VERSION = 6;
+    public static final int VERSION = 7;
     public static final int MOST_RANKS = 8192;
     public static final int MOST_RANKS_PER_MACHINE = 512;
 

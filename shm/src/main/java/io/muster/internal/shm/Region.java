@@ -3,6 +3,7 @@ package io.muster.internal.shm;
 import io.muster.internal.os.Mapping;
 import io.muster.internal.os.Memory;
 import io.muster.internal.os.NonTemporalCopy;
+import io.muster.internal.os.Place;
 import io.muster.internal.os.SharedFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ public final class Region implements AutoCloseable {
     private boolean allHaveMapped;
     private @Nullable NonTemporalCopy nonTemporalCopy;
 
-    private Region(SharedFile file, int[] ranks, int rank, long heapBytes, CacheBypass.Mode bypassMode) {
+    private Region(SharedFile file, int[] ranks, int rank, long heapBytes, CacheBypass.Mode bypassMode, int numaNode) {
         this.bypassMode = bypassMode;
         this.file = file;
         this.ranks = ranks.clone();
@@ -31,15 +32,30 @@ public final class Region implements AutoCloseable {
         long memberBytes = Layout.memberBytes(ranks.length);
         heapsOffset = ranks.length * memberBytes;
         file.resize(heapsOffset + ranks.length * heapBytes);
-        file.reserve(member * memberBytes, memberBytes);
         mapping = file.map(heapsOffset + ranks.length * heapBytes);
+        try {
+            // A page's node is fixed when it is reserved, and not when it is first touched.
+            if (numaNode != Place.ANY) {
+                mapping.preferNumaNode(new Mapping.Range(member * memberBytes, memberBytes), numaNode);
+                mapping.preferNumaNode(new Mapping.Range(ownHeap(), heapBytes), numaNode);
+            }
+            file.reserve(member * memberBytes, memberBytes);
+        } catch (RuntimeException e) {
+            mapping.closeKeeping(List.of());
+            throw e;
+        }
     }
 
-    /** Maps the region and reserves this rank's part. Others' parts may be touched once they have done the same. */
-    public static Region open(Path path, int[] ranks, int rank, long heapBytes, CacheBypass.Mode bypassMode) {
+    /**
+     * Maps the region and reserves this rank's part. Others' parts may be touched once they have done the same.
+     *
+     * @param numaNode for this rank's part and heap; with {@link Place#ANY}, that of the thread which reserves a page
+     */
+    public static Region open(
+            Path path, int[] ranks, int rank, long heapBytes, CacheBypass.Mode bypassMode, int numaNode) {
         SharedFile file = SharedFile.create(path);
         try {
-            return new Region(file, ranks, rank, Layout.alignToPage(heapBytes), bypassMode);
+            return new Region(file, ranks, rank, Layout.alignToPage(heapBytes), bypassMode, numaNode);
         } catch (RuntimeException e) {
             file.close();
             throw e;

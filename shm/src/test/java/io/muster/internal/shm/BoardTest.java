@@ -14,6 +14,7 @@ import io.muster.internal.shm.status.Doorbells;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
@@ -31,7 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BoardTest {
     private static final long START = Memory.arrayStart(byte[].class);
     private static final int[] SIZES = {0, 1, 8, 24, 88, 89, 500, 4097, 20_000, 70_001, 300_000};
-    private static final int CALLS = 400;
+    private static final int CALLS = 600;
     private static final int RECORD = 3;
 
     /** Neither commutative nor associative, so that only the left fold gives the expected bytes. */
@@ -93,6 +94,42 @@ class BoardTest {
         }
     }
 
+    @Test
+    void aWriterWaitsForItsReadersAloneAndForNoOtherMember() {
+        try (LocalGroup group = new LocalGroup(directory, 3)) {
+            BoardCollectives writer = new BoardCollectives(group.boards.get(0));
+            BoardCollectives reader = new BoardCollectives(group.boards.get(1));
+            IoVec data = new IoVec();
+            data.add(new byte[1000], START, 1000);
+            for (int call = 0; call < 10 * Layout.CELLS; call++) {
+                assertThat(writer.copy(0, 1, false, data, data, 1, 0)).isTrue();
+                assertThat(reader.copy(0, 1, false, data, data, 1, 0)).isTrue();
+            }
+            data.set(new byte[8], START, 8);
+            // Member 2 has not begun. The first call for it still has a cell, and so have the 63 after that.
+            for (int call = 0; call < Layout.CELLS; call++) {
+                assertThat(writer.copy(0, 2, false, data, data, 1, 0)).isTrue();
+            }
+            assertThat(writer.copy(0, 1, false, data, data, 1, 0)).isFalse();
+            BitSet awaited = new BitSet();
+            writer.addAwaited(awaited);
+            assertThat(awaited.stream()).containsExactly(2);
+        }
+    }
+
+    @Test
+    void aFoldRefusesATargetOfAnotherLength() {
+        try (LocalGroup group = new LocalGroup(directory, 2)) {
+            IoVec source = new IoVec();
+            source.add(new byte[6], START, 6);
+            IoVec target = new IoVec();
+            target.add(new byte[3], START, 3);
+            BoardCollectives board = new BoardCollectives(group.boards.get(0));
+            assertThatThrownBy(() -> board.fold(new int[] {0, 1}, 0, false, source, target, MIX, 1, 0))
+                    .isInstanceOf(Mismatch.class);
+        }
+    }
+
     private static boolean receive(LocalGroup group, int rank, int bytes, long digest) {
         IoVec data = new IoVec();
         data.add(new byte[bytes], START, bytes);
@@ -101,6 +138,13 @@ class BoardTest {
 
     private static byte mix(byte left, byte right) {
         return (byte) (3 * left + right);
+    }
+
+    private static byte[] mix(byte[] left, byte[] right) {
+        for (int at = 0; at < left.length; at++) {
+            left[at] = mix(left[at], right[at]);
+        }
+        return left;
     }
 
     /** One member's way through the calls, each of which all members derive from its number. */
@@ -146,8 +190,13 @@ class BoardTest {
             boolean stretch = call >= 100 && call < 250;
             boolean personal = random.nextBoolean();
             int one = random.nextInt(size);
-            int kind = stretch ? 0 : random.nextInt(5);
-            if (kind < 3) {
+            int kind = stretch ? 0 : random.nextInt(size > 1 ? 7 : 5);
+            if (size > 1 && call >= 250 && call < 400) {
+                // In a stretch of releases down a chain, the last member may lag far behind the first.
+                beginRelay(false, 0);
+            } else if (kind > 4) {
+                beginRelay(kind == 5, one);
+            } else if (kind < 3) {
                 beginCopy(
                         kind == 0 ? (stretch ? 0 : one) : BoardCollectives.ALL,
                         kind == 1 ? one : BoardCollectives.ALL,
@@ -176,18 +225,49 @@ class BoardTest {
                 addSource(payload(rank, block, length));
             }
             int own = personal ? rank : 0;
-            byte[] result = payload(0, own, length);
-            for (int from = 1; from < operands; from++) {
-                byte[] right = payload(from, own, length);
-                for (int at = 0; at < length; at++) {
-                    result[at] = mix(result[at], right[at]);
-                }
-            }
-            addTarget(result);
+            addTarget(IntStream.range(0, operands)
+                    .mapToObj(from -> payload(from, own, length))
+                    .reduce(BoardTest::mix)
+                    .orElseThrow());
             if (inPlace) {
                 target.clear().add(source.base(own), source.address(own), length);
             }
-            running = () -> board.fold(operands, true, personal, source, target, MIX, call, call % 2);
+            int[] members = IntStream.range(0, operands).toArray();
+            running = () -> board.fold(members, BoardCollectives.ALL, personal, source, target, MIX, call, call % 2);
+        }
+
+        /** Up or down a tree that is a chain or binary, with members counted round from its root. */
+        private void beginRelay(boolean up, int root) {
+            int length = length(0, 0) * RECORD;
+            int[] above = rank == root ? new int[0] : new int[] {parentOf(rank, root)};
+            int[] family = familyOf(rank, root);
+            int[] children =
+                    Arrays.stream(family).filter(other -> other != rank).toArray();
+            int[] writers = !up ? above : children.length == 0 ? children : family;
+            addSource(payload(up ? rank : root, 0, length));
+            if (writers.length > 0) {
+                addTarget(up ? sumBelow(rank, root, length) : payload(root, 0, length));
+            }
+            IoVec result = writers.length > 0 ? target : source;
+            running = () -> board.relay(writers, up ? above : children, source, result, MIX, call, call % 2);
+        }
+
+        private int parentOf(int child, int root) {
+            int radix = root == 0 ? 1 : 2;
+            return ((Math.floorMod(child - root, size) - 1) / radix + root) % size;
+        }
+
+        private int[] familyOf(int parent, int root) {
+            return IntStream.range(0, size)
+                    .filter(other -> other == parent || (other != root && parentOf(other, root) == parent))
+                    .toArray();
+        }
+
+        private byte[] sumBelow(int parent, int root, int length) {
+            return Arrays.stream(familyOf(parent, root))
+                    .mapToObj(other -> other == parent ? payload(other, 0, length) : sumBelow(other, root, length))
+                    .reduce(BoardTest::mix)
+                    .orElseThrow();
         }
 
         private void addSource(byte[] bytes) {

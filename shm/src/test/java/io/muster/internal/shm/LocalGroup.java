@@ -1,5 +1,6 @@
 package io.muster.internal.shm;
 
+import io.muster.internal.os.Place;
 import io.muster.internal.shm.board.Board;
 import io.muster.internal.shm.heap.SharedHeap;
 import io.muster.internal.shm.status.Doorbells;
@@ -31,7 +32,8 @@ final class LocalGroup implements AutoCloseable {
             statuses.add(enter(directory, rank, size).orElseThrow());
         }
         for (int rank : ranks) {
-            Region region = Region.open(statuses.get(rank).regionPath(), ranks, rank, HEAP_BYTES, bypassMode);
+            Region region =
+                    Region.open(statuses.get(rank).regionPath(), ranks, rank, HEAP_BYTES, bypassMode, Place.ANY);
             regions.add(region);
             heaps.add(new SharedHeap(region, statuses.get(rank).record()));
             doorbells.add(new Doorbells(statuses.get(rank), false, false));

@@ -3,6 +3,7 @@ package io.muster.internal.shm;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.muster.internal.os.CpuTopology;
 import io.muster.internal.os.Cpus;
 import io.muster.internal.os.Mapping;
 import io.muster.internal.os.Memory;
@@ -27,7 +28,7 @@ class WaitingTest {
     @Test
     void onlyTheRanksThatASleeperAwaitsNoticeIt() {
         try (LocalGroup group = new LocalGroup(directory, 34)) {
-            int[] all = IntStream.range(0, 34).toArray();
+            BitSet all = BitSet.valueOf(new long[] {(1L << 34) - 1});
             for (int rank : new int[] {2, 31, 33}) {
                 Doorbells sleeper = group.doorbells.get(rank);
                 sleeper.prepareToSleep(BitSet.valueOf(new long[] {1 << 1}));
@@ -35,7 +36,7 @@ class WaitingTest {
                 assertThat(sleepersOf(group, 1)).isOne();
 
                 group.doorbells.get(0).ring(all);
-                group.doorbells.get(1).ring(new int[] {0, 3, 32});
+                group.doorbells.get(1).ring(BitSet.valueOf(new long[] {1L << 0 | 1L << 3 | 1L << 32}));
                 assertThat(sleeper.sleep(0)).as("rung").isFalse();
                 group.doorbells.get(1).ring(all);
                 assertThat(sleeper.sleep(0)).as("rung").isTrue();
@@ -52,7 +53,7 @@ class WaitingTest {
             CpuPeers one = new CpuPeers(group.statuses.get(0), new int[] {0, 1}, false, true);
             CpuPeers other = new CpuPeers(group.statuses.get(1), new int[] {0, 1}, false, true);
             FutureTask<String> states = new FutureTask<>(() -> {
-                Cpus.bindCurrentThread(0);
+                Cpus.bindCurrentThread(CpuTopology.Level.CORE, 0);
                 one.afterSpinning();
                 StringBuilder seen = new StringBuilder(one.isShared() ? "s" : "-");
                 for (int wait = 0; wait < 35; wait++) {
@@ -63,6 +64,24 @@ class WaitingTest {
             });
             new Thread(states).start();
             assertThat(states.get()).isEqualTo("-" + "s".repeat(32) + "-ss");
+        }
+    }
+
+    @Test
+    void amongManyRanksThoseOnTheSameCpuAreFoundOverSeveralWaits() throws Exception {
+        try (LocalGroup group = new LocalGroup(directory, 20)) {
+            int[] ranks = IntStream.range(0, 20).toArray();
+            CpuPeers first = new CpuPeers(group.statuses.get(0), ranks, false, false);
+            CpuPeers last = new CpuPeers(group.statuses.get(19), ranks, false, false);
+            FutureTask<Integer> waits = new FutureTask<>(() -> {
+                Cpus.bindCurrentThread(CpuTopology.Level.CORE, 0);
+                last.publish();
+                int count = 0;
+                for (; !first.isShared() && count < 10; count++) first.afterSpinning();
+                return count;
+            });
+            new Thread(waits).start();
+            assertThat(waits.get()).isEqualTo(3);
         }
     }
 

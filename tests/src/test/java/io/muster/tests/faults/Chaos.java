@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** Rounds of random calls, each with some faults, drawn from a seed. */
 final class Chaos implements AutoCloseable {
@@ -32,12 +33,16 @@ final class Chaos implements AutoCloseable {
         WRONG_ERRORS
     }
 
+    /** The ranks of one round, on one machine or two, with their settings. */
+    record Group(int size, int machines, String settings) {}
+
+    private static final Catalogue CATALOGUE = Catalogue.of(List.of());
+
     private final Map<Fault, Integer> faults = new TreeMap<>();
     private final Map<Harm, Integer> harms = new TreeMap<>();
     final List<String> reports = new ArrayList<>();
     private int shrinks;
 
-    private final Catalogue catalogue = Catalogue.of(List.of());
     private final Crew crew = new Crew();
     private final Path directory;
 
@@ -51,9 +56,10 @@ final class Chaos implements AutoCloseable {
         return faults.values().stream().mapToInt(Integer::intValue).sum();
     }
 
-    void round(long seed) throws IOException, InterruptedException {
+    void round(long seed, Function<Random, Group> groups) throws IOException, InterruptedException {
         try {
-            play(new Random(seed));
+            Random random = new Random(seed);
+            play(groups.apply(random), random);
             List<Path> leftovers = InSharedMemory.filesIn(directory);
             if (!leftovers.isEmpty()) note(Harm.LEFTOVER_FILES, seed, leftovers.toString());
         } catch (AssertionError e) {
@@ -78,18 +84,25 @@ final class Chaos implements AutoCloseable {
         return faultCount() + " faults " + faults + " and " + shrinks + " shrinks gave " + harms;
     }
 
-    private void play(Random random) throws InterruptedException {
+    /** Three or four ranks, with any wiring and any algorithms. */
+    static Group anyGroup(Random random) {
         int size = 3 + random.nextInt(2);
         int machines = random.nextInt(4) == 0 ? 2 : 1;
-        String settings = pick(random, List.of(Wiring.values())).setting
-                + (machines > 1 ? " rendezvous=" + Wiring.unusedAddress() : "")
-                + algorithms(random);
+        String wiring = pick(random, List.of(Wiring.values())).setting
+                + (machines > 1 ? " rendezvous=" + Wiring.unusedAddress() : "");
+        return new Group(size, machines, wiring + algorithms(random));
+    }
+
+    private void play(Group group, Random random) throws InterruptedException {
+        int size = group.size;
+        int machines = group.machines;
         long seed = random.nextLong();
         int victim = random.nextInt(size);
 
         // A machine is never left without a survivor, which alone could remove its files at once.
-        crew.form("chaos", size, rank -> "directory=" + machine(size == 4 ? rank % machines : 0) + " " + settings);
-        crew.keepInReserve(6);
+        crew.form(
+                "chaos", size, rank -> "directory=" + machine(size == 4 ? rank % machines : 0) + " " + group.settings);
+        crew.keepInReserve(Math.max(6, size + 1));
         crew.start("trials " + seed + " " + Long.MAX_VALUE);
         while (random.nextBoolean()) pause(pick(random, crew.members), random);
         Thread.sleep(random.nextInt(50));
@@ -157,11 +170,12 @@ final class Chaos implements AutoCloseable {
         }
     }
 
-    private String algorithms(Random random) {
+    private static String algorithms(Random random) {
         StringJoiner settings = new StringJoiner(" ", " ", "").add("fallback=silent");
         for (Collective collective : Collective.values()) {
-            Entry entry = pick(random, catalogue.entries(collective));
-            if (random.nextInt(4) > 0) settings.add(collective + ".algorithm=" + entry.name());
+            Entry entry = pick(random, CATALOGUE.entries(collective));
+            String tree = entry.name().equals("release_gather") && random.nextBoolean() ? ":radix=2" : "";
+            if (random.nextInt(4) > 0) settings.add(collective + ".algorithm=" + entry.name() + tree);
         }
         return settings.toString();
     }

@@ -155,6 +155,8 @@ class StatusTest {
                         .assertSuccess()
                         .out())
                 .containsPattern("warning +cpus +1 allowed.* Use fewer ranks")
+                .containsPattern(
+                        "ok +topology +1 socket, 1 NUMA node, 1 last-level cache, 1 core and 1 hardware thread")
                 .containsPattern("ok +directory .*tmpfs")
                 .containsPattern("ok +self-test");
         assertThat(directory).isEmptyDirectory();

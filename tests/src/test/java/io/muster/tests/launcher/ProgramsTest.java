@@ -2,17 +2,23 @@ package io.muster.tests.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.muster.internal.os.CpuTopology;
+import io.muster.internal.os.Cpus;
 import io.muster.tests.support.Command;
 import io.muster.tests.support.Result;
 import io.muster.tests.support.Running;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
 import java.util.spi.ToolProvider;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ProgramsTest {
@@ -116,6 +122,25 @@ class ProgramsTest {
                 .lines();
         assertThat(lines).hasSize(2).allMatch(line -> line.matches("\\d+ " + all));
         if (!all.matches("\\d+")) assertThat(lines).doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"cache, CACHE", "L3cache, CACHE", "numa, NUMA", "socket, SOCKET"})
+    void bindingToALargerPartAllowsAllItsCpus(String word, CpuTopology.Level level) {
+        BitSet expected = CpuTopology.ofThisMachine().binding(Cpus.allowed(), level, 0);
+        String[] runs = Command.ranks(1, Actor.class, "--bind", word)
+                .with("cpus")
+                .run()
+                .assertSuccess()
+                .lines()
+                .get(0)
+                .split(" ")[0]
+                .split(",");
+        assertThat(Stream.of(runs)
+                        .map(run -> run.split("-"))
+                        .flatMapToInt(ends -> IntStream.rangeClosed(
+                                Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]))))
+                .containsExactlyElementsOf(expected.stream().boxed().toList());
     }
 
     @Test

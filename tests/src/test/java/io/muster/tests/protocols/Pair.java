@@ -1,6 +1,7 @@
 package io.muster.tests.protocols;
 
 import io.muster.internal.os.Membarrier;
+import io.muster.internal.os.Place;
 import io.muster.internal.shm.CacheBypass;
 import io.muster.internal.shm.Region;
 import io.muster.internal.shm.board.Board;
@@ -28,7 +29,7 @@ final class Pair {
                 statuses[rank] = StatusFile.tryEnter(Path.of("/dev/shm"), name, rank, 2, "", refusal -> refusal)
                         .orElse(null);
             }
-            regions[rank] = Region.open(statuses[rank].regionPath(), RANKS, rank, 1, CacheBypass.Mode.NEVER);
+            regions[rank] = Region.open(statuses[rank].regionPath(), RANKS, rank, 1, CacheBypass.Mode.NEVER, Place.ANY);
             doorbells[rank] = new Doorbells(statuses[rank], membarrier, false);
         }
         regions[0].unlink();

@@ -17,7 +17,6 @@ import io.muster.tests.support.Background;
 import io.muster.tests.support.Trial;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +25,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -52,9 +52,9 @@ record ConcurrentCallsTest(String transport) {
                                     world.probe(1 - world.rank(), 99).bytes())
                             .isZero())
                     .awaitWaiting());
-            assertThat(waiting.stream().filter(each -> isPolling(each.thread())))
-                    .as("threads that poll")
-                    .hasSizeLessThan(2);
+            // All but the driver park. On its way there, each may poll once in the sleeping driver's place.
+            Background.until(() ->
+                    waiting.stream().filter(each -> isParked(each.thread())).count() == got.length);
             assertThat(world.allreduce(1L, Op.SUM)).isEqualTo(2);
             world.send(Span.EMPTY, 1 - world.rank(), 99);
             // In the order of the waits, so that each driver hands over.
@@ -258,9 +258,9 @@ record ConcurrentCallsTest(String transport) {
         });
     }
 
-    private static boolean isPolling(Thread thread) {
-        return Arrays.stream(thread.getStackTrace())
-                .anyMatch(frame -> frame.getClassName().endsWith(".IdleStrategy"));
+    private static boolean isParked(Thread thread) {
+        Object blocker = LockSupport.getBlocker(thread);
+        return blocker != null && blocker.getClass().getSimpleName().equals("Driver");
     }
 
     private static List<Thread> progressThreads() {

@@ -93,7 +93,11 @@ public final class Listing {
         json.writeStringField("alias_of", entry.aliasOf().orElse(null));
         json.writeObjectFieldStart("parameters");
         for (Parameter parameter : entry.parameters()) {
-            json.writeNumberField(parameter.name(), parameter.defaultValue());
+            if (parameter.words().isEmpty()) {
+                json.writeNumberField(parameter.name(), parameter.defaultValue());
+            } else {
+                json.writeStringField(parameter.name(), parameter.words().get(parameter.defaultValue()));
+            }
         }
         json.writeEndObject();
         json.writeFieldName("restrictions");

@@ -33,7 +33,8 @@ public final class Explanation {
         facts.call = number;
         Decision decision = selection.decide(facts);
         SendCounts traffic = new SendCounts(call.ranks());
-        Trace trace = new Trace(rank, mostSteps, selection, traffic);
+        SharedReads reads = new SharedReads(call.ranks());
+        Trace trace = new Trace(rank, mostSteps, selection, traffic, reads);
         World.of(call.topology(), trace, trace).run(decision.recipe(), call, 0);
 
         List<String> lines = new ArrayList<>();
@@ -56,6 +57,7 @@ public final class Explanation {
         } else if (trace.stepCount() > mostSteps) {
             lines.add("      and " + (trace.stepCount() - mostSteps) + " more; --steps shows them");
         }
+        lines.addAll(reads.describe());
         lines.add("");
         lines.addAll(table(traffic, call.ranks()));
         return lines;

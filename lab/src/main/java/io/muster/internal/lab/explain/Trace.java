@@ -16,22 +16,24 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 
-/** Writes down what one rank does, and counts what all ranks send. */
+/** Writes down what one rank does, and counts what all ranks send and read. */
 final class Trace implements Observer, Chooser {
     private final int rank;
     private final int mostSteps;
     private final Chooser chooser;
     private final SendCounts traffic;
+    private final SharedReads reads;
     private final List<String> stages = new ArrayList<>();
     private final List<String> steps = new ArrayList<>();
     private long stepCount;
     private int planningRank;
 
-    Trace(int rank, int mostSteps, Chooser chooser, SendCounts traffic) {
+    Trace(int rank, int mostSteps, Chooser chooser, SendCounts traffic, SharedReads reads) {
         this.rank = rank;
         this.mostSteps = mostSteps;
         this.chooser = chooser;
         this.traffic = traffic;
+        this.reads = reads;
     }
 
     /** The algorithms that were picked for the rank's stages. */
@@ -98,6 +100,7 @@ final class Trace implements Observer, Chooser {
     @Override
     public void exchanged(BoardExchange exchange) {
         traffic.exchanged(exchange);
+        reads.add(exchange);
         for (int member = 0; member < exchange.size(); member++) {
             int which = member;
             add(exchange.rank(member), () -> describe(exchange, which));
@@ -106,10 +109,16 @@ final class Trace implements Observer, Chooser {
 
     private static String describe(BoardExchange exchange, int member) {
         StringJoiner parts = new StringJoiner(", ", "in shared memory: ", "").setEmptyValue("in shared memory: pass");
-        if (exchange.writes(member)) {
+        if (exchange.publishes(member)) {
             parts.add("publish " + exchange.source(member));
         }
-        if (exchange.reads(member)) {
+        boolean hasItAlready = exchange.pattern().writer() == member
+                && exchange.reads(member)
+                && exchange.source(member, member)
+                                .apartFrom(exchange.target(member))
+                                .bytes()
+                        == 0;
+        if (exchange.reads(member) && !hasItAlready) {
             int first = exchange.rank(exchange.firstWriter());
             int writers = exchange.endOfWriters(member) - exchange.firstWriter();
             parts.add((exchange.folds() ? "fold from " : "copy from ")

@@ -1,16 +1,18 @@
 package io.muster.internal.lab.model;
 
-import io.muster.internal.plan.Area;
 import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.BoardStep.Pattern;
 import io.muster.internal.plan.BoardStep.Reading;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** One board step of one node. It ends only when all members have reached it, which no plan may rely on. */
-public final class BoardExchange {
+/**
+ * One board step of one node, or the part of a step along a tree that a parent takes with its children. It ends only
+ * when all members have reached it, which no plan may rely on.
+ */
+public final class BoardExchange implements SharedStep {
     private final int[] members;
     private final Pattern pattern;
     private final int firstRank;
@@ -24,10 +26,6 @@ public final class BoardExchange {
         this.firstRank = firstRank;
         sources = new Ranges[members.length];
         targets = new Ranges[members.length];
-        for (int member : new int[] {pattern.writer(), pattern.reader()}) {
-            require(member >= BoardStep.ALL && member < size(), firstRank, "names a member that its node lacks");
-        }
-        require(!folds() || pattern.writer() == BoardStep.ALL, firstRank, "folds, but not all members write");
     }
 
     public Pattern pattern() {
@@ -48,6 +46,11 @@ public final class BoardExchange {
 
     public boolean writes(int member) {
         return pattern.writer() == BoardStep.ALL || pattern.writer() == member;
+    }
+
+    /** Whether it writes for any other than itself. */
+    public boolean publishes(int member) {
+        return writes(member) && pattern.reader() != member;
     }
 
     public boolean reads(int member) {
@@ -84,21 +87,20 @@ public final class BoardExchange {
         return targetBlocks() > 1 ? targets[reader].only(writer) : targets[reader];
     }
 
-    /** Adds a member; true if it was the last. */
-    boolean join(int rank, BoardStep step, Function<Area, Ranges> blocksOf) {
-        if (!step.pattern().equals(pattern)) {
-            throw fault(firstRank, "meets that of rank " + rank + ", which is " + step.pattern());
+    /** Adds a member, and asks for the blocks that it uses; true if it was the last. */
+    boolean join(int rank, Pattern theirs, Supplier<Ranges> source, Supplier<Ranges> target) {
+        if (!theirs.equals(pattern)) {
+            throw fault(firstRank, "meets that of rank " + rank + ", which is " + theirs);
         }
         int member = Arrays.binarySearch(members, rank);
-        sources[member] = writes(member) ? blocksOf.apply(step.source()) : Ranges.NONE;
-        targets[member] = reads(member) ? blocksOf.apply(step.target()) : Ranges.NONE;
-        requireBlocks(rank, "source", sources[member], !writes(member) ? 0 : pattern.personal() ? size() : 1);
-        requireBlocks(rank, "target", targets[member], reads(member) ? targetBlocks() : 0);
+        sources[member] = writes(member) ? source.get() : Ranges.NONE;
+        targets[member] = reads(member) ? target.get() : Ranges.NONE;
         present.set(member);
         return present.cardinality() == size();
     }
 
-    IntStream absentRanks() {
+    @Override
+    public IntStream absentRanks() {
         return IntStream.range(0, size()).filter(member -> !present.get(member)).map(this::rank);
     }
 
@@ -132,18 +134,5 @@ public final class BoardExchange {
 
     private int targetBlocks() {
         return pattern.writer() == BoardStep.ALL && !folds() ? size() : 1;
-    }
-
-    private void requireBlocks(int rank, String operand, Ranges blocks, int expected) {
-        if (blocks.count() != expected) {
-            throw fault(
-                    rank, "has a " + operand + " of " + Plurals.count(blocks.count(), "block") + ", not " + expected);
-        }
-    }
-
-    private void require(boolean condition, int rank, String otherwise) {
-        if (!condition) {
-            throw fault(rank, otherwise);
-        }
     }
 }

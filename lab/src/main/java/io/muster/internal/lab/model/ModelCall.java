@@ -1,5 +1,6 @@
 package io.muster.internal.lab.model;
 
+import io.muster.internal.bootstrap.NodeLayout;
 import io.muster.internal.os.IoVec;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.plan.Operands;
@@ -58,8 +59,7 @@ public record ModelCall(
 
     /** The nodes that the settings make of one machine. */
     public static Topology layout(int ranks, Settings settings) {
-        int nodes = settings.get(Settings.TRANSPORT).equals("tcp") ? ranks : settings.get(Settings.NUM_CLIQUES);
-        return Topology.cliques(ranks, nodes, settings.get(Settings.CLIQUES_BY_BLOCK));
+        return NodeLayout.of(Topology.oneNode(ranks), settings);
     }
 
     private static boolean hasUnevenBlocks(Collective collective) {
@@ -143,6 +143,9 @@ public record ModelCall(
     public String toString() {
         StringJoiner text = new StringJoiner(", ");
         text.add(Plurals.count(ranks(), "rank") + " on " + Plurals.count(topology.nodes(), "node") + nodeList());
+        if (topology.mostCachesPerNode() > 1) {
+            text.add("bound to " + topology.mostCachesPerNode() + " caches");
+        }
         if (collective.isRooted()) {
             text.add("root " + root);
         }

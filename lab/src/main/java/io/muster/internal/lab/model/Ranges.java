@@ -21,6 +21,10 @@ public final class Ranges {
         return new Ranges(new long[] {from, to}, to - from);
     }
 
+    static Ranges empty(int count) {
+        return new Ranges(new long[2 * count], 0);
+    }
+
     public int count() {
         return edges.length / 2;
     }

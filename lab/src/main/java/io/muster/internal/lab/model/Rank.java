@@ -6,6 +6,7 @@ import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Machine;
 import io.muster.internal.plan.Operands;
 import io.muster.internal.plan.Plan;
+import io.muster.internal.plan.TreeStep;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -34,7 +35,7 @@ public final class Rank implements Machine {
     // What the plan has stalled on; if none of these, on all its transfers.
     private @Nullable PostedTransfer wanted;
     private @Nullable BitSet candidates;
-    private @Nullable BoardExchange exchange;
+    private @Nullable SharedStep sharedStep;
 
     Rank(World world, int number) {
         this.world = world;
@@ -94,14 +95,14 @@ public final class Rank implements Machine {
         return candidates != null;
     }
 
-    void leaveExchange() {
-        exchange = null;
+    void leaveSharedStep() {
+        sharedStep = null;
     }
 
     /** What the stalled plan waits for, and from whom. */
     List<DeadlockReport.Wait> waits() {
-        if (exchange != null) {
-            return waitsFor(exchange.absentRanks(), "in a board step for rank ");
+        if (sharedStep != null) {
+            return waitsFor(sharedStep.absentRanks(), "in a board step for rank ");
         }
         if (candidates != null && wanted == null && !candidates.isEmpty()) {
             return waitsFor(candidates.stream(), "for any message, such as one from rank ");
@@ -208,13 +209,30 @@ public final class Rank implements Machine {
     @Override
     public boolean advance(BoardStep step, boolean starting) {
         if (starting) {
-            BoardExchange joined = world.exchange(number, step.pattern());
-            exchange = joined;
-            if (joined.join(number, step, area -> store.locate(area.resolveBlocks(new IoVec(), world.ioVec())))) {
-                world.carryOut(joined);
+            BoardExchange exchange = world.sharedStep(
+                    number, BoardExchange.class, members -> new BoardExchange(members, step.pattern(), number));
+            sharedStep = exchange;
+            if (exchange.join(number, step.pattern(), () -> blocks(step.source()), () -> blocks(step.target()))) {
+                world.carryOut(number, List.of(exchange));
             }
         }
-        return exchange == null;
+        return sharedStep == null;
+    }
+
+    @Override
+    public boolean advance(TreeStep step, boolean starting) {
+        if (starting) {
+            TreePass pass = world.sharedStep(number, TreePass.class, members -> new TreePass(members, step.kind()));
+            sharedStep = pass;
+            if (pass.join(step, blocks(step.own()), blocks(step.result()))) {
+                world.carryOut(number, pass.exchanges());
+            }
+        }
+        return sharedStep == null;
+    }
+
+    private Ranges blocks(Area area) {
+        return store.locate(area.resolveBlocks(new IoVec(), world.ioVec()));
     }
 
     private Ranges locate(Area area) {

@@ -44,8 +44,10 @@ public final class SendCounts implements Observer {
     public void exchanged(BoardExchange exchange) {
         for (int member = 0; member < exchange.size(); member++) {
             boardSteps[exchange.rank(member)]++;
-            blocks[exchange.rank(member)] += exchange.source(member).count();
-            bytes[exchange.rank(member)] += exchange.source(member).bytes();
+            if (exchange.publishes(member)) {
+                blocks[exchange.rank(member)] += exchange.source(member).count();
+                bytes[exchange.rank(member)] += exchange.source(member).bytes();
+            }
         }
     }
 }

@@ -1,7 +1,6 @@
 package io.muster.internal.lab.model;
 
 import io.muster.internal.os.IoVec;
-import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Chooser;
 import io.muster.internal.plan.Facts;
 import io.muster.internal.plan.Plan;
@@ -10,6 +9,7 @@ import io.muster.internal.plan.Topology;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** All ranks of a communicator, stepped on one thread. A send ends only once its receive has started. */
@@ -33,7 +33,9 @@ public final class World {
     /** For each {@link #pair}: the last of the sends, or of the receives, that wait for a match. */
     private final @Nullable PostedTransfer[] waiting;
 
-    private final @Nullable BoardExchange[] exchanges;
+    /** By node. */
+    private final @Nullable SharedStep[] sharedSteps;
+
     private Order order = new Order(0, List.of());
     private @Nullable Recipe lastRecipe;
     private @Nullable Sizes lastSizes;
@@ -45,7 +47,7 @@ public final class World {
         this.chooser = chooser;
         this.observer = observer;
         waiting = new @Nullable PostedTransfer[Math.multiplyExact(topology.ranks(), topology.ranks())];
-        exchanges = new @Nullable BoardExchange[topology.nodes()];
+        sharedSteps = new @Nullable SharedStep[topology.nodes()];
     }
 
     /** The chooser picks the algorithms of stages. */
@@ -168,22 +170,34 @@ public final class World {
         return arrived.length == 0 ? -1 : arrived[order.pick(arrived.length)];
     }
 
-    BoardExchange exchange(int rank, BoardStep.Pattern pattern) {
+    /** The step that a rank's node is in. The first rank to reach it makes it, from the node's ranks. */
+    <T extends SharedStep> T sharedStep(int rank, Class<T> kind, Function<int[], T> first) {
         int node = topology.nodeOf(rank);
-        BoardExchange exchange = exchanges[node];
-        if (exchange == null) {
-            exchange = new BoardExchange(topology.members(node), pattern, rank);
-            if (lastRecipe != null && !lastRecipe.usesBoard()) {
-                throw exchange.fault(rank, "belongs to a recipe that does not declare its use of the board");
-            }
-            exchanges[node] = exchange;
+        SharedStep step = sharedSteps[node];
+        if (step == null) {
+            step = first.apply(topology.members(node));
+            sharedSteps[node] = step;
         }
-        return exchange;
+        if (!kind.isInstance(step)) {
+            throw new Fault(
+                    Fault.Kind.BAD_BOARD_STEP,
+                    "rank " + rank + " and another differ in whether their shared-memory step goes along a tree.");
+        }
+        return kind.cast(step);
     }
 
-    /** Carries out a board step that all members have reached. */
-    void carryOut(BoardExchange exchange) {
-        exchanges[topology.nodeOf(exchange.rank(0))] = null;
+    /** Carries out the step that a rank has been the last of its node to reach. */
+    void carryOut(int lastRank, List<BoardExchange> exchanges) {
+        int node = topology.nodeOf(lastRank);
+        sharedSteps[node] = null;
+        exchanges.forEach(this::carryOut);
+        for (int rank : topology.members(node)) {
+            ranks.get(rank).leaveSharedStep();
+            order.wake(ranks.get(rank));
+        }
+    }
+
+    private void carryOut(BoardExchange exchange) {
         exchange.forEachPair(exchange::requireEqualLengths);
         observer.exchanged(exchange);
         if (!exchange.folds()) {
@@ -192,10 +206,6 @@ public final class World {
                     exchange.source(writer, reader),
                     exchange.rank(reader),
                     exchange.target(writer, reader)));
-        }
-        for (int member = 0; member < exchange.size(); member++) {
-            ranks.get(exchange.rank(member)).leaveExchange();
-            order.wake(ranks.get(exchange.rank(member)));
         }
     }
 }

@@ -5,6 +5,7 @@ import io.muster.internal.lab.model.Observer;
 import io.muster.internal.lab.model.PostedTransfer;
 import io.muster.internal.lab.model.Ranges;
 import io.muster.internal.lab.model.SendCounts;
+import io.muster.internal.os.Place;
 import io.muster.internal.plan.Topology;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +20,12 @@ import java.util.List;
 final class Clocks implements Observer {
     /** The costs of one kind of link, and when each rank's ports for it are next free. */
     private record Link(
-            double latency, double overhead, double gap, double perByte, double[] outFree, double[] inFree) {}
+            double latency, double overhead, double gap, double perByte, double[] outFree, double[] inFree) {
+        /** A longer link through the same ports. */
+        Link over(double longer, double slowerPerByte) {
+            return new Link(longer, overhead, gap, slowerPerByte, outFree, inFree);
+        }
+    }
 
     /**
      * A transfer's times. For a receive, {@code first} is when it was posted, until its send is known.
@@ -35,6 +41,9 @@ final class Clocks implements Observer {
     private final Topology topology;
     private final Costs costs;
     private final Link inside;
+    private final Link acrossCaches;
+    private final Link acrossNumaNodes;
+    private final Link acrossSockets;
     private final Link between;
     private final SendCounts traffic;
     private final double[] now;
@@ -45,6 +54,9 @@ final class Clocks implements Observer {
         this.traffic = traffic;
         now = new double[topology.ranks()];
         inside = link(Cost.INSIDE_LATENCY, Cost.INSIDE_OVERHEAD, Cost.INSIDE_GAP, Cost.INSIDE_BYTE);
+        acrossCaches = inside.over(costs.get(Cost.CACHE_LATENCY), costs.get(Cost.CACHE_BYTE));
+        acrossNumaNodes = inside.over(costs.get(Cost.NUMA_LATENCY), costs.get(Cost.NUMA_BYTE));
+        acrossSockets = inside.over(costs.get(Cost.SOCKET_LATENCY), costs.get(Cost.SOCKET_BYTE));
         between = link(Cost.BETWEEN_LATENCY, Cost.BETWEEN_OVERHEAD, Cost.BETWEEN_GAP, Cost.BETWEEN_BYTE);
     }
 
@@ -58,6 +70,20 @@ final class Clocks implements Observer {
                 new double[now.length]);
     }
 
+    private Link linkBetween(int rank, int peer) {
+        if (topology.nodeOf(rank) != topology.nodeOf(peer)) {
+            return between;
+        }
+        Place one = topology.placeOf(rank);
+        Place other = topology.placeOf(peer);
+        if (one.socket() != other.socket()) {
+            return acrossSockets;
+        }
+        return one.numaNode() != other.numaNode()
+                ? acrossNumaNodes
+                : one.cache() != other.cache() ? acrossCaches : inside;
+    }
+
     /** When the last rank ended. All began at 0. */
     double latest() {
         return Arrays.stream(now).max().orElseThrow();
@@ -67,7 +93,7 @@ final class Clocks implements Observer {
     public void posted(PostedTransfer transfer) {
         traffic.posted(transfer);
         int rank = transfer.rank();
-        Link link = topology.nodeOf(rank) == topology.nodeOf(transfer.peer()) ? inside : between;
+        Link link = linkBetween(rank, transfer.peer());
         transfer.remember(transfer.isSend() ? send(rank, link, transfer.ranges()) : new Flight(link, now[rank], 0));
     }
 
@@ -119,26 +145,24 @@ final class Clocks implements Observer {
         now[rank] += target.bytes() * costs.get(Cost.REDUCE_BYTE) + Math.max(pieces(left), pieces(right));
     }
 
-    /** A writer pays for one message, however many read it. A reader pays for one from each other writer. */
+    /**
+     * A writer copies its bytes in once. Its readers get the flag's line one after another. Those in its cache then
+     * take the bytes at the same time, and those in other caches queue at its port.
+     */
     @Override
     public void exchanged(BoardExchange exchange) {
         traffic.exchanged(exchange);
-        double[] published = new double[exchange.size()];
-        double[] written = new double[exchange.size()];
+        Publication[] publications = new Publication[exchange.size()];
         for (int member = 0; member < exchange.size(); member++) {
-            if (exchange.writes(member) && exchange.size() > 1) {
-                Flight flight = send(exchange.rank(member), inside, exchange.source(member));
-                published[member] = flight.first + inside.latency;
-                written[member] = flight.first + flight.duration;
+            if (exchange.publishes(member)) {
+                publications[member] = new Publication(exchange.rank(member), exchange.source(member));
             }
         }
         exchange.forEachPair((writer, reader) -> {
             int rank = exchange.rank(reader);
             Ranges source = exchange.source(writer, reader);
             if (writer != reader) {
-                receive(
-                        rank,
-                        new Flight(inside, Math.max(published[writer], now[rank]), source.bytes() * inside.perByte));
+                publications[writer].read(rank, source.bytes());
             } else if (!exchange.folds()
                     && source.start(0) != exchange.target(writer, reader).start(0)) {
                 now[rank] += source.bytes() * costs.get(Cost.COPY_BYTE);
@@ -147,8 +171,32 @@ final class Clocks implements Observer {
                 now[rank] += source.bytes() * costs.get(Cost.REDUCE_BYTE);
             }
         });
-        for (int member = 0; member < exchange.size(); member++) {
-            now[exchange.rank(member)] = Math.max(now[exchange.rank(member)], written[member]);
+    }
+
+    /** What one rank has published in a board step. */
+    private final class Publication {
+        private final int writer;
+
+        /** When the first bytes are there. Readers can follow the writer as it copies the rest. */
+        private final double start;
+
+        private int readers;
+
+        Publication(int writer, Ranges data) {
+            this.writer = writer;
+            start = now[writer] + costs.get(Cost.FLAG) + pieces(data);
+            now[writer] = start + data.bytes() * costs.get(Cost.COPY_BYTE);
+        }
+
+        void read(int reader, long bytes) {
+            Link link = linkBetween(writer, reader);
+            double duration = bytes * link.perByte;
+            double first = start + readers++ * costs.get(Cost.READER);
+            if (topology.placeOf(writer).cache() != topology.placeOf(reader).cache()) {
+                first = Math.max(first, link.outFree[writer]);
+                link.outFree[writer] = first + duration;
+            }
+            now[reader] = Math.max(first + link.latency, now[reader]) + duration + costs.get(Cost.FLAG);
         }
     }
 

@@ -9,6 +9,17 @@ public enum Cost {
     INSIDE_OVERHEAD("inside.o", 50),
     INSIDE_GAP("inside.g", 20),
     INSIDE_BYTE("inside.G", 0.1),
+    /** Between two last-level caches of one NUMA node. These and the next four stand in for inside.L and inside.G. */
+    CACHE_LATENCY("cache.L", 200),
+    CACHE_BYTE("cache.G", 0.15),
+    NUMA_LATENCY("numa.L", 250),
+    NUMA_BYTE("numa.G", 0.2),
+    SOCKET_LATENCY("socket.L", 400),
+    SOCKET_BYTE("socket.G", 0.3),
+    /** Raising a flag in shared memory, or reading one. It stands in for inside.o. */
+    FLAG("flag", 25),
+    /** The delay that each reader of a flag's cache line causes the next. */
+    READER("reader", 20),
     BETWEEN_LATENCY("between.L", 10_000),
     BETWEEN_OVERHEAD("between.o", 2_000),
     BETWEEN_GAP("between.g", 1_000),

@@ -27,7 +27,11 @@ import java.util.stream.Stream;
 public final class SavedRuns {
     /** The saved settings that shape a plan and mean the same on any machine. */
     private static final Set<String> KEPT_SETTINGS = Stream.of(
-                    Settings.SELECTOR, Settings.NUM_CLIQUES, Settings.CLIQUES_BY_BLOCK, Settings.TRANSPORT)
+                    Settings.SELECTOR,
+                    Settings.TOPOLOGY,
+                    Settings.NUM_CLIQUES,
+                    Settings.CLIQUES_BY_BLOCK,
+                    Settings.TRANSPORT)
             .map(Setting::name)
             .collect(Collectors.toUnmodifiableSet());
 

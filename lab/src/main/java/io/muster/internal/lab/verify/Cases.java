@@ -4,11 +4,14 @@ import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.OpKind;
 import io.muster.internal.lab.model.Sizes;
 import io.muster.internal.lab.model.Sizes.Spread;
+import io.muster.internal.os.Place;
 import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Topology;
+import io.muster.internal.settings.MachineShape;
 import io.muster.spi.Collective;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -27,6 +30,13 @@ final class Cases {
     private static final int[] UNIT_BYTES = {8, 1, 24, 4, 8, 1000, 2, 12, 8, 3 * BoardStep.LARGEST_RECORD, 4};
     private static final List<Spread> SPREADS = List.of(
             Spread.RANDOM, Spread.UNIFORM, Spread.SPARSE, Spread.RANDOM, Spread.ZIPF, Spread.UNIFORM, Spread.RANDOM);
+
+    /** Where a node's n-th rank is: in a small machine, in a large one, scattered with some unbound, or nowhere. */
+    private static final List<IntFunction<Place>> PLACEMENTS = List.of(
+            new MachineShape(1, 2, 2, 3)::placeOf,
+            new MachineShape(2, 2, 4, 8)::placeOf,
+            nth -> nth % 5 == 3 ? Place.UNBOUND : new MachineShape(2, 1, 3, 2).placeOf(7 * nth),
+            nth -> Place.UNBOUND);
 
     private final Collective collective;
     private final int ranks;
@@ -61,7 +71,8 @@ final class Cases {
     /** A case's index fixes its root and whether it has one node. The turn decides the rest. */
     ModelCall call(int index, int turn) {
         int root = ranks > MOST_RANKS_IN_FULL ? index * (ranks - 1) / (count() - 1) : index / 2 % ranks;
-        Topology topology = index % 2 == 0 ? oneNode : layouts.get(turn % 29 % layouts.size());
+        Topology nodes = index % 2 == 0 ? oneNode : layouts.get(turn % 29 % layouts.size());
+        Topology topology = nodes.placed(PLACEMENTS.get(turn % 31 % PLACEMENTS.size()));
         return new ModelCall(collective, topology, root, sizes(turn), OPS.get(turn % OPS.size()), turn % 3 == 1);
     }
 

@@ -197,9 +197,6 @@ final class Checker implements Observer {
         Ranges target = exchange.target(member);
         guards[rank].read("writes to the board", source);
         if (exchange.folds()) {
-            if (call.sizes().unitBytes() > BoardStep.LARGEST_RECORD) {
-                throw exchange.fault(rank, "folds records of more than " + BoardStep.LARGEST_RECORD + " bytes");
-            }
             if (exchange.pattern().personal() && source.bytes() > BoardStep.LARGEST_PERSONAL_FOLD) {
                 throw exchange.fault(
                         rank, "writes " + source.bytes() + " bytes, over " + BoardStep.LARGEST_PERSONAL_FOLD);

@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Checks names of the catalogue at some numbers of ranks, on all processors. */
 public final class Verifier {
@@ -108,17 +109,26 @@ public final class Verifier {
     }
 
     private List<Subject> variants(Collective collective, String name) {
-        List<Subject> variants = new ArrayList<>(List.of(subject(collective, name)));
+        List<String> names = new ArrayList<>(List.of(name));
         for (Parameter parameter : name.contains(":")
                 ? List.<Parameter>of()
-                : variants.get(0).entry().parameters()) {
-            // The cases vary the number of segments already, and tiny ones would take too long.
-            for (int step : parameter.name().equals("segment") ? new int[0] : PARAMETER_STEPS) {
-                int value = Math.min(parameter.max(), parameter.min() + step);
-                variants.add(subject(collective, name + ":" + parameter.name() + "=" + value));
+                : subject(collective, name).entry().parameters()) {
+            for (String without : List.copyOf(names)) {
+                valuesToTry(parameter).forEach(value -> names.add(without + ":" + parameter.spell(value)));
             }
         }
-        return variants;
+        return names.stream().map(variant -> subject(collective, variant)).toList();
+    }
+
+    private static IntStream valuesToTry(Parameter parameter) {
+        if (!parameter.words().isEmpty()) {
+            return IntStream.rangeClosed(parameter.min(), parameter.max())
+                    .filter(value -> value != parameter.defaultValue());
+        }
+        // The cases vary the number of segments already, and tiny ones would take too long.
+        return parameter.name().equals("segment")
+                ? IntStream.empty()
+                : IntStream.of(PARAMETER_STEPS).map(step -> Math.min(parameter.max(), parameter.min() + step));
     }
 
     private Subject subject(Collective collective, String name) {

@@ -9,13 +9,17 @@ import io.muster.internal.lab.model.OpKind;
 import io.muster.internal.lab.model.Sizes;
 import io.muster.internal.lab.model.Subject;
 import io.muster.internal.plan.Topology;
+import io.muster.internal.settings.Settings;
 import io.muster.spi.Collective;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
@@ -76,9 +80,34 @@ class SimulationTest {
     }
 
     @Test
-    void aBroadcastThroughSharedMemoryIsOneMessageForAll() {
-        assertThat(nanos("release_gather", ModelCall.of(Collective.BCAST, 16, BYTES), COSTS))
-                .isCloseTo(message(BYTES), within(1e-6));
+    void readersOfOneFlagDelayEachOther() {
+        Costs costs = COSTS.with(Map.of("flag", "7", "reader", "11"));
+        assertThat(nanos("release_gather", ModelCall.of(Collective.BCAST, 16, BYTES), costs))
+                .isCloseTo(L + 2 * 7 + BYTES * G + 14 * 11, within(1e-6));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, inside", "2x1, cache", "2x1x1, numa", "2x1x1x1, socket"})
+    void eachLevelHasItsCostsForStepsAndMessagesAlike(String shape, String level) {
+        Costs costs = COSTS.with(Map.of(level + ".L", "5000", level + ".G", "3", "flag", "30"));
+        for (String name : List.of("release_gather", "binomial_tree")) {
+            assertThat(nanos(name, bcastOn(shape, 2, BYTES), costs)).isCloseTo(5060 + 3 * BYTES, within(1e-6));
+        }
+    }
+
+    @Test
+    void aFlatBroadcastCrossesBetweenTwoCachesOnceForEachReaderAndTheTopologysTreeOnce() {
+        Map<String, String> free = new HashMap<>();
+        Stream.of(Cost.values()).forEach(cost -> free.put(cost.toString(), cost == Cost.CACHE_BYTE ? "1" : "0"));
+        Costs crossings = Costs.DEFAULTS.with(free);
+        ModelCall call = bcastOn("2x8", 16, 1 << 20);
+        assertThat(nanos("release_gather", call, crossings)).isEqualTo(8 << 20);
+        assertThat(nanos("release_gather:tree=topology", call, crossings)).isEqualTo(1 << 20);
+    }
+
+    private static ModelCall bcastOn(String shape, int ranks, long bytes) {
+        Topology topology = ModelCall.layout(ranks, Settings.of(Map.of("topology", shape)));
+        return new ModelCall(Collective.BCAST, topology, 1, Sizes.uniform(bytes, 1), OpKind.BUILT_IN, false);
     }
 
     @Test

@@ -16,18 +16,18 @@ import io.muster.internal.lab.model.OpKind;
 import io.muster.internal.lab.model.Sizes;
 import io.muster.internal.plan.Area;
 import io.muster.internal.plan.BoardStep;
-import io.muster.internal.plan.BoardStep.Pattern;
-import io.muster.internal.plan.BoardStep.Reading;
 import io.muster.internal.plan.Chooser;
 import io.muster.internal.plan.Planner;
 import io.muster.internal.plan.Recipe;
 import io.muster.internal.plan.Topology;
 import io.muster.internal.select.Selection;
 import io.muster.internal.settings.Settings;
+import io.muster.spi.Collective;
 import io.muster.spi.Notes;
 import io.muster.spi.Slice;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -165,25 +165,73 @@ class BrokenPlansTest {
     void membersThatDisagreeOnABoardStep() {
         Fault fault = fault(
                 ModelCall.of(BCAST, 2, 8),
-                plan -> plan.board(new Pattern(plan.rank(), ALL, false, Reading.COPY), plan.output(), plan.output()));
+                plan -> plan.sharedMemory().copy(plan.rank(), ALL, plan.output(), plan.output()));
         assertFault(fault, Kind.BAD_BOARD_STEP, "writer=0", "writer=1");
     }
 
     @Test
     void aBoardFoldOfRecordsThatAreTooLarge() {
-        Consumer<Planner> fold =
-                plan -> plan.board(new Pattern(ALL, ALL, false, Reading.FOLD), plan.input(), plan.output());
+        Consumer<Planner> fold = plan -> plan.sharedMemory().fold(ALL, plan.input(), plan.output());
         ModelCall call = ModelCall.of(ALLREDUCE, 3, 8);
         assertRight(call.withSizes(Sizes.uniform(2, BoardStep.LARGEST_RECORD)), fold);
-        assertFault(fault(call.withSizes(Sizes.uniform(2, 1032)), fold), Kind.BAD_BOARD_STEP, "more than 1024 bytes");
+        assertFault(fault(call.withSizes(Sizes.uniform(2, 1032)), fold), Kind.EXCEPTION, "record_bytes<=1024");
     }
 
     @Test
     void aMemberThatSkipsABoardStep() {
         Fault fault = fault(ModelCall.of(BCAST, 2, 8), plan -> {
-            if (plan.rank() == 0) plan.board(new Pattern(0, ALL, false, Reading.COPY), plan.output(), plan.output());
+            if (plan.rank() == 0) plan.sharedMemory().copy(0, ALL, plan.output(), plan.output());
         });
         assertFault(fault, Kind.UNMATCHED_TRANSFER, "rank 0 waits in a board step for rank 1");
+    }
+
+    @Test
+    void treesThatAreNone() {
+        int[] none = {};
+        assertFault(
+                releaseFault(new int[] {-1, 0, 1}, new int[] {1, 2}, none, none),
+                Kind.BAD_BOARD_STEP,
+                "rank 0 has the child 2, whose parent is 1");
+        assertFault(
+                releaseFault(new int[] {-1, 0, 0}, new int[] {1}, none, none),
+                Kind.BAD_BOARD_STEP,
+                "rank 2 is not below the first root");
+        assertFault(
+                releaseFault(new int[] {2, 0, 1}, new int[] {1}, new int[] {2}, new int[] {0}),
+                Kind.BAD_BOARD_STEP,
+                "rank 0 is not below the first root");
+        assertFault(releaseFault(new int[] {-1, 0, 0}, new int[] {1, 1}, none, none), Kind.EXCEPTION, "stands twice");
+        assertFault(releaseFault(new int[] {-1, 0, 0}, new int[] {1, 3}, none, none), Kind.EXCEPTION, "the child 3");
+    }
+
+    private static Fault releaseFault(int[] parents, int[]... children) {
+        return fault(
+                ModelCall.of(BCAST, parents.length, 8),
+                plan -> plan.sharedMemory().release(parents[plan.rank()], children[plan.rank()], plan.output()));
+    }
+
+    @Test
+    void aBarrierThatOnlyGathers() {
+        Fault fault = fault(
+                ModelCall.of(Collective.BARRIER, 2, 0),
+                plan -> plan.sharedMemory().gather(plan.rank() - 1, plan.rank() == 0 ? new int[] {1} : new int[0]));
+        assertFault(fault, Kind.WRONG_RESULT, "rank 1 may leave the barrier before rank 0");
+    }
+
+    @Test
+    void aTreeThatFoldsOutOfRankOrder() {
+        int[] parents = {-1, 0, 0, 1};
+        int[][] children = {{1, 2}, {3}, {}, {}};
+        Consumer<Planner> reduce = plan -> plan.sharedMemory()
+                .gather(
+                        parents[plan.rank()],
+                        children[plan.rank()],
+                        plan.input(),
+                        plan.rank() == 0 ? plan.output() : plan.scratchLike(plan.input()));
+        Function<OpKind, ModelCall> call =
+                op -> new ModelCall(Collective.REDUCE, Topology.oneNode(4), 0, Sizes.uniform(1, 8), op, false);
+        assertRight(call.apply(OpKind.COMMUTATIVE), reduce);
+        assertFault(fault(call.apply(OpKind.NON_COMMUTATIVE), reduce), Kind.WRONG_FOLD_ORDER, "rank 0");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.muster.internal.launcher.health;
 
+import io.muster.internal.os.CpuTopology;
+import io.muster.internal.os.Cpus;
 import io.muster.internal.os.OsException;
 import io.muster.internal.shm.Layout;
 import java.io.IOException;
@@ -42,6 +44,7 @@ public final class DoctorCommand implements Callable<Integer> {
                 && passes("java", systemCheck::java)
                 && passes("flags", systemCheck::flags)
                 && passes("cpus", systemCheck::cpus)
+                && passes("topology", () -> systemCheck.topology(CpuTopology.ofThisMachine(), Cpus.allowed()))
                 && passes("membarrier", systemCheck::membarrier)
                 && passes("directory", systemCheck::space)
                 && passes("self-test", systemCheck::selfTest);

@@ -1,11 +1,14 @@
 package io.muster.internal.launcher.health;
 
+import io.muster.internal.lab.model.Plurals;
 import io.muster.internal.launcher.job.JobRunner;
 import io.muster.internal.launcher.job.JobSpec;
 import io.muster.internal.launcher.program.Program;
+import io.muster.internal.os.CpuTopology;
 import io.muster.internal.os.Cpus;
 import io.muster.internal.os.Membarrier;
 import io.muster.internal.os.RawAccess;
+import io.muster.internal.settings.MachineShape;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.Layout;
 import io.muster.internal.text.TextTable;
@@ -14,8 +17,10 @@ import java.nio.charset.Charset;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What a job of so many ranks needs of this machine. */
 record SystemCheck(Path directory, int ranks) {
@@ -74,6 +79,21 @@ record SystemCheck(Path directory, int ranks) {
                         fact,
                         ranks + " ranks will take turns, which slows small calls. Use fewer ranks, or raise the"
                                 + " affinity or the quota (in Docker, --cpus).");
+    }
+
+    Finding topology(CpuTopology machine, BitSet allowed) {
+        int caches = machine.divide(allowed, CpuTopology.Level.CACHE).size();
+        String fact = Plurals.count(
+                        machine.divide(allowed, CpuTopology.Level.SOCKET).size(), "socket") + ", "
+                + Plurals.count(machine.divide(allowed, CpuTopology.Level.NUMA).size(), "NUMA node") + ", "
+                + Plurals.count(caches, "last-level cache") + ", "
+                + Plurals.count(machine.divide(allowed, CpuTopology.Level.CORE).size(), "core") + " and "
+                + Plurals.count(allowed.cardinality(), "hardware thread") + " are allowed.";
+        Optional<MachineShape> standIn = Settings.ofProcess(Map.of()).find(Settings.TOPOLOGY);
+        if (standIn.isPresent()) {
+            return Finding.ok(fact + " The setting topology=" + standIn.get() + " stands in for them.");
+        }
+        return Finding.ok(caches == 1 ? fact : fact + " Trees follow them if ranks are bound, as by --bind cache.");
     }
 
     Finding membarrier() {

@@ -6,20 +6,37 @@ import io.muster.internal.launcher.hosts.Placement;
 import io.muster.internal.launcher.node.RankOptions;
 import io.muster.internal.launcher.node.SshCommand;
 import io.muster.internal.launcher.program.Program;
+import io.muster.internal.launcher.rank.Binding;
+import io.muster.internal.text.Excerpt;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** The options of every subcommand that starts ranks: a picocli mixin. */
 @SuppressWarnings("FieldCanBeFinal") // picocli sets the fields
 public final class JobOptions {
-    enum Binding {
-        NONE,
-        CORE
+    /** Also takes mpirun's names for a cache and a socket. */
+    static final class BindingConverter implements ITypeConverter<Binding> {
+        @Override
+        public Binding convert(String text) {
+            return switch (text.strip().toLowerCase(Locale.ROOT)) {
+                case "none" -> Binding.NONE;
+                case "core" -> Binding.CORE;
+                case "cache", "l3cache" -> Binding.CACHE;
+                case "numa" -> Binding.NUMA;
+                case "socket", "package" -> Binding.SOCKET;
+                default ->
+                    throw new TypeConversionException(
+                            "expected none, core, cache, numa or socket, not " + Excerpt.quoted(text));
+            };
+        }
     }
 
     @Option(
@@ -33,8 +50,9 @@ public final class JobOptions {
 
     @Option(
             names = "--bind",
-            paramLabel = "none|core",
-            description = "With core, bind each rank's main thread to one CPU. Default: none.")
+            paramLabel = "PART",
+            converter = BindingConverter.class,
+            description = "Bind each rank's main thread to a core, a cache, a numa node or a socket. Default: none.")
     private Binding binding = Binding.NONE;
 
     @Option(names = "--hosts", paramLabel = "HOST[:SLOTS],...", description = "Run on these hosts.")
@@ -69,7 +87,6 @@ public final class JobOptions {
     /** The job that runs the program on these {@link #placements} with the other options. */
     public JobSpec job(List<Placement> placements, Program program) {
         if (ssh.isBlank()) throw new IllegalArgumentException("--ssh needs a command, as in --ssh 'ssh -p 2222'");
-        return new JobSpec(program, placements, RankOptions.plain(binding == Binding.CORE), ssh, false, 0)
-                .withSettings(settings);
+        return new JobSpec(program, placements, RankOptions.plain(binding), ssh, false, 0).withSettings(settings);
     }
 }

@@ -4,6 +4,7 @@ import io.muster.internal.launcher.hosts.Placement;
 import io.muster.internal.launcher.node.RankOptions;
 import io.muster.internal.launcher.node.SshCommand;
 import io.muster.internal.launcher.program.Program;
+import io.muster.internal.launcher.rank.Binding;
 import io.muster.internal.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,8 @@ public record JobSpec(
 
     /** Unbound ranks on this machine. */
     public static JobSpec local(int ranks, Program program) {
-        return new JobSpec(program, Placement.here(ranks), RankOptions.plain(false), SshCommand.DEFAULT, false, 0);
+        return new JobSpec(
+                program, Placement.here(ranks), RankOptions.plain(Binding.NONE), SshCommand.DEFAULT, false, 0);
     }
 
     /** Gives every rank these settings, which win over those given before. */

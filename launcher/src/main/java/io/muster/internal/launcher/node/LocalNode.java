@@ -134,8 +134,7 @@ public final class LocalNode implements Node {
         command.addAll(program.jvmOptions());
         command.addAll(options.jvmOptionsOf(rank));
         command.addAll(List.of("-cp", quick.classPath(classPath)));
-        int core = options.bind() ? index : RankMain.UNBOUND;
-        command.addAll(RankMain.command(core, jarPath, program.mainClass(), arguments));
+        command.addAll(RankMain.command(options.bind(), index, jarPath, program.mainClass(), arguments));
 
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().putAll(job.environment());

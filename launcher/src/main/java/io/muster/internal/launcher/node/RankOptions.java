@@ -1,5 +1,6 @@
 package io.muster.internal.launcher.node;
 
+import io.muster.internal.launcher.rank.Binding;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.Map;
  * How ranks are started, beyond their program.
  *
  * @param java their executable, or empty for that of the node
- * @param bind whether each rank's main thread is bound to a CPU
+ * @param bind what each rank's main thread is bound to
  * @param jvmOptions in which {@code %r} stands for the rank
  * @param debugRank waits for a debugger, or is {@link Event#NO_RANK}
  * @param inputRank reads the standard input, or is {@link Event#NO_RANK}
@@ -17,7 +18,7 @@ import java.util.Map;
  */
 public record RankOptions(
         String java,
-        boolean bind,
+        Binding bind,
         List<String> jvmOptions,
         int debugRank,
         int debugPort,
@@ -30,7 +31,7 @@ public record RankOptions(
     }
 
     /** Ranks that are all alike. */
-    public static RankOptions plain(boolean bind) {
+    public static RankOptions plain(Binding bind) {
         return new RankOptions("", bind, List.of(), Event.NO_RANK, 0, 0, Map.of());
     }
 

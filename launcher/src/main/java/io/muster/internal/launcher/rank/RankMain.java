@@ -2,7 +2,6 @@ package io.muster.internal.launcher.rank;
 
 import io.muster.PeerFailedException;
 import io.muster.internal.health.LostRanks;
-import io.muster.internal.os.Cpus;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.Constructor;
@@ -19,39 +18,38 @@ import org.jspecify.annotations.Nullable;
  * that throws or the launcher dies. It avoids lambdas, whose first use would slow the start of every rank.
  */
 public final class RankMain {
-    /** In place of a core: leave the main thread to the scheduler. */
-    public static final int UNBOUND = -1;
-
-    private static final int OWN_ARGUMENTS = 4;
+    private static final int OWN_ARGUMENTS = 5;
 
     private RankMain() {}
 
     /**
      * The end of a rank's command line, from this class's name on.
      *
+     * @param index the rank's number among those of its host
      * @param temporaryJar a file to delete should the launcher die, or the empty string
      */
-    public static List<String> command(int core, String temporaryJar, String mainClass, List<String> arguments) {
+    public static List<String> command(
+            Binding binding, int index, String temporaryJar, String mainClass, List<String> arguments) {
         String launcher = Long.toString(ProcessHandle.current().pid());
-        List<String> words = new ArrayList<>(
-                List.of(RankMain.class.getName(), launcher, Integer.toString(core), temporaryJar, mainClass));
+        List<String> words = new ArrayList<>(List.of(
+                RankMain.class.getName(), launcher, temporaryJar, binding.name(), Integer.toString(index), mainClass));
         words.addAll(arguments);
         return words;
     }
 
     public static void main(String[] args) {
-        new LauncherWatch(Long.parseLong(args[0]), args[2]).start();
+        new LauncherWatch(Long.parseLong(args[0]), args[1]).start();
         RankNotice.sendLossesAtExit();
+        String mainClass = args[OWN_ARGUMENTS - 1];
         try {
-            int core = Integer.parseInt(args[1]);
-            if (core != UNBOUND) Cpus.bindCurrentThread(core);
-            callMain(args[3], Arrays.copyOfRange(args, OWN_ARGUMENTS, args.length));
+            Binding.valueOf(args[2]).apply(Integer.parseInt(args[3]));
+            callMain(mainClass, Arrays.copyOfRange(args, OWN_ARGUMENTS, args.length));
         } catch (InvocationTargetException e) {
             fail(e.getCause() == null ? e : e.getCause());
         } catch (ClassNotFoundException e) {
-            refuse("there is no class " + args[3] + " on the class path; give its full name, and its place with -cp");
+            refuse("there is no class " + mainClass + " on the class path; give its full name, and its place with -cp");
         } catch (NoSuchMethodException e) {
-            refuse(args[3] + " has no main method to call; declare public static void main(String[] args)");
+            refuse(mainClass + " has no main method to call; declare public static void main(String[] args)");
         } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
             fail(e);
         }

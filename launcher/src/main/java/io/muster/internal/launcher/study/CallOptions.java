@@ -1,5 +1,6 @@
 package io.muster.internal.launcher.study;
 
+import io.muster.internal.bootstrap.NodeLayout;
 import io.muster.internal.lab.model.ModelCall;
 import io.muster.internal.lab.model.OpKind;
 import io.muster.internal.lab.model.Sizes;
@@ -110,12 +111,12 @@ final class CallOptions {
             throw new IllegalArgumentException("give either --nodes or --ranks-per-node, not both.");
         }
         if (nodes != null) {
-            return Topology.cliques(ranks, positive("--nodes", nodes), true);
+            return NodeLayout.placed(Topology.cliques(ranks, positive("--nodes", nodes), true), settings);
         }
         if (ranksPerNode != null) {
             int each = positive("--ranks-per-node", ranksPerNode);
-            return new Topology(
-                    IntStream.range(0, ranks).map(rank -> rank / each).toArray());
+            int[] labels = IntStream.range(0, ranks).map(rank -> rank / each).toArray();
+            return NodeLayout.placed(new Topology(labels), settings);
         }
         return ModelCall.layout(ranks, settings);
     }

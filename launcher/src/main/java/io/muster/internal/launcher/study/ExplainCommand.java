@@ -19,7 +19,8 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "explain",
         header = "Show which algorithm a call gets, why, and what it does.",
-        description = "Prints the choice, the rule that made it, one rank's steps, and what each rank sends.",
+        description = "Prints the choice, the rule that made it, one rank's steps, the tree if there is one,"
+                + " and what each rank sends.",
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class ExplainCommand implements Callable<Integer> {

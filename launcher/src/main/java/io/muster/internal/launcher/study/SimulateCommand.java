@@ -61,8 +61,9 @@ public final class SimulateCommand implements Callable<Integer> {
             names = "--cost",
             split = ",",
             paramLabel = "NAME=NS",
-            description = "Costs in nanoseconds: inside.L, inside.o, inside.g and inside.G (a byte) within a node, the"
-                    + " same for between, copy and reduce (a byte), and piece.")
+            description = "Costs in nanoseconds: inside.L, inside.o, inside.g and inside.G (a byte) within a node, and"
+                    + " the same for between; L and G for cache, numa and socket; flag, reader, piece, and copy and"
+                    + " reduce (a byte).")
     Map<String, String> costs = new LinkedHashMap<>();
 
     @Option(

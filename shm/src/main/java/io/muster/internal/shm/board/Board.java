@@ -6,6 +6,7 @@ import io.muster.internal.shm.Layout;
 import io.muster.internal.shm.Region;
 import io.muster.internal.shm.status.Doorbells;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.agrona.BitUtil;
 
 /**
@@ -14,7 +15,7 @@ import org.agrona.BitUtil;
  * <p>Members number their calls alike. In call c a writer fills the next of its cells and raises the
  * cell's <em>release</em> flag; what does not fit there streams through its slots. Each member's <em>gather</em> flag
  * tells how many calls it has finished reading, and how far into the streams of the next it is. A writer looks at those
- * only when it runs out of cells or slots, so it can be many calls ahead.
+ * of its {@link Readers}, and only when it runs out of cells or slots, so it can be many calls ahead.
  */
 public final class Board {
     /** In place of a member: every one. */
@@ -27,6 +28,8 @@ public final class Board {
     private final Doorbells doorbells;
     private final CacheBypass bypass;
     private final int[] ranks;
+    private final BitSet rankSet = new BitSet();
+    private final Readers readers;
     private final long[] sections;
     private final int member;
     private final long ownSection;
@@ -65,6 +68,10 @@ public final class Board {
         this.ranks = ranks.clone();
         this.sections = Arrays.stream(references).map(region::addressOf).toArray();
         this.member = member;
+        for (int rank : ranks) {
+            rankSet.set(rank);
+        }
+        readers = new Readers(ranks.length, member);
         ownSection = sections[member];
         bypass = region.newCacheBypass(Layout.SLOTS_BYTES);
     }
@@ -118,7 +125,16 @@ public final class Board {
         return writer >= 0 ? writer : writer + sections.length;
     }
 
-    /** Turns to the next call, once this member has written and read all of this one.  */
+    /** Names a member, or {@link #ALL}, as a reader of what this one is about to publish. */
+    void addReader(int reader) {
+        if (reader == ALL) {
+            readers.addAll(call);
+        } else {
+            readers.add(reader, call);
+        }
+    }
+
+    /** Turns to the next call, once this member has written and read all of this one. */
     void endCall() {
         streamStarts[(int) ++call & (Layout.CELLS - 1)] = streamEnd;
         cellOffset = cellOffsetOf(call);
@@ -153,7 +169,7 @@ public final class Board {
         Memory.putLong(ownCell + Layout.CELL_DIGEST_OFFSET, stamp);
         Memory.putLongRelease(ownCell + Layout.CELL_RELEASE_OFFSET, call + 1);
         releasedCall = call;
-        doorbells.ring(ranks);
+        doorbells.ring(rankSet);
     }
 
     boolean hasReleased() {
@@ -210,7 +226,7 @@ public final class Board {
     /** Tells how much of this call's stream is written. Pairs with the acquire in {@link #readyBytes}. */
     void releaseBytes(long ownCell, long bytes) {
         Memory.putLongRelease(ownCell + Layout.CELL_READY_OFFSET, bytes);
-        doorbells.ring(ranks);
+        doorbells.ring(rankSet);
     }
 
     static long readyBytes(long cell) {
@@ -222,7 +238,7 @@ public final class Board {
         if (offset > bytesRead) {
             bytesRead = offset;
             Memory.putLongRelease(ownSection + Layout.BYTES_READ_OFFSET, offset);
-            doorbells.ring(ranks);
+            doorbells.ring(rankSet);
         } else if (moved) {
             doorbells.moved();
         }
@@ -240,10 +256,10 @@ public final class Board {
             Memory.putLong(ownSection + Layout.BYTES_READ_OFFSET, 0);
         }
         Memory.putLongRelease(ownSection + Layout.CALLS_DONE_OFFSET, call + 1);
-        doorbells.ring(ranks);
+        doorbells.ring(rankSet);
     }
 
-    /** Whether all have read what this call's cell held before. */
+    /** Whether its readers have read what this call's cell held before. */
     boolean isCellFree() {
         return haveAllFinished(call + 1 - Layout.CELLS);
     }
@@ -297,28 +313,36 @@ public final class Board {
     }
 
     private void gatherCalls() {
-        long least = Long.MAX_VALUE;
-        for (int other = 0; other < sections.length; other++) {
-            long done = other == member ? call + 1 : Memory.getLongAcquire(sections[other] + Layout.CALLS_DONE_OFFSET);
-            if (done < least) {
-                least = done;
-                slowest = other;
+        // Until this call's cell is released, it may get more readers.
+        long least = hasReleased() ? call + 1 : call;
+        for (int index = readers.count() - 1; index >= 0; index--) {
+            int reader = readers.get(index);
+            long oldest = readers.oldestNeeded(index, callsDoneBy(reader));
+            if (oldest < least) {
+                least = oldest;
+                slowest = reader;
             }
         }
         callsDoneByAll = least;
     }
 
+    private long callsDoneBy(int reader) {
+        return Memory.getLongAcquire(sections[reader] + Layout.CALLS_DONE_OFFSET);
+    }
+
     private void gatherBytes() {
         long tail = streamEnd;
-        for (int other = 0; other < sections.length; other++) {
-            long done = other == member ? call + 1 : Memory.getLongAcquire(sections[other] + Layout.CALLS_DONE_OFFSET);
-            if (done <= call) {
+        for (int index = readers.count() - 1; index >= 0; index--) {
+            int reader = readers.get(index);
+            long done = callsDoneBy(reader);
+            long oldest = readers.oldestNeeded(index, done);
+            if (oldest != Readers.NONE) {
                 // An offset read after the count is of that call, or of a later one, which proves more still.
-                long needed = streamStarts[(int) done & (Layout.CELLS - 1)]
-                        + (done == call ? Memory.getLongAcquire(sections[other] + Layout.BYTES_READ_OFFSET) : 0);
+                long needed = streamStarts[(int) oldest & (Layout.CELLS - 1)]
+                        + (done == call ? Memory.getLongAcquire(sections[reader] + Layout.BYTES_READ_OFFSET) : 0);
                 if (needed < tail) {
                     tail = needed;
-                    slowest = other;
+                    slowest = reader;
                 }
             }
         }

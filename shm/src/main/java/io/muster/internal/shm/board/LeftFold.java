@@ -22,22 +22,22 @@ final class LeftFold {
     }
 
     /**
-     * Folds the first so many members' operands into the target, from an offset in this member's block and the target.
-     * Only the last step writes the target, so it may be that block.
+     * Folds some members' operands into the target, from an offset in this member's block and the target. Only the last
+     * step writes the target, so it may be that block.
      */
-    void combine(int operands, IoVec source, int ownBlock, IoVec target, long offset, long bytes, Reducer reducer) {
+    void combine(int[] operands, IoVec source, int ownBlock, IoVec target, long offset, long bytes, Reducer reducer) {
         addresses[member] = source.address(ownBlock) + offset;
         Object ownBase = source.base(ownBlock);
-        Object leftBase = member == 0 ? ownBase : null;
-        long left = addresses[0];
+        Object leftBase = operands[0] == member ? ownBase : null;
+        long left = addresses[operands[0]];
         Object targetBase = target.base(0);
         long targetAddress = target.address(0) + offset;
-        if (operands == 1) {
+        if (operands.length == 1) {
             Memory.copy(leftBase, left, targetBase, targetAddress, bytes);
             return;
         }
-        int last = operands - 1;
-        for (int right = 1; right != last; right = Math.incrementExact(right)) {
+        for (int nth = 1; nth != operands.length - 1; nth = Math.incrementExact(nth)) {
+            int right = operands[nth];
             reducer.combine(
                     leftBase,
                     left,
@@ -49,6 +49,7 @@ final class LeftFold {
             leftBase = null;
             left = partialResult.address();
         }
+        int last = operands[operands.length - 1];
         reducer.combine(
                 leftBase, left, last == member ? ownBase : null, addresses[last], targetBase, targetAddress, bytes);
     }

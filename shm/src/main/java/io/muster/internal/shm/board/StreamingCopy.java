@@ -9,9 +9,7 @@ import java.util.BitSet;
  * writer, and members take turns between writing and reading so that both overlap.
  */
 final class StreamingCopy {
-
     private final Board board;
-
     private final StreamWriter output;
     private final StreamReader input;
 
@@ -28,7 +26,6 @@ final class StreamingCopy {
 
     StreamingCopy(Board board) {
         this.board = board;
-
         output = new StreamWriter(board);
         input = new StreamReader(board);
         unread = new int[board.members()];
@@ -55,7 +52,7 @@ final class StreamingCopy {
     }
 
     /**
-     * Does all that can be done without waiting; true once the call has ended.
+     * Does all that can be done without waiting; true once the step has ended.
      *
      * @throws Mismatch if a writer is in another call, or sends another length
      */
@@ -67,7 +64,6 @@ final class StreamingCopy {
             moved |= reading && pull(target);
 
             if (!reading && ownCopied == ownBytes && output.isDone()) {
-                board.endCall();
                 return true;
             }
             if (!moved) {

@@ -4,7 +4,9 @@ import io.muster.internal.os.IoVec;
 import io.muster.internal.os.NativeBlock;
 import io.muster.internal.shm.Layout;
 import java.util.BitSet;
+import java.util.Objects;
 import org.agrona.BitUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A fold step whose operands stream through the slots, and are folded straight out of them.
@@ -21,7 +23,7 @@ final class StreamingFold {
     /** Room for each writer's record that is cut by the end of its slots. */
     private final NativeBlock cutRecords;
 
-    private int operands;
+    private int[] operands = {};
     private int seen;
     private int ownBlock;
     private boolean reading;
@@ -37,15 +39,30 @@ final class StreamingFold {
         cutRecords = new NativeBlock((long) board.members() * Layout.LARGEST_RECORD);
     }
 
-    /** Begins a step, with the arguments of {@link BoardCollectives#fold}. */
-    void begin(int operands, boolean writes, boolean personal, IoVec source, IoVec target, long stamp) {
-        this.operands = operands;
+    /**
+     * Begins a step, with the arguments of {@link BoardCollectives#fold}.
+     *
+     * @throws Mismatch if the target has not the length of an operand
+     */
+    void begin(int[] operands, int reader, boolean personal, IoVec source, IoVec target, long stamp) {
+        // Storing a reference can cost a fence in the collector's write barrier.
+        if (this.operands != operands) {
+            this.operands = operands;
+        }
         ownBlock = personal ? board.member() : 0;
+        boolean reads = operands.length > 0;
+        if (reads && source.length(ownBlock) != target.length(0)) {
+            throw new Mismatch(board.rankOf(board.member()), source.length(ownBlock), target.length(0));
+        }
+        if (personal && source.bytes() > Layout.SLOTS_BYTES / 2) {
+            throw new IllegalStateException("an algorithm folds blocks of " + source.bytes() + " bytes in all, over "
+                    + Layout.SLOTS_BYTES / 2 + ". Cut them with forEachSegment, and check it with muster verify.");
+        }
         folded = 0;
-        overwritesSource = operands > 0 && !personal && source.length(0) > 0 && source.isSame(0, target, 0);
-        output.begin(writes && !board.hasReleased(), personal, !overwritesSource, operands == 0, stamp);
+        overwritesSource = reads && !personal && source.length(0) > 0 && source.isSame(0, target, 0);
+        output.begin(reader != board.member() && !board.hasReleased(), personal, !overwritesSource, !reads, stamp);
         input.begin(personal, stamp);
-        for (int writer = 0; writer < operands; writer++) {
+        for (int writer : operands) {
             input.expect(writer);
         }
         seen = 0;
@@ -53,16 +70,15 @@ final class StreamingFold {
     }
 
     /**
-     * Does all that can be done without waiting; true once the call has ended.
+     * Does all that can be done without waiting; true once the step has ended.
      *
      * @throws Mismatch if a writer is in another call, or sends another length
      */
-    boolean advance(IoVec source, IoVec target, Reducer reducer) {
+    boolean advance(IoVec source, IoVec target, @Nullable Reducer reducer) {
         while (true) {
             boolean moved = output.advance(source);
             moved |= reading && read(source, target, reducer);
             if (!reading && output.isDone()) {
-                board.endCall();
                 return true;
             }
             if (!moved) {
@@ -84,18 +100,17 @@ final class StreamingFold {
         }
     }
 
-    private boolean read(IoVec source, IoVec target, Reducer reducer) {
-        long length = operands == 0 ? 0 : source.length(ownBlock);
-        for (; seen < operands; seen++) {
-            if (seen != board.member() && !input.sees(seen, length)) {
-                awaited = seen;
+    private boolean read(IoVec source, IoVec target, @Nullable Reducer reducer) {
+        long length = operands.length == 0 ? 0 : source.length(ownBlock);
+        for (; seen < operands.length; seen++) {
+            if (operands[seen] != board.member() && !input.sees(operands[seen], length)) {
+                awaited = operands[seen];
                 return false;
             }
         }
         long before = folded;
         long end = readyBytes(length);
-        int record = reducer.recordBytes();
-        while (end - folded >= record) {
+        while (end > folded && end - folded >= Objects.requireNonNull(reducer).recordBytes()) {
             folded += foldRun(source, target, reducer, end - folded);
         }
         if (folded == length) {
@@ -114,7 +129,7 @@ final class StreamingFold {
         if (overwritesSource) {
             ready = Math.min(ready, output.sentBytes());
         }
-        for (int writer = 0; writer < operands; writer++) {
+        for (int writer : operands) {
             long theirs = writer == board.member() ? ready : input.readyBytes(writer);
             if (theirs < ready) {
                 ready = theirs;
@@ -126,8 +141,8 @@ final class StreamingFold {
 
     /** Folds whole records up to the next end of any writer's slots, or the one record across it. */
     private long foldRun(IoVec source, IoVec target, Reducer reducer, long most) {
-        long run = operands > 2 ? Math.min(most, LeftFold.TILE_BYTES) : most;
-        for (int writer = 0; writer < operands; writer++) {
+        long run = operands.length > 2 ? Math.min(most, LeftFold.TILE_BYTES) : most;
+        for (int writer : operands) {
             if (writer != board.member()) {
                 run = Math.min(run, input.contiguousBytes(writer, folded));
             }
@@ -136,7 +151,7 @@ final class StreamingFold {
         long bytes = BitUtil.isPowerOfTwo(record) ? run & -record : run - run % record;
         bytes = Math.max(bytes, record);
 
-        for (int writer = 0; writer < operands; writer++) {
+        for (int writer : operands) {
             if (writer != board.member()) {
                 leftFold.addresses[writer] = addressOf(writer, bytes);
             }

@@ -13,12 +13,16 @@ public final class CpuPeers {
     /** Asking for the CPU takes a third as long as a switch of processes, and the answer seldom changes. */
     private static final int WAITS_PER_LOOK = 32;
 
+    /** One look reads the records of no more ranks, so that a wait costs the same on any machine. */
+    private static final int RANKS_PER_LOOK = 8;
+
     private final long ownRecord;
     private final long[] others;
     private final boolean crowded;
     private final boolean mayMove;
     private boolean shared;
     private int waitsUntilLook;
+    private int nextLookedAt;
 
     /** Takes the ranks of this machine. A thread may be moved only if its process is a rank and nothing else. */
     public CpuPeers(StatusFile status, int[] ranks, boolean crowded, boolean mayMove) {
@@ -77,8 +81,11 @@ public final class CpuPeers {
         }
     }
 
-    /** Whether one of them has begun fewer calls than this rank, and so needs the CPU. */
-    public boolean anyIsBehind() {
+    /** Whether one of them may have begun fewer calls than this rank, and so need the CPU. */
+    public boolean anyMayBeBehind() {
+        if (others.length > RANKS_PER_LOOK) {
+            return true;
+        }
         int cpu = cpuOf(ownRecord);
         long calls = callsOf(ownRecord);
         for (long record : others) {
@@ -91,10 +98,11 @@ public final class CpuPeers {
 
     private boolean anyIsHere() {
         int cpu = cpuOf(ownRecord);
-        for (long record : others) {
-            if (cpuOf(record) == cpu) {
+        for (int left = Math.min(others.length, RANKS_PER_LOOK); left > 0; left--) {
+            if (cpuOf(others[nextLookedAt]) == cpu) {
                 return true;
             }
+            nextLookedAt = (nextLookedAt + 1) % others.length;
         }
         return false;
     }

@@ -61,12 +61,10 @@ public final class Doorbells {
         }
     }
 
-    /** Follows a store that any of these ranks may be waiting for. */
-    public void ring(int[] peers) {
+    /** Follows a store that any of these ranks may be waiting for. Its cost grows with the sleepers, not the ranks. */
+    public void ring(BitSet peers) {
         if (isAwaited()) {
-            for (int peer : peers) {
-                wakeIfAwaiting(peer);
-            }
+            wakeAllAwaiting(peers);
         }
     }
 
@@ -160,6 +158,20 @@ public final class Doorbells {
         // Pairs with the atomic update in addSleeper, which follows the store to the sleeper's doorbell.
         if ((Memory.getIntVolatile(sleeperWord(ownRecord, peer)) & 1 << peer) != 0) {
             wake(status.recordOf(peer));
+        }
+    }
+
+    private void wakeAllAwaiting(BitSet peers) {
+        for (int peer = peers.nextSetBit(0); peer >= 0; ) {
+            int first = peer & -Integer.SIZE;
+            // Pairs as in wakeIfAwaiting.
+            for (int word = Memory.getIntVolatile(sleeperWord(ownRecord, first)); word != 0; word &= word - 1) {
+                int sleeper = first + Integer.numberOfTrailingZeros(word);
+                if (peers.get(sleeper)) {
+                    wake(status.recordOf(sleeper));
+                }
+            }
+            peer = peers.nextSetBit(first + Integer.SIZE);
         }
     }
 

@@ -8,6 +8,7 @@ import io.muster.internal.lab.bench.Pass;
 import io.muster.internal.lab.bench.PassCodec;
 import io.muster.internal.lab.bench.Ranking;
 import io.muster.internal.lab.bench.Task;
+import io.muster.internal.os.CpuTopology;
 import io.muster.internal.os.Cpus;
 import io.muster.internal.settings.Settings;
 import io.muster.spi.Collective;
@@ -106,7 +107,7 @@ public final class BenchRank {
     private void onCore(Runnable work) throws InterruptedException {
         FutureTask<Boolean> task = new FutureTask<>(() -> {
             if (core >= 0) {
-                Cpus.bindCurrentThread(core);
+                Cpus.bindCurrentThread(CpuTopology.Level.CORE, core);
             }
             work.run();
             return true;
