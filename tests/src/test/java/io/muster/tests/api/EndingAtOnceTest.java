@@ -1,5 +1,6 @@
 package io.muster.tests.api;
 
+import org.junit.jupiter.params.provider.EnumSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.muster.Communicator;
@@ -21,6 +22,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A short call whose peers are ready is found in the cache, is eager, and is never queued. */
 class EndingAtOnceTest {
+    private static final String FLAT = "barrier.algorithm=slots bcast.algorithm=release_gather"
+            + " reduce.algorithm=release_gather allreduce.algorithm=release_gather";
+
     private enum Style {
         BLOCKING,
         ASYNC,
@@ -31,13 +35,14 @@ class EndingAtOnceTest {
     @CsvSource({"2, 1", "2, 512", "3, 1", "8, 1", "8, 100", "9, 1", "33, 3"})
     void everyCollectiveDoesInEveryStyle(int size, int count) {
         CyclicBarrier othersHaveStarted = new CyclicBarrier(size);
-        Ranks.of(size).run(world -> {
+        // The rules take trees for many ranks, and there the ranks in between must run to pass a call on.
+        Ranks flat = size <= 8 ? Ranks.of(size) : Ranks.of(size).with(FLAT);
+        flat.run(world -> {
             for (SampleCall call : SampleCall.all(world, count, 0)) {
                 call.blocking().run();
                 for (int last : new int[] {0, size - 1}) {
-                    // These plans have two steps. In the barrier, rank 0 must run between them.
-                    if (call.name().equals("alltoallv in place")
-                            || (call.name().equals("barrier") && size > 8 && last > 0)) {
+                    // This plan has two steps.
+                    if (call.name().equals("alltoallv in place")) {
                         continue;
                     }
                     for (Style style : Style.values()) {
@@ -52,6 +57,22 @@ class EndingAtOnceTest {
                     }
                 }
             }
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void everyRankOfATreeDoesOnceThoseBeforeItHave(Style style) {
+        CyclicBarrier turns = new CyclicBarrier(7);
+        Ranks.of(7).set("bcast.algorithm", "release_gather:radix=2").run(world -> {
+            Span data = Span.of(new long[] {world.rank() + 1});
+            SampleCall bcast = new SampleCall("bcast", () -> world.bcast(data, 0), calls -> calls.bcast(data, 0));
+            bcast.blocking().run();
+            for (int turn = 0; turn < world.size(); turn++) {
+                turns.await(1, TimeUnit.MINUTES);
+                if (turn == world.rank()) assertAtOnce(world, "bcast", () -> make(world, bcast, style));
+            }
+            assertThat(data.getLong(0)).isOne();
         });
     }
 

@@ -1,5 +1,6 @@
 package io.muster.tests.selection;
 
+import io.muster.internal.algorithms.Family;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.muster.internal.algorithms.Catalogue;
@@ -32,8 +33,9 @@ class ReferencePagesTest {
         StringBuilder page = new StringBuilder("""
                 # Algorithms
 
-                Force any name with `--set COLLECTIVE.algorithm=NAME`, in any letter case, and give a parameter as in
-                `bruck:radix=4`. `muster algorithms` prints the same list, and `muster explain` an algorithm's steps.
+                Force any name with `--set COLLECTIVE.algorithm=NAME`, in any letter case, and give parameters as in
+                `bruck:radix=4` or [`release_gather:tree=knomial:radix=4`](trees.md). `muster algorithms` prints the
+                same list, and `muster explain` an algorithm's steps.
                 [Selection](selection.md) tells how one is picked when none is forced. The words under "needs" and in
                 the rules are [conditions](#conditions).
                 """);
@@ -57,6 +59,19 @@ class ReferencePagesTest {
         page.append("\n" + header("quantity", "is"));
         Stream.of(Quantity.values()).forEach(size -> page.append(row(code(List.of(size)), size.meaning())));
         assertCurrent("algorithms.md", page);
+    }
+
+    @Test
+    void theReadmeGivesTheTrueCounts() throws IOException {
+        List<Entry> own = Stream.of(Collective.values())
+                .flatMap(collective -> Catalogue.of(List.of()).entries(collective).stream())
+                .filter(entry -> entry.family() != Family.SELECTOR)
+                .toList();
+        long aliases = own.stream().filter(entry -> entry.aliasOf().isPresent()).count();
+        assertThat(Files.readString(Command.projectRoot().resolve("README.md")))
+                .contains("MPI's " + Collective.values().length + " collectives")
+                .contains("%d algorithms over those collectives, with %d aliases and %d selectors"
+                        .formatted(own.size() - aliases, aliases, Selector.values().length));
     }
 
     private static List<String> spellings(Entry original, List<Entry> entries) {
