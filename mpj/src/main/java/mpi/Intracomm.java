@@ -366,30 +366,23 @@ public class Intracomm extends Comm {
             int count,
             Datatype type,
             Op op) {
-        if (type.holdsObjects()) {
-            ObjectCollectives.run(
-                    context(),
-                    objects -> objects.allreduce(
-                            new ObjectBlock(sendBuf, sendOffset, count, type),
-                            new ObjectBlock(recvBuf, recvOffset, count, type),
-                            op,
-                            Size()));
-        } else {
-            ReducingCollectives.fold(
-                    context(),
-                    ReducingCollectives.Fold.ALL_REDUCE,
-                    type.at(sendBuf, sendOffset),
-                    type.at(recvBuf, recvOffset),
-                    count,
-                    type,
-                    op,
-                    0,
-                    true);
-        }
+        reduceOnAll(ReducingCollectives.Fold.ALL_REDUCE, sendBuf, sendOffset, recvBuf, recvOffset, count, type, op);
     }
 
     /** Combines the items of the ranks up to and including this one. */
     public void Scan(
+            @Nullable Object sendBuf,
+            int sendOffset,
+            @Nullable Object recvBuf,
+            int recvOffset,
+            int count,
+            Datatype type,
+            Op op) {
+        reduceOnAll(ReducingCollectives.Fold.SCAN, sendBuf, sendOffset, recvBuf, recvOffset, count, type, op);
+    }
+
+    private void reduceOnAll(
+            ReducingCollectives.Fold fold,
             @Nullable Object sendBuf,
             int sendOffset,
             @Nullable Object recvBuf,
@@ -404,11 +397,11 @@ public class Intracomm extends Comm {
                             new ObjectBlock(sendBuf, sendOffset, count, type),
                             new ObjectBlock(recvBuf, recvOffset, count, type),
                             op,
-                            Rank() + 1));
+                            fold == ReducingCollectives.Fold.SCAN ? Rank() + 1 : Size()));
         } else {
             ReducingCollectives.fold(
                     context(),
-                    ReducingCollectives.Fold.SCAN,
+                    fold,
                     type.at(sendBuf, sendOffset),
                     type.at(recvBuf, recvOffset),
                     count,

@@ -1,10 +1,10 @@
 package io.muster.tests.selection;
 
-import io.muster.internal.algorithms.Family;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.muster.internal.algorithms.Catalogue;
 import io.muster.internal.algorithms.Entry;
+import io.muster.internal.algorithms.Family;
 import io.muster.internal.select.Flag;
 import io.muster.internal.select.Quantity;
 import io.muster.internal.select.Rule;
