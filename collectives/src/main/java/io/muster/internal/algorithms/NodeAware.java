@@ -32,7 +32,7 @@ final class NodeAware {
         Tree tree = Tree.over(plan, fromRoot, Shape.BINOMIAL);
         plan.forEachSegment(plan.output(), segmentBytes, segment -> {
             Trees.down(plan, tree, segment);
-            bcastInNode(nodes.inside(Collective.BCAST, segment, segment));
+            ReleaseGather.bcastWithin(nodes.inside(Collective.BCAST, segment, segment));
         });
     }
 
@@ -51,7 +51,7 @@ final class NodeAware {
             plan.when(() -> sum.length() < LONG_VECTOR_BYTES, () -> Doubling.allreduce(leaders));
             plan.when(() -> sum.length() >= LONG_VECTOR_BYTES, () -> Ring.allreduce(leaders));
         });
-        nodes.bcastInside(sum, NodeAware::bcastInNode);
+        nodes.bcastInside(sum, ReleaseGather::bcastWithin);
     }
 
     /** Gives the slice in which a leader then has its node's sum. */
@@ -64,12 +64,8 @@ final class NodeAware {
         return sum;
     }
 
-    private static void bcastInNode(Planner node) {
-        ReleaseGather.within(node).bcast(node);
-    }
-
     static void allgather(Planner plan) {
-        TwoLevel.allgather(plan, Collective.GATHER, SharedMemory::gather, Bruck::allgather, NodeAware::bcastInNode);
+        TwoLevel.allgather(plan, Collective.GATHER, SharedMemory::gather, Bruck::allgather, ReleaseGather::bcastWithin);
     }
 
     /**

@@ -8,6 +8,7 @@ import io.muster.spi.SharedMemorySteps;
 import io.muster.spi.Slice;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /**
  * Barrier, bcast, reduce and allreduce on one node, as a gather up a tree and a release down it (Jain and others,
@@ -21,8 +22,13 @@ record ReleaseGather(FlagTree.Kind kind, int radix) {
     private static final Parameter RADIX = Parameter.radix(8);
     static final List<Parameter> PARAMETERS = List.of(TREE, RADIX);
 
+    private static final ReleaseGather FLAT = new ReleaseGather(FlagTree.Kind.FLAT, RADIX.defaultValue());
+    private static final ReleaseGather TOPOLOGY = new ReleaseGather(FlagTree.Kind.TOPOLOGY, RADIX.defaultValue());
+
     /** Up to this many ranks, the simulator finds reading all the others cheaper than one more level of a tree. */
     private static final int MOST_FLAT_RANKS = 16;
+
+    private static final long SHORT_BYTES_PER_RANK = 32;
 
     /** A rank passes a segment on once it has all of it. Several fit in its slots, so the levels work at once. */
     private static final int SEGMENT_BYTES = Layout.SLOTS_BYTES / 8;
@@ -34,10 +40,22 @@ record ReleaseGather(FlagTree.Kind kind, int radix) {
                 FlagTree.Kind.values()[given.getOrDefault(TREE.name(), unnamed.ordinal())], RADIX.valueIn(given));
     }
 
-    /** For the stage that an algorithm has within a node. */
+    /** For the stage of a barrier or a reduction that an algorithm has within a node. */
     static ReleaseGather within(Planner node) {
-        boolean flat = node.size() <= MOST_FLAT_RANKS;
-        return new ReleaseGather(flat ? FlagTree.Kind.FLAT : FlagTree.Kind.TOPOLOGY, RADIX.defaultValue());
+        return node.size() <= MOST_FLAT_RANKS ? FLAT : TOPOLOGY;
+    }
+
+    /** The stage of a bcast. Each level of a tree copies the data, which pays only if it is short or changes caches. */
+    static void bcastWithin(Planner node) {
+        if (node.topology().mostCachesPerNode() > 1) {
+            TOPOLOGY.bcast(node);
+        } else if (node.size() <= MOST_FLAT_RANKS) {
+            FLAT.bcast(node);
+        } else {
+            BooleanSupplier isShort = () -> node.output().length() <= SHORT_BYTES_PER_RANK * node.size();
+            node.when(isShort, () -> TOPOLOGY.bcast(node));
+            node.when(() -> !isShort.getAsBoolean(), () -> FLAT.bcast(node));
+        }
     }
 
     void barrier(Planner plan) {

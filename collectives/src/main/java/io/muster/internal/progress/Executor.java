@@ -182,20 +182,20 @@ public final class Executor implements Machine {
             throw new IllegalStateException("an algorithm reduces " + first.bytes() + " and " + second.bytes()
                     + " bytes into " + bytes + ". Check it with muster verify.");
         }
+        BoardRunner.checkWholeRecords(bytes, Objects.requireNonNull(reduction));
         for (long at = 0; at < bytes; ) {
             Object leftBase = first.base(first.seek(at));
             Object rightBase = second.base(second.seek(at));
             Object targetBase = third.base(third.seek(at));
             long run = Math.min(third.restOf(at), Math.min(first.restOf(at), second.restOf(at)));
-            Objects.requireNonNull(reduction)
-                    .combine(
-                            leftBase,
-                            first.addressOf(at),
-                            rightBase,
-                            second.addressOf(at),
-                            targetBase,
-                            third.addressOf(at),
-                            run);
+            reduction.combine(
+                    leftBase,
+                    first.addressOf(at),
+                    rightBase,
+                    second.addressOf(at),
+                    targetBase,
+                    third.addressOf(at),
+                    run);
             at += run;
         }
     }

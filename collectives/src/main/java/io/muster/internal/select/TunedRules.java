@@ -6,7 +6,8 @@ import io.muster.spi.Collective;
  * Muster's own rules, in the form of {@link Rule#parseAll}. A rule whose algorithm cannot run is passed over, so each
  * list ends in one that has no restriction and asks the rules for no stage.
  *
- * <p>The rules for more than 8 ranks on a node come from the simulator, to which {@code TreeRulesTest} holds them.
+ * <p>The rules for more than 8 ranks on a node, or for several caches, come from the simulator, to which {@code
+ * TreeRulesTest} holds them.
  */
 final class TunedRules {
     private TunedRules() {}

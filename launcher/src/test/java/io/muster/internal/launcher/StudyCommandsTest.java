@@ -66,6 +66,7 @@ class StudyCommandsTest extends CommandFixture {
         "barrier -n 5 --algorithm RELEASE_GATHER:Tree=K-ary:radix=2, 0: 1 2;1: 3 4, rank 1 reads 3 cache lines of 3",
         "barrier -n 5 --algorithm release_gather:radix=2:tree=topology, 0: 1 2;1: 3 4, rank 1 reads 3 cache lines",
         "reduce -n 7 --size 8 --algorithm release_gather:tree=knomial:radix=3, 0: 1 2 3 6;3: 4 5, 4 cache lines of 4",
+        "bcast -n 8 --nodes 2 --set topology=2x2, 0: 1 2;2: 3;4: 5 6;6: 7, reads 17 cache lines of 1 other rank.",
         "bcast -n 4 --root 2 --algorithm release_gather, 2: 0 1 3, reads 17 cache lines of 1 other rank.",
         "bcast -n 12 --root 7 --set topology=2x2x3, 7: 0 6 8 9;0: 1 2 3;3: 4 5;9: 10 11, reads 17 cache lines of 1"
     })

@@ -108,6 +108,10 @@ public final class CpuTopology {
             cpus = cpusOfNumaNode(numaNodeOf(cpu));
         } else if (level == Level.CACHE) {
             cpus = sharingLastCache(cpu);
+            // Some ARM servers list no cache beyond each core's own, though the cores of a node share one.
+            if (cpus.equals(sharing(Level.CORE, cpu))) {
+                cpus = cpusOfNumaNode(numaNodeOf(cpu));
+            }
         } else {
             String siblings = level == Level.CORE ? "thread_siblings_list" : "core_siblings_list";
             cpus = readList("cpu/cpu" + cpu + "/topology/" + siblings);

@@ -81,6 +81,13 @@ class CpuTopologyTest {
     }
 
     @Test
+    void aServerThatListsOnlyEachCoresOwnCaches() throws IOException {
+        CpuTopology arm = write(8, cpu -> cpu, cpu -> cpu, cpu -> cpu / 4, cpu -> cpu / 4);
+        assertThat(partsOf(arm, range(0, 8))).containsExactly(2, 2, 2, 8);
+        assertThat(arm.binding(range(0, 8), CACHE, 5)).isEqualTo(range(4, 8));
+    }
+
+    @Test
     void aCpusetOfScatteredCores() throws IOException {
         CpuTopology epyc = epyc();
         BitSet allowed = cpus(3, 5, 17, 70, 131, 137, 198);

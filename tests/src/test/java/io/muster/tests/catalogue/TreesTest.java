@@ -110,9 +110,10 @@ class TreesTest {
         });
     }
 
-    @Test
-    void theStagesWithinLargeNodesTakeTrees() {
-        Ranks.of(34).set("num-cliques", 2).set("topology", "2x2x9").run(world -> {
+    @ParameterizedTest
+    @ValueSource(strings = {"", "2x2x9"})
+    void theStagesWithinLargeNodesGiveTheSerialResult(String topology) {
+        Ranks.of(34).set("num-cliques", 2).set("topology", topology).run(world -> {
             Random random = new Random(1);
             for (Collective collective : List.of(BCAST, REDUCE, ALLREDUCE, Collective.ALLGATHER, BARRIER)) {
                 Trial.random(random, collective, 34, 40)

@@ -22,11 +22,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A user's allreduce, made of the SPI's shared-memory steps, on real ranks. */
 class UsersSharedMemoryStepsTest {
@@ -117,6 +120,19 @@ class UsersSharedMemoryStepsTest {
         Consumer<PlanBuilder> unsegmented = plan -> plan.sharedMemory()
                 .foldBlocks(plan.input().split(3), plan.output().split(3).block(plan.rank()));
         assertFails(unsegmented, 300_000, "Cut them with forEachSegment");
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {12, 8196})
+    void aPartOfARecordIsRefusedInEveryKindOfReduction(long bytes) {
+        List<BiConsumer<PlanBuilder, Slice>> reductions = List.of(
+                (plan, odd) -> plan.sharedMemory().fold(ALL, odd, odd),
+                (plan, odd) -> plan.sharedMemory()
+                        .gather(plan.rank() == 0 ? -1 : 0, plan.rank() == 0 ? new int[] {1, 2} : new int[0], odd, odd),
+                (plan, odd) -> plan.reduce(odd, odd, odd));
+        for (BiConsumer<PlanBuilder, Slice> reduction : reductions) {
+            assertFails(plan -> reduction.accept(plan, plan.scratch(1, only -> bytes)), 1, "but a record has 8");
+        }
     }
 
     @Test

@@ -134,7 +134,7 @@ final class AccessGuard {
         return new Fault(
                 Fault.Kind.OVERLAP,
                 "rank " + rank.number() + " " + verb + " " + source + " into " + target
-                        + ". Expected the very same memory, or none in common.");
+                        + ". A byte of the target must lie outside the source, or be the one that it comes from.");
     }
 
     private String act(String verb, long from, long to) {

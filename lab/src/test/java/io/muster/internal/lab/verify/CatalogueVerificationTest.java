@@ -23,6 +23,21 @@ class CatalogueVerificationTest {
         assertAllPass(IntStream.rangeClosed(1, 17).boxed().toList());
     }
 
+    @Test
+    @Tag("system")
+    void everyTreeIsRightOnManyRanks() {
+        List<String> trees = List.of("kary", "knomial:radix=3", "topology");
+        assertThat(new Verifier(Catalogue.of(List.of()), List.of(64, 128))
+                        .verify(
+                                List.of(Collective.BARRIER, Collective.BCAST, Collective.REDUCE, Collective.ALLREDUCE),
+                                trees.stream()
+                                        .map(tree -> "release_gather:tree=" + tree)
+                                        .toList(),
+                                verdict -> {}))
+                .hasSize(12)
+                .allMatch(verdict -> verdict.outcome() == CheckResult.Outcome.PASSED);
+    }
+
     private static void assertAllPass(List<Integer> rankCounts) {
         List<CheckResult> verdicts = new Verifier(Catalogue.of(List.of()), rankCounts)
                 .verify(List.of(Collective.values()), List.of(), verdict -> {});

@@ -8,8 +8,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The steps that every shared-memory algorithm is made of: a copy, a fold, and a relay, which takes either along a tree.
- * All members take every step. A member calls one again and again, with the same arguments, until it returns true.
+ * The steps that every shared-memory algorithm is made of: a copy, a fold, and a relay, which takes either along a
+ * tree. All members take every step. A member calls one again and again, with the same arguments, until it returns
+ * true.
  *
  * <p>A step is eager first: its blocks are published whole and read where they lie. If a block is too long for that, or
  * not as expected, {@link StreamingCopy} or {@link StreamingFold} takes the step over, and does not publish again.
