@@ -6,8 +6,8 @@ package io.muster.spi;
  *
  * <p>Every rank takes every such step, in the same order, even if it neither writes nor reads in it. A step has ended
  * for a rank when the plan goes on, so there is nothing to await. Data of any size streams through by itself. Each
- * block must be contiguous in memory, and a fold's must hold whole records. A rank's source and target must not overlap,
- * except that the block which it writes for itself may be the very block that it reads that into.
+ * block must be contiguous in memory, and a fold's must hold whole records. A rank's source and target must not
+ * overlap, except that the block which it writes for itself may be the very block that it reads that into.
  *
  * <p>In a tree, a rank must be among the children of the rank that it names as its parent. Run {@code muster verify}:
  * a running job does not notice a wrong tree or an overlap, and can give wrong results.

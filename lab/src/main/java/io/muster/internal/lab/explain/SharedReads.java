@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Who reads from whom in a call's shared-memory steps: the tree, and the cache lines of others that each rank reads. */
+/** Who reads from whom in a call's shared-memory steps: the tree, and the others' cache lines that each reads. */
 final class SharedReads {
     private static final int MOST_ROWS = 64;
     private static final int MOST_IN_A_ROW = 16;
