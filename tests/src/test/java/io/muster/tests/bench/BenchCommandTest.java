@@ -85,7 +85,7 @@ class BenchCommandTest {
                 .run();
 
         BenchResults results = results(run);
-        assertThat(results.setup().ranks()).isEqualTo(3);
+        assertThat(results.rankCounts()).containsExactly(3);
         assertThat(results.measurements()).extracting(Measurement::contender).containsExactly("muster", "ring");
         assertThat(results.measurements()).allMatch(each -> each.p99Nanos() > 0 && each.busBytes() == 100_008);
         assertThat(results.measurements().get(0).ran()).isNotEmpty().isNotEqualTo("muster");

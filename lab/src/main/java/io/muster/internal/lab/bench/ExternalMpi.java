@@ -18,6 +18,9 @@ public record ExternalMpi(String name, String command) {
     private static final Set<Collective> COLLECTIVES = Set.of(
             Collective.BARRIER, Collective.BCAST, Collective.ALLTOALLV, Collective.ALLREDUCE, Collective.ALLGATHER);
 
+    /** The status of a command that Ctrl-C ended. */
+    private static final int INTERRUPTED = 130;
+
     /** op,method,ranks,bytes,ns,hop_ns */
     private static final Pattern ROUND = Pattern.compile("(\\w+),(\\w+),(\\d{1,9}),(\\d{1,18}),(\\d+),(-?\\d+)");
 
@@ -29,9 +32,9 @@ public record ExternalMpi(String name, String command) {
     }
 
     /** Times the points, which are all of one collective. */
-    public List<BenchEvent> measure(List<Point> points, int ranks, Workload work, double seconds)
+    public List<BenchEvent> measure(List<Point> points, int fork, Workload work, double seconds)
             throws IOException, InterruptedException {
-        Optional<String> refusal = whyNot(points.get(0).collective(), work);
+        Optional<String> refusal = whyNot(points.get(0).benchmark(), work);
         if (refusal.isPresent()) {
             return points.stream()
                     .<BenchEvent>map(point -> new Skipped(point, name, refusal.get()))
@@ -44,16 +47,19 @@ public record ExternalMpi(String name, String command) {
                 .toList();
         List<BenchEvent> findings = new ArrayList<>();
         for (Point point : points) {
-            Ranking.grouped(rounds(rows, point, ranks), CorePlacement::of)
+            Ranking.grouped(rounds(rows, point), CorePlacement::of)
                     .forEach((cores, rounds) -> findings.add(new Measurement(
-                            point, name, "", cores, rounds, 0, 0, point.busBytes(ranks, work.traffic()))));
+                            point, fork, name, "", cores, rounds, 0, 0, point.busBytes(work.traffic()), 0)));
         }
         return findings;
     }
 
-    private static Optional<String> whyNot(Collective collective, Workload work) {
-        if (!COLLECTIVES.contains(collective)) {
-            return Optional.of("peer_bench does not time " + collective);
+    private static Optional<String> whyNot(Benchmark benchmark, Workload work) {
+        if (!work.reductionOf(benchmark).equals(TimedReduction.LONG_SUM)) {
+            return Optional.of("peer_bench times only sums of longs");
+        }
+        if (COLLECTIVES.stream().noneMatch(benchmark::is)) {
+            return Optional.of("peer_bench does not time " + benchmark);
         }
         boolean same = work.method() != Workload.Method.OSU
                 && work.style() == Workload.Style.BLOCKING
@@ -71,7 +77,7 @@ public record ExternalMpi(String name, String command) {
                         "-c",
                         command.strip() + " \"$@\"",
                         "sh",
-                        points.get(0).collective().toString(),
+                        points.get(0).benchmark().toString(),
                         Workload.word(work.method()),
                         sizes,
                         Double.toString(seconds))
@@ -80,7 +86,10 @@ public record ExternalMpi(String name, String command) {
                 .start();
         try (InputStream out = process.getInputStream()) {
             String text = new String(out.readAllBytes(), StandardCharsets.UTF_8);
-            if (process.waitFor() != 0) {
+            if (process.waitFor() == INTERRUPTED) {
+                throw new InterruptedException("the peer " + name + " was interrupted");
+            }
+            if (process.exitValue() != 0) {
                 throw new IllegalArgumentException("the peer " + name + " ended with status " + process.exitValue()
                         + ". Try its command alone: " + command);
             }
@@ -90,14 +99,15 @@ public record ExternalMpi(String name, String command) {
         }
     }
 
-    private List<Round> rounds(List<Matcher> rows, Point point, int ranks) {
+    private List<Round> rounds(List<Matcher> rows, Point point) {
+        int ranks = point.ranks();
         List<Round> rounds = new ArrayList<>();
         for (Matcher row : rows) {
             if (Integer.parseInt(row.group(3)) != ranks) {
                 throw new IllegalArgumentException("the peer " + name + " ran " + row.group(3) + " ranks, but Muster "
                         + ranks + ". Give both the same -n.");
             }
-            if (row.group(1).equals(point.collective().toString()) && Long.parseLong(row.group(4)) == point.bytes()) {
+            if (row.group(1).equals(point.benchmark().toString()) && Long.parseLong(row.group(4)) == point.bytes()) {
                 rounds.add(new Round(Math.max(1, Double.parseDouble(row.group(5))), Double.parseDouble(row.group(6))));
             }
         }

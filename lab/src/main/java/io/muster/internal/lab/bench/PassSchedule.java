@@ -21,7 +21,7 @@ public record PassSchedule(PassLauncher ranks, int size, Workload work, List<Ext
             for (List<Point> ofCollective :
                     Ranking.grouped(points, Point::collective).values()) {
                 for (ExternalMpi peer : peers) {
-                    findings.addAll(peer.measure(ofCollective, size, work, effort.seconds()));
+                    findings.addAll(peer.measure(ofCollective, pass + 1, work, effort.seconds()));
                 }
             }
         }
@@ -29,9 +29,9 @@ public record PassSchedule(PassLauncher ranks, int size, Workload work, List<Ext
     }
 
     private static List<Task> unmatched(List<Task> tasks, List<Measurement> measurements) {
-        CorePlacement usual = Ranking.usualPlacement(measurements);
+
         Set<Point> points = Ranking.onePerPoint(measurements).stream()
-                .filter(ranking -> ranking.cores() != usual || usual == CorePlacement.MIXED)
+                .filter(ranking -> ranking.cores() == CorePlacement.MIXED)
                 .map(Ranking::point)
                 .collect(Collectors.toSet());
         return tasks.stream().filter(task -> points.contains(task.point())).toList();

@@ -1,22 +1,40 @@
 package io.muster.internal.lab.bench;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.muster.spi.Collective;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A collective at one size: the bytes of one block. */
-public record Point(Collective collective, long bytes) implements Serializable {
-    /** Each collective at each size, rising; a barrier once, with no bytes. */
-    public static List<Point> grid(List<Collective> collectives, List<Long> sizes) {
-        return collectives.stream()
+/** A benchmark on so many ranks at one size: the bytes of one block. */
+public record Point(@JsonProperty("collective") Benchmark benchmark, int ranks, long bytes) implements Serializable {
+    /** The points that differ only in size: one table, or one plot. */
+    public record Series(Benchmark benchmark, int ranks) {
+        @Override
+        public String toString() {
+            return benchmark + ", " + ranks + (ranks == 1 ? " rank" : " ranks");
+        }
+    }
+
+    /** Each benchmark at each size, rising; a barrier once, with no bytes. */
+    public static List<Point> grid(List<Benchmark> benchmarks, int ranks, List<Long> sizes) {
+        return benchmarks.stream()
                 .distinct()
-                .flatMap(collective -> (collective == Collective.BARRIER ? Stream.of(0L) : sizes.stream())
+                .flatMap(benchmark -> (benchmark.is(Collective.BARRIER) ? Stream.of(0L) : sizes.stream())
                         .distinct()
                         .sorted()
-                        .map(bytes -> new Point(collective, bytes)))
+                        .map(bytes -> new Point(benchmark, ranks, bytes)))
                 .toList();
+    }
+
+    public Series series() {
+        return new Series(benchmark, ranks);
+    }
+
+    /** Throws if the benchmark is a pattern of messages. */
+    public Collective collective() {
+        return benchmark.collective().orElseThrow();
     }
 
     public long words() {
@@ -24,16 +42,21 @@ public record Point(Collective collective, long bytes) implements Serializable {
     }
 
     /** Whether a rank's input or output has a block for every rank. */
-    public boolean hasBlockPerRank() {
-        return switch (collective) {
-            case BARRIER, BCAST, REDUCE, ALLREDUCE, SCAN, EXSCAN -> false;
-            default -> true;
-        };
+    private boolean hasBlockPerRank() {
+        return benchmark.collective().isPresent()
+                && switch (collective()) {
+                    case BARRIER, BCAST, REDUCE, ALLREDUCE, SCAN, EXSCAN -> false;
+                    default -> true;
+                };
+    }
+
+    private int messages() {
+        return benchmark.equals(Benchmark.STREAM) ? Benchmark.STREAM_WINDOW : 1;
     }
 
     /** The bytes that must pass into or out of the busiest rank; over the time, that is the bus bandwidth. */
-    public long busBytes(int ranks, TrafficPattern traffic) {
-        if (collective == Collective.ALLTOALLV) {
+    public long busBytes(TrafficPattern traffic) {
+        if (benchmark.is(Collective.ALLTOALLV)) {
             long[][] words = traffic.words(ranks, words());
             long most = 0;
             for (int rank = 0; rank < ranks; rank++) {
@@ -42,19 +65,19 @@ public record Point(Collective collective, long bytes) implements Serializable {
             }
             return most * Long.BYTES;
         }
-        if (collective == Collective.ALLREDUCE) {
+        if (benchmark.is(Collective.ALLREDUCE)) {
             return 2 * bytes * (ranks - 1) / ranks;
         }
-        return bytes * (hasBlockPerRank() ? ranks - 1 : Math.min(1, ranks - 1));
+        return bytes * messages() * (hasBlockPerRank() ? ranks - 1 : Math.min(1, ranks - 1));
     }
 
     /** The words that a rank's input, and its output, must have room for. */
-    public long bufferWords(int rank, int ranks, TrafficPattern traffic) {
-        if (collective == Collective.ALLTOALLV) {
+    public long bufferWords(int rank, TrafficPattern traffic) {
+        if (benchmark.is(Collective.ALLTOALLV)) {
             long[][] words = traffic.words(ranks, words());
             return Math.max(sent(words, rank), received(words, rank));
         }
-        return words() * (hasBlockPerRank() ? ranks : 1);
+        return words() * (hasBlockPerRank() ? ranks : messages());
     }
 
     private static long sent(long[][] words, int rank) {
@@ -73,6 +96,6 @@ public record Point(Collective collective, long bytes) implements Serializable {
 
     @Override
     public String toString() {
-        return collective == Collective.BARRIER ? collective.toString() : collective + " " + size(bytes);
+        return benchmark.is(Collective.BARRIER) ? benchmark.toString() : benchmark + " " + size(bytes);
     }
 }

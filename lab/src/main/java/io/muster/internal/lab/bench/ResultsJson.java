@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** The saved form of results. */
 public final class ResultsJson {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     private static final ObjectMapper JSON = JsonMapper.builder()
             .enable(SerializationFeature.WRITE_ENUMS_USING_TO_STRING, SerializationFeature.INDENT_OUTPUT)
@@ -41,9 +41,12 @@ public final class ResultsJson {
             if (!version.isInt()) {
                 throw new IllegalArgumentException(source + " has no version" + remedy);
             }
-            if (version.intValue() != VERSION) {
-                throw new IllegalArgumentException(source + " has version " + version + ", but this Muster reads "
+            if (version.intValue() < 1 || version.intValue() > VERSION) {
+                throw new IllegalArgumentException(source + " has version " + version + ", but this Muster reads 1 to "
                         + VERSION + ". Use the Muster that wrote it.");
+            }
+            if (version.intValue() == 1) {
+                ResultsVersion1.upgrade(root);
             }
             return JSON.treeToValue(root, BenchResults.class);
         } catch (JsonProcessingException e) {

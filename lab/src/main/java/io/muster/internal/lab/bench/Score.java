@@ -1,33 +1,36 @@
 package io.muster.internal.lab.bench;
 
-import java.util.List;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The figures of one contender at one point.
+ * The figures of one contender at one point. An interval is null where there is only one fork.
  *
+ * @param medianNanos the geometric mean of the forks' medians
+ * @param interval the 95% interval of that
+ * @param timesBest the interval of its time over that of the first in its ranking, for which this is null
  * @param spread the distance between the quartiles of the rounds, as a fraction of their median
+ * @param overlap from 0 to 1; it is measured only in the style {@code overlap}
  */
-public record Score(String contender, String ran, double medianNanos, double p99Nanos, double spread, int rounds) {
-    static Score of(List<Measurement> measurements) {
-        double[] nanos = measurements.stream()
-                .flatMap(measurement -> measurement.rounds().stream())
-                .mapToDouble(Round::nanos)
-                .sorted()
-                .toArray();
-        double median = quantile(nanos, 0.5);
-        return new Score(
-                measurements.get(0).contender(),
-                measurements.stream().map(Measurement::ran).distinct().collect(Collectors.joining("+")),
-                median,
-                measurements.stream().mapToDouble(Measurement::p99Nanos).max().orElseThrow(),
-                (quantile(nanos, 0.75) - quantile(nanos, 0.25)) / median,
-                nanos.length);
+public record Score(
+        String contender,
+        String ran,
+        double medianNanos,
+        @Nullable Interval interval,
+        Standing standing,
+        @Nullable Interval timesBest,
+        double p99Nanos,
+        double spread,
+        int rounds,
+        int forks,
+        double overlap,
+        @Nullable Interval overlapInterval) {
+    /** 0 if there is no interval. */
+    public double lowNanos() {
+        return interval == null ? 0 : interval.low();
     }
 
-    private static double quantile(double[] sorted, double fraction) {
-        double place = fraction * (sorted.length - 1);
-        double below = sorted[(int) place];
-        return below + (sorted[(int) Math.ceil(place)] - below) * (place - Math.floor(place));
+    /** 0 if there is no interval. */
+    public double highNanos() {
+        return interval == null ? 0 : interval.high();
     }
 }

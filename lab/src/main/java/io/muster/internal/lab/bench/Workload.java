@@ -2,10 +2,12 @@ package io.muster.internal.lab.bench;
 
 import io.muster.spi.Collective;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Locale;
 
 /** What one iteration of a benchmark does, whatever the collective and size. */
-public record Workload(Method method, Buffers buffers, Style style, TrafficPattern traffic) implements Serializable {
+public record Workload(Method method, Buffers buffers, Style style, TrafficPattern traffic, TimedReduction reduction)
+        implements Serializable {
     /** An iteration is produce, call, consume. */
     public enum Method {
         /** Writes and checks one word in every cache line. */
@@ -26,7 +28,9 @@ public record Workload(Method method, Buffers buffers, Style style, TrafficPatte
     public enum Style {
         BLOCKING,
         NONBLOCKING,
-        PERSISTENT
+        PERSISTENT,
+        /** Non-blocking, and also timed with computing between the start and the wait. */
+        OVERLAP
     }
 
     public Workload {
@@ -44,16 +48,25 @@ public record Workload(Method method, Buffers buffers, Style style, TrafficPatte
         return constant.name().toLowerCase(Locale.ROOT);
     }
 
-    /** Throws {@link IllegalArgumentException} unless the collective can do this work. */
-    public void check(Collective collective) {
-        boolean viewable = collective == Collective.BCAST || collective == Collective.ALLTOALLV;
-        if (buffers == Buffers.VIEW && !viewable && collective != Collective.BARRIER) {
-            throw new IllegalArgumentException(
-                    collective + " has no view. Use --buffers view with bcast or alltoallv.");
+    /** Throws {@link IllegalArgumentException} unless the benchmarks can do this work. */
+    public void check(List<Benchmark> benchmarks) {
+        for (Benchmark each : benchmarks) {
+            boolean viewable = each.is(Collective.BCAST) || each.is(Collective.ALLTOALLV);
+            if (buffers == Buffers.VIEW && !viewable && !each.is(Collective.BARRIER)) {
+                throw new IllegalArgumentException(each + " has no view. Use --buffers view with bcast or alltoallv.");
+            }
+            if (traffic != SyntheticTraffic.UNIFORM && !each.is(Collective.ALLTOALLV)) {
+                throw new IllegalArgumentException("--counts and --traffic are for alltoallv alone, not " + each + ".");
+            }
         }
-        if (traffic != SyntheticTraffic.UNIFORM && collective != Collective.ALLTOALLV) {
-            throw new IllegalArgumentException(
-                    "--counts and --traffic are for alltoallv alone, not " + collective + ".");
+        if (!reduction.equals(TimedReduction.LONG_SUM) && benchmarks.stream().noneMatch(Benchmark::reduces)) {
+            throw new IllegalArgumentException("--type and --op are for reductions, and " + benchmarks.get(0)
+                    + " is none. Leave them out, or name one such as allreduce.");
         }
+    }
+
+    /** What a benchmark's buffers hold: longs, unless it reduces. */
+    public TimedReduction reductionOf(Benchmark benchmark) {
+        return benchmark.reduces() ? reduction : TimedReduction.LONG_SUM;
     }
 }

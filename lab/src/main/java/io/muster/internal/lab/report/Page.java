@@ -5,7 +5,6 @@ import io.muster.internal.lab.bench.BenchResults;
 import io.muster.internal.lab.bench.Point;
 import io.muster.internal.lab.bench.Ranking;
 import io.muster.internal.lab.bench.Score;
-import io.muster.spi.Collective;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -18,6 +17,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Results as one web page that needs no other file. */
 public final class Page {
@@ -33,10 +33,8 @@ public final class Page {
 
     private String render(BenchResults results) throws IOException {
         String uplot = "/META-INF/resources/webjars/uplot/" + uplotVersion() + "/";
-        Map<Collective, List<Ranking>> byCollective =
-                Ranking.grouped(results.rankings(), each -> each.point().collective());
-        String title =
-                "muster bench, " + results.setup().ranks() + (results.setup().ranks() == 1 ? " rank" : " ranks");
+
+        String title = "muster bench";
         html.append("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n")
                 .append("<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
         element("title", title);
@@ -46,7 +44,9 @@ public final class Page {
                 "p",
                 results.machine().cpu() + ", " + results.setup().buffers() + " buffers, method "
                         + results.setup().method() + ". Median time of one iteration; lower is better.");
-        byCollective.forEach(this::section);
+        results.series()
+                .forEach((series, rankings) ->
+                        section(series, rankings, results.setup().hasOverlap()));
         if (!results.skipped().isEmpty()) {
             element("h2", "Not run");
             Figures.skipped(results.skipped()).forEach(line -> element("p", line));
@@ -62,9 +62,9 @@ public final class Page {
         return html.toString();
     }
 
-    private void section(Collective collective, List<Ranking> rankings) {
+    private void section(Point.Series series, List<Ranking> rankings, boolean overlap) {
         Winners verdict = new Winners(rankings);
-        element("h2", collective.toString());
+        element("h2", series.toString());
         html.append("<p class=\"verdict\">" + escape(verdict.sentence()) + "</p>\n");
         if (rankings.size() > 1) {
             html.append("<figure data-plot=\"" + escape(plot(rankings, verdict)) + "\"></figure>\n");
@@ -77,7 +77,7 @@ public final class Page {
         }
         table("winners", winners(rankings));
         html.append("<details><summary>All figures</summary>\n");
-        table("figures", Formats.rows(rankings));
+        table("figures", Formats.rows(rankings, overlap));
         html.append("</details>\n");
     }
 
@@ -89,8 +89,8 @@ public final class Page {
             rows.add(List.of(
                     Point.size(each.point().bytes()),
                     each.cores().toString(),
-                    Formats.name(each.winner()),
-                    Figures.time(each.winner().medianNanos()),
+                    Formats.name(each.fastest()),
+                    Figures.time(each.fastest().medianNanos()),
                     second.map(Formats::name).orElse("-"),
                     Figures.digits(second.map(each::slowdown).orElse(0.0), "")));
         }
@@ -121,10 +121,16 @@ public final class Page {
                         "lines", lines.stream().map(TreeMap::new).toList(),
                         "floor", rankings.stream().map(Ranking::floorNanos).toList(),
                         "leaders",
-                                verdict.reigns().stream()
-                                        .map(Winners.Reign::leader)
+                                Stream.concat(
+                                                verdict.crossovers().stream()
+                                                        .limit(1)
+                                                        .map(Winners.Crossover::from),
+                                                verdict.crossovers().stream().map(Winners.Crossover::to))
                                         .toList(),
-                        "crossovers", verdict.crossovers())))
+                        "crossovers",
+                                verdict.crossovers().stream()
+                                        .map(Winners.Crossover::bytes)
+                                        .toList())))
                 .toString();
     }
 

@@ -1,18 +1,17 @@
 package io.muster.internal.lab.report;
 
+import io.muster.internal.lab.bench.Point;
 import io.muster.internal.lab.bench.Ranking;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Who is fastest at which sizes of one collective. */
+/** Who is fastest at which sizes of one series, as far as the paired test can say. */
 final class Winners {
-    /** Medians that are closer than this change places from run to run. */
-    private static final double TIE = 1.05;
-
-    /** Neighbouring sizes with one leader. */
-    record Reign(String leader, List<Ranking> rankings) {
+    /** Neighbouring sizes with the same leaders: one winner, or several that tie. */
+    record SizeRange(List<String> leaders, List<Ranking> rankings) {
         Ranking first() {
             return rankings.get(0);
         }
@@ -22,83 +21,133 @@ final class Winners {
         }
     }
 
-    private final List<Reign> reigns = new ArrayList<>();
+    /**
+     * One contender wins at {@code lowBytes} and another at {@code highBytes}, with only ties between.
+     *
+     * @param bytes where their lines cross on a log-log plot
+     */
+    record Crossover(String from, String to, long lowBytes, long highBytes, double bytes) {}
 
-    /** Takes rising sizes. The leader of a reign is the contender that stays within a tie of the winner for longest. */
+    private final List<Ranking> rankings;
+    private final List<SizeRange> ranges = new ArrayList<>();
+
+    /** Takes rising sizes. */
     Winners(List<Ranking> rankings) {
+        this.rankings = rankings;
         for (int from = 0; from < rankings.size(); ) {
-            List<Ranking> rest = rankings.subList(from, rankings.size());
-            Reign reign = rest.get(0).scores().stream()
-                    .map(score -> new Reign(
-                            score.contender(),
-                            rest.stream()
-                                    .takeWhile(each -> slowdown(each, score.contender()) <= TIE)
-                                    .toList()))
-                    .max(Comparator.comparing(each -> each.rankings().size()))
-                    .orElseThrow();
-            reigns.add(reign);
-            from += reign.rankings().size();
+            Ranking first = rankings.get(from);
+            List<Ranking> same = rankings.stream()
+                    .skip(from)
+                    .takeWhile(each -> each.leaders().equals(first.leaders()) && isAlone(each) == isAlone(first))
+                    .toList();
+            ranges.add(new SizeRange(first.leaders(), same));
+            from += same.size();
         }
     }
 
-    private static double slowdown(Ranking ranking, String contender) {
-        return ranking.scoreOf(contender).map(ranking::slowdown).orElse(Double.POSITIVE_INFINITY);
+    private static boolean isAlone(Ranking ranking) {
+        return ranking.scores().size() == 1;
     }
 
-    List<Reign> reigns() {
-        return reigns;
+    List<SizeRange> ranges() {
+        return ranges;
     }
 
-    /** The size at which each reign after the first begins: where the two leaders' lines cross on a log-log plot. */
-    List<Double> crossovers() {
-        return IntStream.range(1, reigns.size())
-                .mapToObj(next -> crossover(reigns.get(next - 1), reigns.get(next)))
+    List<Crossover> crossovers() {
+        List<Ranking> won =
+                rankings.stream().filter(each -> each.leaders().size() == 1).toList();
+        return IntStream.range(1, won.size())
+                .mapToObj(next -> crossover(won.get(next - 1), won.get(next)))
+                .flatMap(Optional::stream)
                 .toList();
     }
 
-    private static double crossover(Reign before, Reign after) {
-        double lead = Math.log(slowdown(before.last(), after.leader()) / slowdown(before.last(), before.leader()));
-        double lag = Math.log(slowdown(after.first(), before.leader()) / slowdown(after.first(), after.leader()));
-        double share =
-                Double.isFinite(lead + lag) && lead + lag > 0 ? Math.max(0, Math.min(1, lead / (lead + lag))) : 0.5;
-        double low = (double) Math.max(1, before.last().point().bytes());
-        return low * Math.pow((double) after.first().point().bytes() / low, share);
+    /** A change of winner is no crossover if one of the two did not run, or if the cores moved in between. */
+    private Optional<Crossover> crossover(Ranking low, Ranking high) {
+        String from = low.fastest().contender();
+        String to = high.fastest().contender();
+        List<Ranking> both = rankings.subList(rankings.indexOf(low), rankings.indexOf(high) + 1).stream()
+                .filter(each ->
+                        each.scoreOf(from).isPresent() && each.scoreOf(to).isPresent())
+                .toList();
+        if (from.equals(to) || low.cores() != high.cores() || !both.contains(low) || !both.contains(high)) {
+            return Optional.empty();
+        }
+        int after = 1;
+        while (after < both.size() - 1 && lead(both.get(after), from, to) > 0) {
+            after++;
+        }
+        double lead = Math.max(0, lead(both.get(after - 1), from, to));
+        double lag = Math.max(0, lead(both.get(after), to, from));
+        double start = (double) Math.max(1, both.get(after - 1).point().bytes());
+        double share = lead + lag > 0 ? lead / (lead + lag) : 0.5;
+        double bytes = start * Math.pow((double) both.get(after).point().bytes() / start, share);
+        return Optional.of(
+                new Crossover(from, to, low.point().bytes(), high.point().bytes(), bytes));
     }
 
-    /** Empty unless there are contenders to compare. */
+    private static double lead(Ranking ranking, String one, String other) {
+        return Math.log(ranking.scoreOf(other).orElseThrow().medianNanos()
+                / ranking.scoreOf(one).orElseThrow().medianNanos());
+    }
+
+    /** The winners, the crossovers and what would part the ties. Empty unless there are contenders to compare. */
     String sentence() {
-        if (reigns.stream()
-                .flatMap(reign -> reign.rankings().stream())
-                .allMatch(each -> each.scores().size() == 1)) {
+        if (rankings.stream().allMatch(Winners::isAlone)) {
             return "";
         }
-        if (reigns.size() == 1) {
-            Reign only = reigns.get(0);
-            return only.leader() + " is fastest" + margin(only)
-                    + (only.rankings().size() > 1 ? " at every size." : ".");
+        if (rankings.stream().allMatch(each -> each.scores().stream().allMatch(score -> score.forks() == 1))) {
+            return "one fork gives no interval, and so no winner. Measure with --forks 6 or more.";
         }
-        List<Double> crossovers = crossovers();
-        StringBuilder text = new StringBuilder(reigns.get(0).leader() + " is fastest" + margin(reigns.get(0)));
-        for (int next = 1; next < reigns.size(); next++) {
-            Reign reign = reigns.get(next);
-            text.append(
-                            next == 1
-                                    ? " up to about " + about(crossovers.get(0)) + ", then "
-                                    : ", from about " + about(crossovers.get(next - 1)) + " ")
-                    .append(reign.leader())
-                    .append(margin(reign));
+        StringBuilder text =
+                new StringBuilder(ranges.stream().map(this::clause).collect(Collectors.joining("; ", "", ".")));
+        for (Crossover each : crossovers()) {
+            text.append(" The crossover from " + each.from() + " to " + each.to() + " is between "
+                    + Point.size(each.lowBytes()) + " and " + Point.size(each.highBytes()) + ", at about "
+                    + about(each.bytes()) + ".");
         }
-        return text.append('.').toString();
+        return text.append(advice()).toString();
     }
 
-    private static String margin(Reign reign) {
-        double most = reign.rankings().stream()
-                .filter(each ->
-                        each.scores().size() > 1 && each.winner().contender().equals(reign.leader()))
+    private String clause(SizeRange range) {
+        String first = Point.size(range.first().point().bytes());
+        String where = rankings.size() == 1
+                ? ""
+                : ranges.size() == 1
+                        ? " at every size"
+                        : range.rankings().size() == 1
+                                ? " at " + first
+                                : " from " + first + " to "
+                                        + Point.size(range.last().point().bytes());
+        List<String> leaders = range.leaders();
+        if (leaders.size() != 1) {
+            return (leaders.size() == 2 ? String.join(" and ", leaders) : leaders.size() + " contenders") + " tie"
+                    + where;
+        }
+        if (isAlone(range.first())) {
+            return "only " + leaders.get(0) + " ran" + where;
+        }
+        double most = range.rankings().stream()
                 .mapToDouble(each -> each.slowdown(each.scores().get(1)))
                 .max()
-                .orElse(1);
-        return most > TIE ? " (by up to " + Figures.digits(most, "x)") : " (in a tie)";
+                .orElseThrow();
+        return leaders.get(0) + " is fastest" + where + (range.rankings().size() == 1 ? " (by " : " (by up to ")
+                + Figures.digits(most, "x)");
+    }
+
+    private String advice() {
+        List<Ranking> open =
+                rankings.stream().filter(each -> each.forksToTell() > 0).toList();
+        if (open.isEmpty()) {
+            return "";
+        }
+        return " A run with --forks "
+                + open.stream().mapToInt(Ranking::forksToTell).max().orElseThrow() + " may break the tie"
+                + (rankings.size() == 1
+                        ? "."
+                        : open.stream()
+                                .map(each -> Point.size(each.point().bytes()))
+                                .collect(Collectors.joining(", ", " at ", ".")));
     }
 
     private static String about(double bytes) {

@@ -50,22 +50,25 @@ public final class SavedRuns {
             throw new IllegalArgumentException(source + " was measured with views or uneven counts, which a fit cannot"
                     + " repeat. Run muster bench with its default buffers and counts.");
         }
-        if (setup.ranks() < 2
-                || setup.ranks() > World.MOST_RANKS
-                || results.machine().nodes() < 1) {
-            throw new IllegalArgumentException(source + " has " + Plurals.count(setup.ranks(), "rank") + " on "
+        if (results.rankCounts().stream().noneMatch(ranks -> isModelled(results, ranks))) {
+            throw new IllegalArgumentException(source + " has "
+                    + Plurals.count(results.rankCounts().stream().findFirst().orElse(0), "rank") + " on "
                     + Plurals.count(results.machine().nodes(), "node") + ". A fit needs 2 to " + World.MOST_RANKS
                     + " ranks.");
         }
         Map<String, String> settings = new HashMap<>(results.machine().settings());
         settings.keySet().retainAll(KEPT_SETTINGS);
-        Topology topology = ModelCall.layout(setup.ranks(), Settings.of(settings));
-        if (topology.nodes() != results.machine().nodes()) {
-            topology = Topology.cliques(setup.ranks(), results.machine().nodes(), true);
-        }
         List<Fit.Point> points = new ArrayList<>();
         for (Ranking ranking : results.rankings()) {
-            Collective collective = ranking.point().collective();
+            int ranks = ranking.point().ranks();
+            Collective collective = ranking.point().benchmark().collective().orElse(null);
+            if (collective == null || !isModelled(results, ranks)) {
+                continue;
+            }
+            Topology topology = ModelCall.layout(ranks, Settings.of(settings));
+            if (topology.nodes() != results.nodes(ranks)) {
+                topology = Topology.cliques(ranks, results.nodes(ranks), true);
+            }
             Sizes sizes = Sizes.ofBytes(ranking.point().bytes(), Sizes.Spread.UNIFORM);
             ModelCall call = new ModelCall(collective, topology, 0, sizes, OpKind.BUILT_IN, false);
             for (Score score : ranking.scores()) {
@@ -80,5 +83,9 @@ public final class SavedRuns {
                     source + " has no measurement of a single algorithm. Run muster bench with --algorithm.");
         }
         return points;
+    }
+
+    private static boolean isModelled(BenchResults results, int ranks) {
+        return ranks >= 2 && ranks <= World.MOST_RANKS && results.nodes(ranks) >= 1;
     }
 }

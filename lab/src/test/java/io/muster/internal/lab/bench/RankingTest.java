@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.muster.spi.Collective;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
@@ -13,8 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class RankingTest {
-    private static final Point SMALL = new Point(Collective.BCAST, 8);
-    private static final Point LARGE = new Point(Collective.BCAST, 64);
+    private static final Point SMALL = Samples.point(Collective.BCAST, 2, 8);
 
     @Test
     void comparesWithinOnePlacement() {
@@ -26,8 +24,8 @@ class RankingTest {
 
         assertThat(results.rankings()).singleElement().satisfies(ranking -> {
             assertThat(ranking.cores()).isEqualTo(CorePlacement.FAR);
-            assertThat(ranking.winner().contender()).isEqualTo("better");
-            assertThat(ranking.floorMultiple(ranking.winner())).isEqualTo(300 / Samples.FAR);
+            assertThat(ranking.fastest().contender()).isEqualTo("better");
+            assertThat(ranking.floorMultiple(ranking.fastest())).isEqualTo(300 / Samples.FAR);
         });
     }
 
@@ -52,41 +50,24 @@ class RankingTest {
                 .mapToObj(nanos -> new Round(nanos, 0))
                 .toList();
 
-        Score score = Score.of(List.of(new Measurement(SMALL, "a", "a", CorePlacement.ANY, rounds, 950, 0, 8)));
+        Score score = Ranking.onePerPoint(
+                        List.of(new Measurement(SMALL, 1, "a", "a", CorePlacement.ANY, rounds, 950, 0, 8, 0)))
+                .get(0)
+                .fastest();
 
-        assertThat(score).isEqualTo(new Score("a", "a", 100, 950, 0.2, 5));
-    }
-
-    @Test
-    void repeatsOnlyThePointsOfAnotherPlacement() throws Exception {
-        List<List<Point>> passes = new ArrayList<>();
-        PassLauncher ranks = (tasks, effort) -> {
-            passes.add(tasks.stream().map(Task::point).toList());
-            boolean moved = passes.size() == 1;
-            return tasks.stream()
-                    .<BenchEvent>map(task -> Samples.of(
-                            task.point(), "a", moved && task.point().equals(LARGE) ? Samples.FAR : Samples.NEAR, 100))
-                    .toList();
-        };
-        Workload work = new Workload(
-                Workload.Method.TOUCH, Workload.Buffers.PRIVATE, Workload.Style.BLOCKING, SyntheticTraffic.UNIFORM);
-
-        new PassSchedule(ranks, 2, work, List.of(), Effort.standard(1, true))
-                .run(List.of(new Task(SMALL, List.of("a")), new Task(LARGE, List.of("a"))), 1, 3);
-
-        assertThat(passes).containsExactly(List.of(SMALL, LARGE), List.of(LARGE));
+        assertThat(score).isEqualTo(new Score("a", "a", 100, null, Standing.BEST, null, 950, 0.2, 5, 1, 0, null));
     }
 
     @Test
     void busBytesAreThoseOfTheBusiestRank() {
-        assertThat(new Point(Collective.BCAST, 800).busBytes(4, SyntheticTraffic.UNIFORM))
+        assertThat(Samples.point(Collective.BCAST, 4, 800).busBytes(SyntheticTraffic.UNIFORM))
                 .isEqualTo(800);
-        assertThat(new Point(Collective.ALLREDUCE, 800).busBytes(4, SyntheticTraffic.UNIFORM))
+        assertThat(Samples.point(Collective.ALLREDUCE, 4, 800).busBytes(SyntheticTraffic.UNIFORM))
                 .isEqualTo(1200);
-        assertThat(new Point(Collective.ALLGATHER, 800).busBytes(4, SyntheticTraffic.UNIFORM))
+        assertThat(Samples.point(Collective.ALLGATHER, 4, 800).busBytes(SyntheticTraffic.UNIFORM))
                 .isEqualTo(2400);
         TrafficPattern funnel = new TrafficMatrix("funnel", new long[][] {{800, 0, 0}, {80, 0, 0}, {160, 0, 0}});
-        assertThat(new Point(Collective.ALLTOALLV, 8).busBytes(3, funnel)).isEqualTo(240);
+        assertThat(Samples.point(Collective.ALLTOALLV, 3, 8).busBytes(funnel)).isEqualTo(240);
     }
 
     @ParameterizedTest

@@ -23,22 +23,23 @@ class ResultsJsonTest {
     void readsVersionOne() throws IOException {
         BenchResults results = ResultsJson.parse(versionOne(), "r.json");
 
-        assertThat(results.setup().ranks()).isEqualTo(2);
+        assertThat(results.rankCounts()).containsExactly(2);
         assertThat(results.machine().settings()).containsEntry("selector", "tuned");
         assertThat(results.skipped()).extracting(Skipped::contender).containsExactly("pair");
         Ranking only = results.rankings().get(0);
-        assertThat(only.point()).isEqualTo(new Point(Collective.REDUCE_SCATTER, 4096));
+        assertThat(only.point()).isEqualTo(Samples.point(Collective.REDUCE_SCATTER, 2, 4096));
         assertThat(only.cores()).isEqualTo(CorePlacement.NEAR);
-        assertThat(only.winner()).isEqualTo(new Score("muster", "slots", 1000, 1500, 0.1, 3));
+        assertThat(only.fastest())
+                .isEqualTo(new Score("muster", "slots", 1000, null, Standing.BEST, null, 1500, 0.1, 3, 1, 0, null));
     }
 
     @Test
     void refusesAnotherVersion() throws IOException {
-        String later = versionOne().replace("\"version\": 1", "\"version\": 2");
+        String later = versionOne().replace("\"version\": 1", "\"version\": 3");
 
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> ResultsJson.parse(later, "r.json"))
-                .withMessageContaining("r.json has version 2");
+                .withMessageContaining("r.json has version 3");
     }
 
     @ParameterizedTest

@@ -19,27 +19,28 @@ class ReportTest {
     void findsWhereTheLinesCross() {
         Winners verdict = new Winners(CROSSING.rankings());
 
-        assertThat(verdict.crossovers().get(0)).isCloseTo(4096, within(0.01));
+        assertThat(verdict.crossovers().get(0).bytes()).isCloseTo(4096, within(0.01));
         assertThat(verdict.sentence())
-                .isEqualTo("small is fastest (by up to 2.00x) up to about 4 KiB, then large (by up to 2.00x).");
+                .isEqualTo("small is fastest at 1K (by 2.00x); large is fastest at 16K (by 2.00x)."
+                        + " The crossover from small to large is between 1K and 16K, at about 4 KiB.");
     }
 
     @Test
     void aTieIsNoCrossover() {
         BenchResults results = Samples.results(
                 Samples.bcast(8, "a", Samples.NEAR, 100),
-                Samples.bcast(8, "b", Samples.NEAR, 102),
+                Samples.bcast(8, "b", Samples.NEAR, 100.5),
                 Samples.bcast(64, "a", Samples.NEAR, 300),
                 Samples.bcast(64, "b", Samples.NEAR, 200));
 
         assertThat(new Winners(results.rankings()).sentence())
-                .isEqualTo("b is fastest (by up to 1.50x) at every size.");
+                .isEqualTo("a and b tie at 8; b is fastest at 64 (by 1.50x).");
     }
 
     @Test
     void roundsHaveSixColumnsAndNoHeading() {
         assertThat(Formats.rounds(Samples.results(Samples.bcast(8, "a", Samples.NEAR, 99.6))))
-                .isEqualTo("bcast,touch,2,8,100,65\n".repeat(3));
+                .isEqualTo("bcast,touch,2,8,100,65\n".repeat(3 * Samples.FORKS));
     }
 
     @Test
@@ -47,7 +48,7 @@ class ReportTest {
         String csv = Formats.csv(CROSSING);
 
         assertThat(csv.lines().toList().get(2))
-                .startsWith("bcast,1024,large,large,near,200.0,,0.000,3,5.1200,3.08,2.000,,2,1,touch")
+                .startsWith("bcast,1024,large,large,near,200.0,,0.000,18,5.1200,3.08,2.000,,2,1,touch")
                 .contains("Some CPU", "JDK 17", "selector=tuned");
     }
 
@@ -70,7 +71,7 @@ class ReportTest {
     @Test
     void thePageNeedsNoOtherFile() throws IOException {
         assertThat(Page.of(CROSSING))
-                .contains("var uPlot=", "<figure data-plot=", "up to about 4 KiB")
+                .contains("var uPlot=", "<figure data-plot=", "at about 4 KiB")
                 .doesNotContain("<link", "<script src", "url(");
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import io.muster.internal.algorithms.Catalogue;
 import io.muster.internal.lab.bench.BenchEvent;
+import io.muster.internal.lab.bench.Benchmark;
 import io.muster.internal.lab.bench.PassLauncher;
 import io.muster.internal.lab.bench.Point;
 import io.muster.internal.lab.bench.Samples;
@@ -37,7 +38,7 @@ class TunerTest {
     }
 
     private Tuner.Choices tune(Collective collective, Duration limit, Times times) throws Exception {
-        return tuner(limit, times).choose(CATALOGUE, Point.grid(List.of(collective), SIZES));
+        return tuner(limit, times).choose(CATALOGUE, Point.grid(List.of(Benchmark.of(collective)), 2, SIZES));
     }
 
     private Tuner tuner(Duration limit, Times times) {
@@ -48,7 +49,7 @@ class TunerTest {
                 for (String name : task.contenders()) {
                     for (double hop : new double[] {Samples.NEAR, Samples.FAR}) {
                         double nanos = times.nanos(name, task.point().bytes(), hop);
-                        findings.add(Samples.of(task.point(), name, hop, nanos == 0 ? 1000 : nanos));
+                        findings.add(Samples.of(task.point(), passes.size(), name, hop, nanos == 0 ? 1000 : nanos));
                     }
                 }
             }

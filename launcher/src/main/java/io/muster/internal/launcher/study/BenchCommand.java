@@ -3,6 +3,7 @@ package io.muster.internal.launcher.study;
 import io.muster.internal.lab.bench.AlgorithmNames;
 import io.muster.internal.lab.bench.BenchEvent;
 import io.muster.internal.lab.bench.BenchResults;
+import io.muster.internal.lab.bench.Benchmark;
 import io.muster.internal.lab.bench.Effort;
 import io.muster.internal.lab.bench.ExternalMpi;
 import io.muster.internal.lab.bench.MachineInfo;
@@ -12,9 +13,11 @@ import io.muster.internal.lab.bench.PassLauncher;
 import io.muster.internal.lab.bench.PassSchedule;
 import io.muster.internal.lab.bench.Point;
 import io.muster.internal.lab.bench.ResultsJson;
+import io.muster.internal.lab.bench.ShellWords;
 import io.muster.internal.lab.bench.Skipped;
 import io.muster.internal.lab.bench.SyntheticTraffic;
 import io.muster.internal.lab.bench.Task;
+import io.muster.internal.lab.bench.TimedReduction;
 import io.muster.internal.lab.bench.TrafficMatrix;
 import io.muster.internal.lab.bench.Workload;
 import io.muster.internal.lab.report.Figures;
@@ -33,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -180,16 +184,17 @@ public final class BenchCommand implements Callable<Integer> {
             throw new IllegalArgumentException("--passes must be at least 1, not " + passes + ".");
         }
         TrafficMatrix matrix = traffic == null ? null : matrix(traffic);
-        Workload work = new Workload(method, buffers, style, matrix == null ? counts : matrix);
-        where.collectives().forEach(work::check);
+        Workload work = new Workload(method, buffers, style, matrix == null ? counts : matrix, TimedReduction.LONG_SUM);
+        work.check(where.collectives().stream().map(Benchmark::of).toList());
         BenchJobs jobs = new BenchJobs(
                 options, options.placements(matrix == null ? BenchJobs.DEFAULT_RANKS : matrix.ranks()), user, work);
         if (matrix != null && matrix.ranks() != jobs.size()) {
             throw new IllegalArgumentException(
                     traffic + " is for " + matrix.ranks() + " ranks, not " + jobs.size() + ". Leave out -n.");
         }
-        List<Point> points =
-                matrix == null ? where.points() : List.of(new Point(Collective.ALLTOALLV, matrix.meanBytes()));
+        List<Point> points = matrix == null
+                ? where.points(jobs.size())
+                : List.of(new Point(Benchmark.of(Collective.ALLTOALLV), jobs.size(), matrix.meanBytes()));
         jobs.checkMemory(points);
 
         List<BenchEvent> findings = new ArrayList<>();
@@ -199,8 +204,16 @@ public final class BenchCommand implements Callable<Integer> {
                 new PassSchedule(jobs, jobs.size(), work, peers(tasks), Effort.standard(seconds, details));
         findings.addAll(schedule.run(tasks, passes, details ? REPEATS : 0));
         return new BenchResults(
-                BenchResults.Setup.now(jobs.size(), work, seconds),
+                BenchResults.Setup.now(
+                        work,
+                        seconds,
+                        ShellWords.join(Stream.concat(
+                                        Stream.of("muster"),
+                                        spec.commandLine().getParseResult().originalArgs().stream())
+                                .toList()),
+                        false),
                 PassLauncher.only(MachineInfo.class, findings).get(0),
+                List.of(),
                 PassLauncher.only(Measurement.class, findings),
                 PassLauncher.only(Skipped.class, findings).stream().distinct().toList());
     }

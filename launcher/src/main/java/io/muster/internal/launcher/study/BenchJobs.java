@@ -84,8 +84,7 @@ final class BenchJobs implements PassLauncher {
         for (Placement host : placements.stream().filter(Placement::local).toList()) {
             for (Point point : points) {
                 double needed = IntStream.range(host.firstRank(), host.firstRank() + host.count())
-                        .mapToDouble(
-                                rank -> 2.0 * Long.BYTES * (double) point.bufferWords(rank, size(), work.traffic()))
+                        .mapToDouble(rank -> 2.0 * Long.BYTES * (double) point.bufferWords(rank, work.traffic()))
                         .sum();
                 if (needed > (double) memory) {
                     throw new IllegalArgumentException(

@@ -1,5 +1,6 @@
 package io.muster.internal.launcher.study;
 
+import io.muster.internal.lab.bench.Benchmark;
 import io.muster.internal.lab.bench.Point;
 import io.muster.internal.settings.Values;
 import io.muster.internal.text.Excerpt;
@@ -32,10 +33,12 @@ final class PointOptions {
         return OptionValues.collectives(collectives);
     }
 
-    List<Point> points() {
+    List<Point> points(int ranks) {
         String[] words = Objects.requireNonNullElse(sizes, DEFAULT_SIZES).split(",", -1);
         return Point.grid(
-                collectives(), Arrays.stream(words).map(PointOptions::size).toList());
+                collectives().stream().map(Benchmark::of).toList(),
+                ranks,
+                Arrays.stream(words).map(PointOptions::size).toList());
     }
 
     private static long size(String word) {

@@ -3,6 +3,7 @@ package io.muster.internal.launcher.study;
 import io.muster.internal.algorithms.Catalogue;
 import io.muster.internal.lab.bench.Point;
 import io.muster.internal.lab.bench.SyntheticTraffic;
+import io.muster.internal.lab.bench.TimedReduction;
 import io.muster.internal.lab.bench.Workload;
 import io.muster.internal.lab.tune.Gain;
 import io.muster.internal.lab.tune.TunedFile;
@@ -69,11 +70,16 @@ public final class TuneCommand implements Callable<Integer> {
             throw new IllegalArgumentException("views have no rules to tune. Choose private, heap or shared buffers.");
         }
         OutputFiles.checkWritable(output);
-        Workload work = new Workload(Workload.Method.TOUCH, buffers, Workload.Style.BLOCKING, SyntheticTraffic.UNIFORM);
+        Workload work = new Workload(
+                Workload.Method.TOUCH,
+                buffers,
+                Workload.Style.BLOCKING,
+                SyntheticTraffic.UNIFORM,
+                TimedReduction.LONG_SUM);
         BenchJobs jobs = new BenchJobs(options, options.placements(BenchJobs.DEFAULT_RANKS), user, work);
         // Under another fallback, an algorithm that cannot run would be credited with another's time.
         jobs.set(Settings.FALLBACK.name(), "error");
-        List<Point> points = where.points();
+        List<Point> points = where.points(jobs.size());
         jobs.checkMemory(points);
         Catalogue catalogue = jobs.catalogue(user.catalogue());
         TunedFile file = new TunedFile(output, catalogue);

@@ -5,6 +5,7 @@ import io.muster.Op;
 import io.muster.Span;
 import io.muster.Type;
 import io.muster.internal.lab.bench.BenchEvent;
+import io.muster.internal.lab.bench.Benchmark;
 import io.muster.internal.lab.bench.CorePlacement;
 import io.muster.internal.lab.bench.Effort;
 import io.muster.internal.lab.bench.Measurement;
@@ -64,8 +65,10 @@ final class PointTimer {
 
     /** Compiles a collective's code on small calls, of which large points make too few. */
     void prime(Collective collective, Map<String, Communicator> joins) {
-        Workload uniform = new Workload(work.method(), work.buffers(), work.style(), SyntheticTraffic.UNIFORM);
-        try (TimedPoint timedPoint = new TimedPoint(new Point(collective, Long.BYTES), joins, uniform, stopwatch)) {
+        Workload uniform =
+                new Workload(work.method(), work.buffers(), work.style(), SyntheticTraffic.UNIFORM, work.reduction());
+        try (TimedPoint timedPoint = new TimedPoint(
+                new Point(Benchmark.of(collective), control.size(), Long.BYTES), joins, uniform, stopwatch)) {
             warmUp.first(iterations -> exercise(timedPoint, iterations));
         }
     }
@@ -135,7 +138,7 @@ final class PointTimer {
     }
 
     private List<BenchEvent> findings(Point point, TimedPoint timedPoint) {
-        long busBytes = point.busBytes(control.size(), work.traffic());
+        long busBytes = point.busBytes(work.traffic());
         double copy = effort.details() && control.rank() == 0 ? copyNanos(busBytes) : 0;
         double hopNow = effort.details() ? probe.nanos() : 0;
         List<BenchEvent> findings = new ArrayList<>(timedPoint.skipped);
@@ -151,7 +154,7 @@ final class PointTimer {
                         .orElse(hopNow);
                 double floor = hopNow > 0 ? Math.rint(hop + copy) : 0;
                 findings.add(new Measurement(
-                        point, contender.name, contender.ran(), cores, rounds, (double) p99, floor, busBytes));
+                        point, 1, contender.name, contender.ran(), cores, rounds, (double) p99, floor, busBytes, 0));
             });
         }
         return findings;

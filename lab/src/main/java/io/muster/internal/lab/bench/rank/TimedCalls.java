@@ -157,7 +157,7 @@ final class TimedCalls {
     private Runnable styled(Runnable blocking, Function<Nonblocking, Request> request) {
         return switch (work.style()) {
             case BLOCKING -> blocking;
-            case NONBLOCKING -> () -> request.apply(world.async()).await();
+            case NONBLOCKING, OVERLAP -> () -> request.apply(world.async()).await();
             case PERSISTENT -> {
                 Request persistent = request.apply(world.persistent());
                 yield () -> persistent.start().await();

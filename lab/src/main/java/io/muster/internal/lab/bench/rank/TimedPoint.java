@@ -26,7 +26,7 @@ final class TimedPoint implements AutoCloseable {
             String name = join.getKey();
             Communicator world = join.getValue();
             if (inRegion || operands.isEmpty()) {
-                long words = point.bufferWords(world.rank(), world.size(), work.traffic());
+                long words = point.bufferWords(world.rank(), work.traffic());
                 operands.add(0, new BenchBuffer(world, work, words));
                 operands.add(0, new BenchBuffer(world, work, words));
             }

@@ -7,7 +7,8 @@ import io.muster.Communicator;
 import io.muster.Muster;
 import io.muster.Span;
 import io.muster.internal.lab.bench.Point;
-import io.muster.internal.lab.bench.SyntheticTraffic;
+import io.muster.internal.lab.bench.Samples;
+import io.muster.internal.lab.bench.TimedReduction;
 import io.muster.internal.lab.bench.Workload;
 import io.muster.spi.Collective;
 import java.util.ArrayList;
@@ -18,13 +19,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class StopwatchTest {
-    private static final Point POINT = new Point(Collective.ALLREDUCE, 1024);
+    private static final Point POINT = Samples.point(Collective.ALLREDUCE, 1, 1024);
 
     /** The call is replaced by one that moves all but one word. */
     @ParameterizedTest
     @EnumSource(names = {"PRIVATE", "HEAP", "SHARED"})
     void oneStaleCacheLineEndsTheRun(Workload.Buffers buffers) {
-        Workload work = new Workload(Workload.Method.TOUCH, buffers, Workload.Style.BLOCKING, SyntheticTraffic.UNIFORM);
+        Workload work = Samples.work(buffers, TimedReduction.LONG_SUM);
         try (Communicator alone = Muster.join();
                 BenchBuffer input = new BenchBuffer(alone, work, POINT.words());
                 BenchBuffer output = new BenchBuffer(alone, work, POINT.words())) {
