@@ -48,6 +48,12 @@ final class RunCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
+    @Option(
+            names = {"-n", "-np", "--ranks"},
+            paramLabel = "N",
+            description = "The number of ranks. With hosts, the default is one for each slot.")
+    private @Nullable Integer ranks;
+
     @Mixin
     JobOptions options;
 
@@ -77,10 +83,10 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (!options.givesRanks()) {
+        if (ranks == null && !options.namesHosts()) {
             throw new IllegalArgumentException("say how many ranks to start, as in: muster run -n 4 File.java");
         }
-        List<Placement> placements = options.placements(1);
+        List<Placement> placements = options.placements(ranks, 1);
         if (dryRun) {
             PrintWriter out = spec.commandLine().getOut();
             placements.forEach(placement -> out.println(placement.describe()));

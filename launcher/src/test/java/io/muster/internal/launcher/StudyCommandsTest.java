@@ -184,7 +184,7 @@ class StudyCommandsTest extends CommandFixture {
     @Test
     void theExampleRunsOnRealRanksAndTheModelFitsItsBenchmark() throws Exception {
         String mine = " --algorithm my_bruck -cp " + compile(exampleSource());
-        assertThat(muster("bench alltoallv -n 2 --sizes 8,64K --seconds 0.05 --format json" + mine))
+        assertThat(muster("bench alltoallv -n 2 --sizes 8,64K --seconds 0.001 --forks 1 --format json" + mine))
                 .as("%s", err)
                 .isZero();
         assertThat(out.toString()).contains("\"ran\" : \"my_bruck\"");

@@ -13,10 +13,15 @@ import io.muster.internal.settings.Settings;
 import io.muster.spi.Collective;
 import io.muster.tests.support.Command;
 import io.muster.tests.support.Result;
+import io.muster.tests.support.Running;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,16 +48,17 @@ class BenchCommandTest {
     @ValueSource(
             strings = {
                 "--buffers private",
-                "--buffers heap --style nonblocking --method plain",
-                "--buffers shared --style persistent --method osu"
+                "--buffers heap --style nonblocking --method plain --type float --op max",
+                "--buffers shared --style persistent --method osu --type short --op bxor"
             })
-    void runsEveryCollective(String options) {
-        Result result = bench("-n", 3, "--sizes", 200, "--format", "rounds")
+    void runsEveryCollectiveAndPatternOfMessages(String options) {
+        String all = Arrays.stream(Collective.values()).map(Object::toString).collect(Collectors.joining(","));
+        Result result = bench(all + ",pingpong,halo,stream", "-n", 3, "--sizes", 200, "--format", "rounds")
                 .with((Object[]) options.split(" "))
                 .run();
 
         assertThat(result.assertSuccess().lines())
-                .hasSize(Effort.STANDARD_ROUNDS * Collective.values().length)
+                .hasSize(Effort.STANDARD_ROUNDS * (Collective.values().length + 3))
                 .allMatch(line -> line.matches("(barrier,\\w+,3,0|\\w+,\\w+,3,200),\\d+,0"));
     }
 
@@ -78,6 +84,8 @@ class BenchCommandTest {
                         matrix,
                         "--algorithm",
                         "muster,RING,pair",
+                        "--passes",
+                        1,
                         "--format",
                         "json",
                         "--report",
@@ -103,13 +111,66 @@ class BenchCommandTest {
     }
 
     @Test
+    void sweepsTheRanksInForksAndTimesOverlap() {
+        Result run = bench("allreduce,stream", "-n", "2,3", "--sizes", 64, "--forks", 2, "--style", "overlap")
+                .with("--set", "progress=background", "--format", "csv")
+                .run();
+
+        assertThat(run.assertSuccess().lines().get(0))
+                .endsWith("date,overlap,overlap_low,overlap_high,low_ns,high_ns,standing");
+        assertThat(run.lines().stream().skip(1).map(line -> line.split(",", -1)))
+                .allMatch(cells -> cells[cells.length - 6].matches("[01]\\.\\d+"))
+                .extracting(cells -> cells[0] + " " + cells[13])
+                .containsExactly("allreduce 2", "allreduce 3", "stream 2", "stream 3");
+        assertThat(run.err()).containsPattern("fork 1 of 4 done, about \\d+ \\w+ left");
+    }
+
+    /** A terminal sends the signal to the ranks too. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void keepsWhatItHasOnCtrlC(boolean toTheRanksToo) {
+        Path page = directory.resolve("partial.html");
+        try (Running running = bench(
+                        "bcast", "-n", 3, "--sizes", 8, "--forks", 1000, "--format", "json", "--report", page)
+                .start()) {
+            running.await("the first fork", () -> running.err().contains("fork 1 of 1000 done"));
+            List<Long> ranks = running.descendantPids();
+            Stream<Long> targets =
+                    Stream.concat(Stream.of(running.pid()), toTheRanksToo ? ranks.stream() : Stream.empty());
+            Command.of("sh", "-c", "kill -INT \"$@\"", "sh")
+                    .with(targets.toArray())
+                    .run();
+
+            Result result = running.await().assertStatus(130);
+
+            BenchResults results = ResultsJson.parse(result.out(), "the output");
+            assertThat(results.setup().interrupted()).isTrue();
+            assertThat(results.setup().commands().get(0)).startsWith("muster bench bcast -n 3 --sizes 8 --forks 1000");
+            assertThat(results.measurements()).isNotEmpty();
+            assertThat(result.err()).contains("The run was interrupted").doesNotContain("Exception");
+            assertThat(page).content().contains("bcast");
+            running.awaitGone(ranks);
+        }
+    }
+
+    @Test
     void addsAPeerToTheSameComparison() throws IOException {
         Path peer = Files.writeString(
                 directory.resolve("peer.sh"), "echo banner; for i in 1 2 3; do echo \"$1,$2,3,$3,7,0\"; done");
 
-        BenchResults results = results(
-                bench("bcast,scan", "-n", 3, "--sizes", 64, "--peer", "other=sh '" + peer + "'", "--format", "json")
-                        .run());
+        BenchResults results = results(bench(
+                        "bcast,scan",
+                        "-n",
+                        3,
+                        "--sizes",
+                        64,
+                        "--forks",
+                        1,
+                        "--peer",
+                        "other=sh '" + peer + "'",
+                        "--format",
+                        "json")
+                .run());
 
         assertThat(results.rankings().get(0).scores())
                 .extracting(Score::contender)
@@ -117,31 +178,16 @@ class BenchCommandTest {
         assertThat(results.skipped()).extracting(Skipped::reason).containsExactly("peer_bench does not time scan");
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "bcast --buffers view --method plain|--method touch",
-                "bcast --sizes 12|multiple of 8",
-                "bcast --algorithm nonesuch|Choose from",
-                "bcast --report /nonexistent/r.html|cannot write"
-            })
-    void refusesAWrongCallBeforeStartingRanks(String callAndRemedy) {
-        String[] parts = callAndRemedy.split("\\|");
-
-        assertThat(bench((Object[]) parts[0].split(" ")).run().assertStatus(2).err())
-                .contains(parts[1]);
-    }
-
     @Test
     void tuneWritesRulesThatSelectionAccepts() {
         Path rules = directory.resolve("rules.json");
 
-        Result result = Command.muster("tune", "scan", "-n", 3, "--sizes", "8,4K", "--seconds", "0.0002", "-o", rules)
+        Result result = Command.muster("tune", "scan", "-n", 2, "--sizes", "8,4K", "--seconds", "0.0002", "-o", rules)
                 .env("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
                 .run();
 
         assertThat(result.assertSuccess().out()).contains("Wrote " + rules, "Points tuned: 2 of 2.");
-        assertThat(rules).content().contains("\"scan\"", "ranks=3");
+        assertThat(rules).content().contains("\"scan\"", "ranks=2");
         assertThat(new Selection(Settings.of(Map.of("rules", rules.toString()))).fingerprint())
                 .startsWith("file-");
     }

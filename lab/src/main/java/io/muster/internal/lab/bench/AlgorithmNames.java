@@ -3,12 +3,14 @@ package io.muster.internal.lab.bench;
 import io.muster.internal.algorithms.Catalogue;
 import io.muster.internal.algorithms.Entry;
 import io.muster.internal.algorithms.Family;
+import io.muster.internal.text.Excerpt;
 import io.muster.spi.Collective;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Reads the names given as {@code --algorithm}. */
 public final class AlgorithmNames {
@@ -50,12 +52,18 @@ public final class AlgorithmNames {
         List<Task> tasks = new ArrayList<>();
         for (Point point : points) {
             Set<String> contenders = new LinkedHashSet<>();
-            for (String name : expand(catalogue, point.collective(), names)) {
+            for (String name : point.benchmark()
+                    .collective()
+                    .map(collective -> expand(catalogue, collective, names))
+                    .orElseGet(() -> withoutAlgorithms(names))) {
                 if (name.equals(Task.UNFORCED)) {
                     contenders.add(name);
                 } else if (!has(catalogue, point, name)
                         && points.stream().anyMatch(other -> has(catalogue, other, name))) {
-                    absent.accept(new Skipped(point, name, "it is no algorithm of " + point.collective()));
+                    absent.accept(new Skipped(point, name, "it is no algorithm of " + point.benchmark()));
+                } else if (point.benchmark().collective().isEmpty()) {
+                    throw new IllegalArgumentException(point.benchmark() + " has no algorithm " + Excerpt.quoted(name)
+                            + ", as it is no collective. Leave out --algorithm.");
                 } else {
                     contenders.add(
                             catalogue.lookUp(point.collective(), name).recipe().name());
@@ -68,9 +76,17 @@ public final class AlgorithmNames {
         return tasks;
     }
 
+    private static Set<String> withoutAlgorithms(List<String> names) {
+        return names.stream()
+                .map(String::strip)
+                .map(name -> name.equalsIgnoreCase(ALL) || name.equalsIgnoreCase(Task.UNFORCED) ? Task.UNFORCED : name)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
     private static boolean has(Catalogue catalogue, Point point, String name) {
-        return catalogue
-                .find(point.collective(), name.split(":", -1)[0].strip())
+        return point.benchmark()
+                .collective()
+                .flatMap(collective -> catalogue.find(collective, name.split(":", -1)[0].strip()))
                 .isPresent();
     }
 }

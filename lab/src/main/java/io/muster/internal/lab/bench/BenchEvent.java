@@ -5,6 +5,6 @@ import java.io.Serializable;
 /** What a fork tells of itself. */
 public sealed interface BenchEvent extends Serializable
         permits Fork, MachineInfo, Measurement, Skipped, BenchEvent.Started {
-    /** Task {@code number}, counting from 1, has begun. */
-    record Started(Point point, int number, int tasks) implements BenchEvent {}
+    /** The ranks have come to a point, with a share of the fork behind them. */
+    record Started(Point point, double shareDone) implements BenchEvent {}
 }

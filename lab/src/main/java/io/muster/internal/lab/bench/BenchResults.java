@@ -7,11 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/**
- * All that a run of the benchmark found, and what it takes to repeat it.
- *
- * @param forks empty for a file of version 1
- */
+/** All that a run of the benchmark found, and what it takes to repeat it. */
 public record BenchResults(
         Setup setup, MachineInfo machine, List<Fork> forks, List<Measurement> measurements, List<Skipped> skipped) {
     /**

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Another MPI: a shell command that starts {@code peer_bench}, to which the arguments of a pass are added. */
+/** Another MPI: a shell command that starts {@code peer_bench}, to which the arguments of a fork are added. */
 public record ExternalMpi(String name, String command) {
     private static final Set<Collective> COLLECTIVES = Set.of(
             Collective.BARRIER, Collective.BCAST, Collective.ALLTOALLV, Collective.ALLREDUCE, Collective.ALLGATHER);

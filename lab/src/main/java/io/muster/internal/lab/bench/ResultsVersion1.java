@@ -1,6 +1,7 @@
 package io.muster.internal.lab.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +19,7 @@ final class ResultsVersion1 {
         if (!(root instanceof ObjectNode results) || !(root.path("setup") instanceof ObjectNode setup)) {
             return;
         }
-        results.putArray("forks");
+
         for (String list : List.of("measurements", "skipped")) {
             for (JsonNode each : root.path(list)) {
                 if (each.path("point") instanceof ObjectNode point) {
@@ -26,13 +27,23 @@ final class ResultsVersion1 {
                 }
             }
         }
-        numberForks(root.path("measurements"));
+        ArrayNode forks = results.putArray("forks");
+        int count = numberForks(root.path("measurements"));
+        for (int fork = 1; fork <= count; fork++) {
+            forks.addObject()
+                    .put("number", fork)
+                    .put("ranks", setup.path("ranks").asInt())
+                    .put("nodes", root.at("/machine/nodes").asInt())
+                    .put("otherCpus", 0)
+                    .put("stolenCpus", 0)
+                    .put("busy", false);
+        }
         setup.put("type", "long").put("op", "sum").put("interrupted", false);
         setup.putArray("commands").add(command(root));
     }
 
-    /** Passes had no numbers. Each listed a contender's placements at a point together, in their declared order. */
-    private static void numberForks(JsonNode measurements) {
+    /** Returns their count. Passes had no numbers. Each listed a contender's placements at a point together, in their declared order. */
+    private static int numberForks(JsonNode measurements) {
         List<String> placements =
                 Arrays.stream(CorePlacement.values()).map(Object::toString).toList();
         Map<List<JsonNode>, Integer> forks = new HashMap<>();
@@ -48,6 +59,7 @@ final class ResultsVersion1 {
             lastKey = key;
             lastPlacement = placement;
         }
+        return forks.values().stream().mapToInt(Integer::intValue).max().orElse(0);
     }
 
     /** The command was not saved, so this is made up from what was. It has no settings, hosts or peers. */

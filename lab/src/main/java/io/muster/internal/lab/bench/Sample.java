@@ -15,7 +15,7 @@ public final class Sample {
     private final List<Measurement> measurements;
     private final Map<Integer, double[]> nanosByFork = new TreeMap<>();
 
-    private Sample(List<Measurement> measurements) {
+    Sample(List<Measurement> measurements) {
         this.measurements = measurements;
         Ranking.grouped(measurements, Measurement::fork).forEach((fork, own) -> nanosByFork.put(fork, nanos(own)));
     }
@@ -103,7 +103,7 @@ public final class Sample {
                 .toArray();
     }
 
-    public static double median(double[] values) {
+    private static double median(double[] values) {
         return percentile(values, 50);
     }
 

@@ -90,10 +90,15 @@ public final class Figures {
 
     private static String sameReason(List<Skipped> group) {
         Skipped first = group.get(0);
-        String sizes =
-                group.stream().map(each -> Point.size(each.point().bytes())).collect(Collectors.joining(","));
-        return first.contender() + " did not run " + first.point().benchmark()
-                + (first.point().benchmark().is(Collective.BARRIER) ? "" : " at " + sizes) + " with -n "
-                + first.point().ranks() + ": " + first.reason() + ".";
+        return first.contender() + " did not run "
+                + points(group.stream().map(Skipped::point).toList()) + ": " + first.reason() + ".";
+    }
+
+    /** Names some sizes of one series. */
+    static String points(List<Point> points) {
+        Point first = points.get(0);
+        String sizes = points.stream().map(each -> Point.size(each.bytes())).collect(Collectors.joining(","));
+        return first.benchmark() + (first.benchmark().is(Collective.BARRIER) ? "" : " at " + sizes) + " with -n "
+                + first.ranks();
     }
 }

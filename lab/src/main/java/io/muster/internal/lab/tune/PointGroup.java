@@ -3,32 +3,38 @@ package io.muster.internal.lab.tune;
 import io.muster.internal.lab.bench.Measurement;
 import io.muster.internal.lab.bench.Point;
 import io.muster.internal.lab.bench.Ranking;
-import io.muster.internal.lab.bench.Score;
+import io.muster.internal.lab.bench.Sample;
 import io.muster.internal.lab.bench.Task;
+import io.muster.internal.lab.bench.TimeRatio;
 import io.muster.internal.select.Quantity;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The points that get one algorithm: a single one, or all of a collective whose rules cannot test the size. */
 final class PointGroup {
     private static final int MOST_FINALISTS = 5;
     private static final double FINALIST_SLOWDOWN = 1.5;
-    private static final double SURVIVOR_SLOWDOWN = 1.15;
-    private static final double QUIET_SPREAD = 0.1;
 
-    /** A gain under this may be noise, and is not worth a rule. */
-    private static final double BUILT_IN_BONUS = 1.03;
+    /** With fewer forks, the test can tell next to nothing. */
+    private static final int LEAST_FORKS = 3;
 
     final List<Point> points;
 
     private final Set<String> contenders = new LinkedHashSet<>();
     private final List<Measurement> measurements = new ArrayList<>();
+
+    /** Among all the finalists, as those that drop out were compared too. */
+    private int comparisons = 1;
 
     private PointGroup(List<Point> points) {
         this.points = points;
@@ -65,6 +71,7 @@ final class PointGroup {
         Stream.of(bySize.lowerEntry(nearest), bySize.higherEntry(last.bytes()))
                 .filter(Objects::nonNull)
                 .forEach(neighbour -> admit(neighbour.getValue(), 1));
+        comparisons = TimeRatio.pairsAmong(contenders.size());
     }
 
     private void admit(List<Measurement> screening, int most) {
@@ -82,47 +89,83 @@ final class PointGroup {
                 : points.stream().map(point -> new Task(point, List.copyOf(contenders)));
     }
 
-    void record(List<Measurement> pass) {
-        pass.stream().filter(each -> points.contains(each.point())).forEach(measurements::add);
+    void record(List<Measurement> fork) {
+        fork.stream().filter(each -> points.contains(each.point())).forEach(measurements::add);
     }
 
-    /** Whether the rounds scatter by more than the differences that count. */
-    boolean isNoisy() {
-        return spread() > QUIET_SPREAD;
-    }
-
-    /** Drops those that are behind in every placement by more than the scatter could explain. */
+    /** Drops those that are behind the built-in choice or the safest. The built-in choice stays, to be beaten. */
     void dropTheBeaten() {
-        if (!measurements.isEmpty()) {
-            Map<String, Double> slowdowns = Slowdowns.atBest(measurements);
+        if (forks() >= LEAST_FORKS) {
             // One that is second in every placement may be a safer choice than the winner of any.
-            String safest = winner();
-            double limit = SURVIVOR_SLOWDOWN + spread();
-            contenders.removeIf(name -> !name.equals(safest) && slowdowns.getOrDefault(name, Double.MAX_VALUE) > limit);
+            String safest = safest(name -> true);
+            contenders.removeIf(name -> !name.equals(Tuner.BUILT_IN)
+                    && (isSlower(name, Tuner.BUILT_IN, measurements) || isSlower(name, safest, measurements)));
             measurements.removeIf(each -> !contenders.contains(each.contender()));
         }
     }
 
-    /** Whether the time ran out before there was anything to choose by. */
+    boolean wasScreened() {
+        return !contenders.isEmpty();
+    }
+
+    /** Whether the time ran out before there was enough to choose by. */
     boolean isUndecided() {
-        return contenders.size() != 1 && measurements.isEmpty();
+        return contenders.size() != 1 && forks() < LEAST_FORKS;
+    }
+
+    /** Of those that beat the built-in choice, and lose to it in no placement, the safest. */
+    String winner() {
+        Collection<List<Measurement>> placements = Ranking.grouped(Ranking.placed(measurements), Measurement::cores)
+                .values();
+        return isUndecided()
+                ? Tuner.BUILT_IN
+                : safest(name -> isSlower(Tuner.BUILT_IN, name, measurements)
+                        && placements.stream().noneMatch(placed -> isSlower(name, Tuner.BUILT_IN, placed)));
+    }
+
+    /** The built-in choice against the winner at each point; nothing if they are the same. */
+    List<Ranking> gains() {
+        Set<String> two = new HashSet<>(List.of(Tuner.BUILT_IN, winner()));
+        return two.size() < 2
+                ? List.of()
+                : Ranking.onePerPoint(measurements.stream()
+                                .filter(each -> two.contains(each.contender()))
+                                .toList())
+                        .stream()
+                        .filter(ranking -> ranking.scores().size() == 2)
+                        .toList();
     }
 
     /** The contender that loses least in its worst placement. */
-    String winner() {
-        Map<String, Double> slowdowns = Slowdowns.atWorst(measurements);
-        slowdowns.computeIfPresent(Tuner.BUILT_IN, (name, slowdown) -> slowdown / BUILT_IN_BONUS);
-        return slowdowns.entrySet().stream()
+    private String safest(Predicate<String> eligible) {
+        return Slowdowns.atWorst(measurements).entrySet().stream()
+                .filter(each -> eligible.test(each.getKey()))
                 .min(Map.Entry.comparingByValue())
                 .map(Map.Entry::getKey)
                 .orElse(Tuner.BUILT_IN);
     }
 
-    private double spread() {
-        return Ranking.onePerPoint(measurements).stream()
-                .flatMap(ranking -> ranking.scores().stream())
-                .mapToDouble(Score::spread)
-                .average()
-                .orElse(0);
+    private long forks() {
+        return measurements.stream().mapToInt(Measurement::fork).distinct().count();
+    }
+
+    /** The test of {@code muster bench}. A fork's figure is its mean over the points and placements. */
+    private boolean isSlower(String one, String other, List<Measurement> among) {
+        Map<Integer, List<Double>> byFork = new TreeMap<>();
+        for (List<Measurement> together : Ranking.grouped(
+                        Ranking.placed(among), each -> List.of(each.point(), each.cores()))
+                .values()) {
+            Map<String, Sample> samples = Sample.byContender(together);
+            if (samples.containsKey(one) && samples.containsKey(other)) {
+                samples.get(one)
+                        .logRatiosTo(samples.get(other))
+                        .forEach((fork, ratio) -> byFork.computeIfAbsent(fork, unused -> new ArrayList<>())
+                                .add(ratio));
+            }
+        }
+        List<Double> logRatios = byFork.values().stream()
+                .map(ratios -> ratios.stream().collect(Collectors.averagingDouble(each -> each)))
+                .toList();
+        return !logRatios.isEmpty() && TimeRatio.paired(logRatios).isSlower(comparisons);
     }
 }

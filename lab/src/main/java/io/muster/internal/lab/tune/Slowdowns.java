@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
 /** How much slower than the best each contender is, as a factor. */
@@ -39,19 +38,14 @@ final class Slowdowns {
 
     /** By medians, in the placement that suits each one least. */
     static Map<String, Double> atWorst(List<Measurement> measurements) {
-        return overPoints(measurements, atPoint -> ofMedians(atPoint, Math::max));
+        return overPoints(measurements, Slowdowns::ofMedians);
     }
 
-    /** By medians, in the placement that suits each one best. */
-    static Map<String, Double> atBest(List<Measurement> measurements) {
-        return overPoints(measurements, atPoint -> ofMedians(atPoint, Math::min));
-    }
-
-    private static Map<String, Double> ofMedians(List<Measurement> atPoint, BinaryOperator<Double> pick) {
+    private static Map<String, Double> ofMedians(List<Measurement> atPoint) {
         List<Ranking> placed = Ranking.inEachPlacement(atPoint);
         Map<String, Double> slowdowns = new LinkedHashMap<>();
         for (Ranking ranking : placed.isEmpty() ? Ranking.onePerPoint(atPoint) : placed) {
-            ranking.scores().forEach(score -> slowdowns.merge(score.contender(), ranking.slowdown(score), pick));
+            ranking.scores().forEach(score -> slowdowns.merge(score.contender(), ranking.slowdown(score), Math::max));
         }
         return slowdowns;
     }

@@ -2,11 +2,12 @@ package io.muster.internal.lab.tune;
 
 import io.muster.internal.algorithms.Catalogue;
 import io.muster.internal.lab.bench.AlgorithmNames;
-import io.muster.internal.lab.bench.BenchEvent;
 import io.muster.internal.lab.bench.Effort;
+import io.muster.internal.lab.bench.EventLog;
+import io.muster.internal.lab.bench.Fork;
+import io.muster.internal.lab.bench.ForkLauncher;
 import io.muster.internal.lab.bench.MachineInfo;
 import io.muster.internal.lab.bench.Measurement;
-import io.muster.internal.lab.bench.PassLauncher;
 import io.muster.internal.lab.bench.Point;
 import io.muster.internal.lab.bench.Ranking;
 import io.muster.internal.lab.bench.Task;
@@ -18,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Finds the best algorithm at each point: a short look at all of them, then longer passes over the few that count. */
+/** Finds the best algorithm at each point: a short look at all of them, then several forks of the few that count. */
 public final class Tuner {
     /** The selector with the built-in rules. When forced, it ignores any rules file. */
     static final String BUILT_IN = "tuned";
@@ -28,21 +29,18 @@ public final class Tuner {
 
     private static final int SCREENING_ROUNDS = 3;
     private static final int SCREENING_SPEEDUP = 6;
-    private static final int FINAL_PASSES = 3;
+    private static final int FINAL_FORKS = 6;
 
-    /** A group whose rounds scatter goes on for up to so many passes. */
-    private static final int MOST_PASSES = 6;
-
-    // The parts of the time limit by which the screening, and the finals, must end.
-    private static final double SCREENING_SHARE = 0.45;
-    private static final double FINALS_SHARE = 0.85;
+    /** The part of the time left that a screening may take. Each fork of its finals takes nearly as long. */
+    private static final double SCREENING_SHARE = 0.2;
 
     /**
      * The algorithm for each point.
      *
      * @param undecided the points that keep the built-in rules for lack of time
+     * @param gains the built-in choice against the new one, where they differ
      */
-    public record Choices(Map<Point, String> algorithms, int nodes, List<Point> undecided) {
+    public record Choices(Map<Point, String> algorithms, int nodes, List<Point> undecided, List<Ranking> gains) {
         String at(Point point) {
             return Objects.requireNonNull(algorithms.get(point));
         }
@@ -54,13 +52,15 @@ public final class Tuner {
         }
     }
 
-    private final PassLauncher ranks;
+    private final ForkLauncher ranks;
     private final double seconds;
     private final Duration limit;
+    private final EventLog log = new EventLog();
+    private int forks;
     private final long start = System.nanoTime();
 
-    /** A finalist gets about {@code seconds} at each point in each pass. The limit runs from now. */
-    public Tuner(PassLauncher ranks, double seconds, Duration limit) {
+    /** A finalist gets about {@code seconds} at each point in each fork. The limit runs from now. */
+    public Tuner(ForkLauncher ranks, double seconds, Duration limit) {
         this.ranks = ranks;
         this.seconds = seconds;
         this.limit = limit;
@@ -68,58 +68,67 @@ public final class Tuner {
 
     /** Takes the points of each collective together, with rising sizes. */
     public Choices choose(Catalogue catalogue, List<Point> points) throws IOException, InterruptedException {
-        List<BenchEvent> screening = ranks.measure(
-                screeningTasks(catalogue, points),
-                new Effort(seconds / SCREENING_SPEEDUP, SCREENING_ROUNDS, false, secondsLeft(SCREENING_SHARE)));
         List<PointGroup> groups = PointGroup.over(points);
-        groups.forEach(group -> group.shortlist(PassLauncher.only(Measurement.class, screening)));
-        for (int pass = 0; pass < MOST_PASSES && secondsLeft(FINALS_SHARE) > 0; pass++) {
-            boolean extra = pass >= FINAL_PASSES;
-            List<Measurement> measured = measure(
-                    groups.stream()
-                            .filter(group -> !extra || group.isNoisy())
-                            .flatMap(PointGroup::tasks)
-                            .toList(),
-                    FINALS_SHARE);
+        // What is screened is finished before more is begun, so a short limit leaves some points tuned in full.
+        List<PointGroup> waiting = groups;
+        List<PointGroup> batch;
+        do {
+            batch = screen(catalogue, waiting);
+            runFinals(batch);
+            waiting = waiting.stream().filter(group -> !group.wasScreened()).toList();
+        } while (!waiting.isEmpty() && !batch.isEmpty() && secondsLeft() > 0);
+        Map<Point, String> algorithms = new LinkedHashMap<>();
+        for (PointGroup group : groups) {
+            String winner = group.winner();
+            group.points.forEach(point -> algorithms.put(point, winner));
+        }
+        return new Choices(
+                algorithms,
+                log.all(MachineInfo.class).get(0).nodes(),
+                pointsOf(groups.stream().filter(PointGroup::isUndecided).toList()),
+                groups.stream().flatMap(group -> group.gains().stream()).toList());
+    }
+
+    /** The forks so far, which tell whether the machine was busy. */
+    public List<Fork> forks() {
+        return log.all(Fork.class);
+    }
+
+    /** Returns the groups that there was time for. */
+    private List<PointGroup> screen(Catalogue catalogue, List<PointGroup> groups)
+            throws IOException, InterruptedException {
+        List<Measurement> screening = fork(
+                screeningTasks(catalogue, pointsOf(groups)),
+                new Effort(seconds / SCREENING_SPEEDUP, 1, SCREENING_ROUNDS, false, SCREENING_SHARE * secondsLeft()));
+        groups.forEach(group -> group.shortlist(screening));
+        return groups.stream().filter(PointGroup::wasScreened).toList();
+    }
+
+    private void runFinals(List<PointGroup> groups) throws IOException, InterruptedException {
+        for (int fork = 0; fork < FINAL_FORKS && secondsLeft() > 0; fork++) {
+            List<Measurement> measured = fork(
+                    groups.stream().flatMap(PointGroup::tasks).toList(),
+                    Effort.comparing(seconds, false, secondsLeft()));
             for (PointGroup group : groups) {
                 group.record(measured);
                 group.dropTheBeaten();
             }
         }
-        Map<Point, String> algorithms = new LinkedHashMap<>();
-        groups.forEach(group -> group.points.forEach(point -> algorithms.put(point, group.winner())));
-        return new Choices(
-                algorithms,
-                PassLauncher.only(MachineInfo.class, screening).get(0).nodes(),
-                groups.stream()
-                        .filter(PointGroup::isUndecided)
-                        .flatMap(group -> group.points.stream())
-                        .toList());
     }
 
-    /** Times each winner against the built-in rules afresh, and keeps only those that win again. */
-    public Gain confirm(Choices choices) throws IOException, InterruptedException {
-        List<Task> tasks = choices.changed().stream()
-                .map(point -> new Task(point, List.of(BUILT_IN, choices.at(point))))
-                .toList();
-        List<Measurement> measured = measure(tasks, 1);
-        Map<Point, String> kept = new LinkedHashMap<>(choices.algorithms());
-        for (PointGroup group : PointGroup.over(choices.changed())) {
-            group.record(measured);
-            if (!group.isUndecided()) {
-                group.points.forEach(point -> kept.put(point, group.winner()));
-            }
+    private List<Measurement> fork(List<Task> tasks, Effort effort) throws IOException, InterruptedException {
+        if (tasks.isEmpty()) {
+            return List.of();
         }
-        return new Gain(
-                new Choices(kept, choices.nodes(), choices.undecided()),
-                Ranking.onePerPoint(measured).stream()
-                        .filter(each -> !BUILT_IN.equals(kept.get(each.point())))
-                        .toList());
+        int number = ++forks;
+        ranks.launch(number, tasks, effort, log::add);
+        return log.all(Measurement.class).stream()
+                .filter(each -> each.fork() == number)
+                .toList();
     }
 
-    private List<Measurement> measure(List<Task> tasks, double share) throws IOException, InterruptedException {
-        Effort effort = new Effort(seconds, Effort.STANDARD_ROUNDS, false, secondsLeft(share));
-        return tasks.isEmpty() ? List.of() : PassLauncher.only(Measurement.class, ranks.measure(tasks, effort));
+    private static List<Point> pointsOf(List<PointGroup> groups) {
+        return groups.stream().flatMap(group -> group.points.stream()).toList();
     }
 
     private static List<Task> screeningTasks(Catalogue catalogue, List<Point> points) {
@@ -135,7 +144,7 @@ public final class Tuner {
         return tasks;
     }
 
-    private double secondsLeft(double share) {
-        return share * (double) limit.toMillis() / 1e3 - (double) (System.nanoTime() - start) / 1e9;
+    private double secondsLeft() {
+        return (double) limit.toMillis() / 1e3 - (double) (System.nanoTime() - start) / 1e9;
     }
 }

@@ -34,6 +34,31 @@ class ResultsJsonTest {
     }
 
     @Test
+    void numbersThePassesOfVersionOneAndMakesUpItsCommand() throws IOException {
+        BenchResults results = ResultsJson.parse(sample("results-version-1-passes.json"), "r.json");
+
+        assertThat(results.measurements()).extracting(Measurement::fork).containsExactly(1, 1, 2, 3);
+        assertThat(results.rankings().get(0).fastest().interval()).isNotNull();
+        assertThat(results.setup().commands())
+                .containsExactly("muster bench bcast --sizes 8 --algorithm release_gather --counts uniform --ranks 2"
+                        + " --method touch --buffers private --style blocking --seconds 0.15");
+        assertThat(ResultsJson.parse(ResultsJson.write(results), "r.json")).isEqualTo(results);
+    }
+
+    @Test
+    void readsVersionTwo() throws IOException {
+        BenchResults results = ResultsJson.parse(sample("results-version-2.json"), "r.json");
+
+        assertThat(results.setup().type()).isEqualTo("float");
+        assertThat(results.rankCounts()).containsExactly(2, 4);
+        assertThat(results.forks()).extracting(Fork::busy).containsExactly(false, true);
+        assertThat(results.rankings())
+                .extracting(each -> each.point().toString())
+                .containsExactly("allreduce 8", "halo 8");
+        assertThat(results.rankings().get(0).fastest().overlap()).isEqualTo(0.25);
+    }
+
+    @Test
     void refusesAnotherVersion() throws IOException {
         String later = versionOne().replace("\"version\": 1", "\"version\": 3");
 
@@ -52,7 +77,11 @@ class ResultsJsonTest {
     }
 
     private static String versionOne() throws IOException {
-        try (InputStream in = ResultsJsonTest.class.getResourceAsStream("results-version-1.json")) {
+        return sample("results-version-1.json");
+    }
+
+    private static String sample(String name) throws IOException {
+        try (InputStream in = ResultsJsonTest.class.getResourceAsStream(name)) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         }
     }

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.muster.internal.lab.bench.BenchResults;
+import io.muster.internal.lab.bench.Point;
 import io.muster.internal.lab.bench.Samples;
+import io.muster.spi.Collective;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ReportTest {
@@ -35,6 +38,44 @@ class ReportTest {
 
         assertThat(new Winners(results.rankings()).sentence())
                 .isEqualTo("a and b tie at 8; b is fastest at 64 (by 1.50x).");
+    }
+
+    @Test
+    void aCrossoverReachesOverATie() {
+        BenchResults results = Samples.results(
+                Samples.bcast(8, "a", Samples.NEAR, 100), Samples.bcast(8, "b", Samples.NEAR, 200),
+                Samples.bcast(64, "a", Samples.NEAR, 300), Samples.bcast(64, "b", Samples.NEAR, 300),
+                Samples.bcast(4096, "a", Samples.NEAR, 900), Samples.bcast(4096, "b", Samples.NEAR, 600));
+
+        assertThat(new Winners(results.rankings()).crossovers())
+                .containsExactly(new Winners.Crossover("a", "b", 8, 4096, 64));
+    }
+
+    @Test
+    void aMoveOfTheCoresIsNoCrossover() {
+        BenchResults results = Samples.results(
+                Samples.bcast(8, "a", Samples.NEAR, 100), Samples.bcast(8, "b", Samples.NEAR, 200),
+                Samples.bcast(64, "a", Samples.FAR, 900), Samples.bcast(64, "b", Samples.FAR, 600));
+
+        assertThat(new Winners(results.rankings()).crossovers()).isEmpty();
+    }
+
+    @Test
+    void aTieSaysWhatWouldBreakIt() {
+        Point point = Samples.point(Collective.BCAST, 2, 8);
+
+        assertThat(Formats.table(Samples.results(
+                        Samples.forks(point, "a", 0, 100, 100, 100), Samples.forks(point, "b", 0, 100, 120, 110))))
+                .containsPattern("bcast: a and b tie\\. A run with --forks \\d+ may break the tie\\.");
+    }
+
+    @Test
+    void csvEndsWithTheIntervalAndTheStanding() {
+        List<String> lines = Formats.csv(CROSSING).lines().toList();
+
+        assertThat(lines.get(0)).endsWith(",settings,date,low_ns,high_ns,standing");
+        assertThat(lines.get(1)).endsWith(",100.0,100.0,best");
+        assertThat(lines.get(2)).endsWith(",200.0,200.0,behind");
     }
 
     @Test

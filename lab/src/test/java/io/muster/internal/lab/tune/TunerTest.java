@@ -4,9 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.muster.internal.algorithms.Catalogue;
-import io.muster.internal.lab.bench.BenchEvent;
 import io.muster.internal.lab.bench.Benchmark;
-import io.muster.internal.lab.bench.PassLauncher;
+import io.muster.internal.lab.bench.ForkLauncher;
 import io.muster.internal.lab.bench.Point;
 import io.muster.internal.lab.bench.Samples;
 import io.muster.internal.lab.bench.Task;
@@ -27,7 +26,7 @@ class TunerTest {
     private static final Catalogue CATALOGUE = new Selection(Settings.of(Map.of())).catalogue();
     private static final List<Long> SIZES = List.of(8L, 1024L, 65536L, 4L << 20);
 
-    private final List<List<Task>> passes = new ArrayList<>();
+    private final List<List<Task>> forks = new ArrayList<>();
 
     @TempDir
     Path directory;
@@ -42,18 +41,17 @@ class TunerTest {
     }
 
     private Tuner tuner(Duration limit, Times times) {
-        PassLauncher ranks = (tasks, effort) -> {
-            passes.add(tasks);
-            List<BenchEvent> findings = new ArrayList<>(List.of(Samples.MACHINE));
+        ForkLauncher ranks = (fork, tasks, effort, events) -> {
+            forks.add(tasks);
+            events.accept(Samples.MACHINE);
             for (Task task : effort.limitSeconds() > 0 ? tasks : List.<Task>of()) {
                 for (String name : task.contenders()) {
                     for (double hop : new double[] {Samples.NEAR, Samples.FAR}) {
                         double nanos = times.nanos(name, task.point().bytes(), hop);
-                        findings.add(Samples.of(task.point(), passes.size(), name, hop, nanos == 0 ? 1000 : nanos));
+                        events.accept(Samples.of(task.point(), fork, name, hop, nanos == 0 ? 1000 : nanos));
                     }
                 }
             }
-            return findings;
         };
         return new Tuner(ranks, 0.01, limit);
     }
@@ -84,9 +82,11 @@ class TunerTest {
     void dropsTheHopelessEarly() throws Exception {
         crossing();
 
-        assertThat(passes).hasSize(2);
-        assertThat(passes.get(0)).extracting(task -> task.point().bytes()).doesNotContain(4L << 20);
-        assertThat(passes.get(1))
+        assertThat(forks).hasSize(7);
+        assertThat(forks.get(4))
+                .allSatisfy(task -> assertThat(task.contenders()).hasSize(2));
+        assertThat(forks.get(0)).extracting(task -> task.point().bytes()).doesNotContain(4L << 20);
+        assertThat(forks.get(1))
                 .allSatisfy(task -> assertThat(task.contenders()).isSubsetOf("tuned", "flattree", "binomial_tree"));
     }
 
@@ -104,22 +104,31 @@ class TunerTest {
 
     @Test
     void keepsTheBuiltInRulesAgainstAGainWithinNoise() throws Exception {
-        assertThat(tune(Collective.BCAST, (name, bytes, hop) -> name.equals("flattree") ? 985 : 0)
-                        .changed())
-                .isEmpty();
+        Tuner.Choices choices = tune(
+                Collective.BCAST,
+                (name, bytes, hop) -> name.equals("flattree") ? forks.size() % 2 == 0 ? 700 : 1100 : 0);
+
+        assertThat(choices.changed()).isEmpty();
     }
 
     @Test
-    void takesBackAWinnerThatLosesTheRematch() throws Exception {
-        Tuner rematch = tuner(
-                Duration.ofHours(1),
-                (name, bytes, hop) -> name.equals("flattree") ? 1100 : name.equals("binomial_tree") ? 500 : 0);
+    void refusesWhatWinsOnAverageButLosesInOnePlacement() throws Exception {
+        Tuner.Choices choices = tune(
+                Collective.BCAST, (name, bytes, hop) -> name.equals("flattree") ? hop == Samples.NEAR ? 300 : 1200 : 0);
 
-        Gain gain = rematch.confirm(crossing());
+        assertThat(choices.changed()).isEmpty();
+    }
 
-        assertThat(gain.choices().algorithms().values())
-                .containsExactly("tuned", "tuned", "binomial_tree", "binomial_tree");
-        assertThat(gain.describe()).contains("2.00x in this table", "stays at 2 of them");
+    @Test
+    void judgesByTheFinalsAndNotByTheScreening() throws Exception {
+        Tuner.Choices choices = tune(Collective.BCAST, (name, bytes, hop) -> switch (name) {
+            case "flattree" -> forks.size() == 1 ? 400 : 1100;
+            case "binomial_tree" -> bytes > 1024 ? 500 : 0;
+            default -> 0;
+        });
+
+        assertThat(choices.algorithms().values()).containsExactly("tuned", "tuned", "binomial_tree", "binomial_tree");
+        assertThat(new Gain(choices).describe()).contains("2.00-2.00", "2.00x in this table", "stays at 2 of them");
     }
 
     @Test
@@ -137,8 +146,7 @@ class TunerTest {
     void saysWhatThereWasNoTimeFor() throws Exception {
         Tuner.Choices choices = tune(Collective.BCAST, Duration.ZERO, (name, bytes, hop) -> 0);
 
-        assertThat(new Gain(choices, List.of()).describe())
-                .contains("Points tuned: 0 of 4", "Time ran out, with 4 not tuned");
+        assertThat(new Gain(choices).describe()).contains("Points tuned: 0 of 4", "Time ran out, with 4 not tuned");
     }
 
     @Test

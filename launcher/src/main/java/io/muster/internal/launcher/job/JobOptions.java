@@ -39,12 +39,6 @@ public final class JobOptions {
         }
     }
 
-    @Option(
-            names = {"-n", "-np", "--ranks"},
-            paramLabel = "N",
-            description = "The number of ranks. With hosts, the default is one for each slot.")
-    private @Nullable Integer ranks;
-
     @Option(names = "--set", paramLabel = "NAME=VALUE", description = "Give every rank a setting. May be repeated.")
     private Map<String, String> settings = new LinkedHashMap<>();
 
@@ -64,23 +58,22 @@ public final class JobOptions {
     @Option(names = "--ssh", paramLabel = "COMMAND", description = "Reach other hosts with this in place of ssh.")
     private String ssh = SshCommand.DEFAULT;
 
-    /** Whether the number of ranks follows from the options. */
-    public boolean givesRanks() {
-        return ranks != null || hosts != null || hostfile != null;
+    public boolean namesHosts() {
+        return hosts != null || hostfile != null;
     }
 
-    /** Where the ranks run. There are {@code defaultRanks} of them unless {@link #givesRanks}. */
-    public List<Placement> placements(int defaultRanks) throws IOException {
+    /** Where the ranks run. Without a number, there is one for each slot of the hosts, or else the default. */
+    public List<Placement> placements(@Nullable Integer ranks, int defaultRanks) throws IOException {
         if (ranks != null && ranks < 1) throw new IllegalArgumentException("-n must be at least 1, not " + ranks);
         if (hosts != null && hostfile != null) {
             throw new IllegalArgumentException("give either --hosts or --hostfile, not both");
         }
-        if (hosts != null) return place(HostList.parse(hosts));
-        if (hostfile != null) return place(HostList.read(hostfile));
+        if (hosts != null) return place(HostList.parse(hosts), ranks);
+        if (hostfile != null) return place(HostList.read(hostfile), ranks);
         return Placement.here(ranks == null ? defaultRanks : ranks);
     }
 
-    private List<Placement> place(List<Host> named) throws IOException {
+    private static List<Placement> place(List<Host> named, @Nullable Integer ranks) throws IOException {
         return Placement.on(named, ranks == null ? Placement.slots(named) : ranks);
     }
 

@@ -1,39 +1,38 @@
 package io.muster.internal.launcher.study;
 
 import io.muster.internal.lab.bench.AlgorithmNames;
-import io.muster.internal.lab.bench.BenchEvent;
 import io.muster.internal.lab.bench.BenchResults;
 import io.muster.internal.lab.bench.Benchmark;
+import io.muster.internal.lab.bench.Circumstances;
 import io.muster.internal.lab.bench.Effort;
+import io.muster.internal.lab.bench.EventLog;
 import io.muster.internal.lab.bench.ExternalMpi;
-import io.muster.internal.lab.bench.MachineInfo;
-import io.muster.internal.lab.bench.MatrixCsv;
-import io.muster.internal.lab.bench.Measurement;
-import io.muster.internal.lab.bench.PassLauncher;
-import io.muster.internal.lab.bench.PassSchedule;
+import io.muster.internal.lab.bench.ForkSchedule;
+import io.muster.internal.lab.bench.JoinedRuns;
 import io.muster.internal.lab.bench.Point;
+import io.muster.internal.lab.bench.Regressions;
 import io.muster.internal.lab.bench.ResultsJson;
 import io.muster.internal.lab.bench.ShellWords;
-import io.muster.internal.lab.bench.Skipped;
-import io.muster.internal.lab.bench.SyntheticTraffic;
 import io.muster.internal.lab.bench.Task;
-import io.muster.internal.lab.bench.TimedReduction;
 import io.muster.internal.lab.bench.TrafficMatrix;
 import io.muster.internal.lab.bench.Workload;
 import io.muster.internal.lab.report.Figures;
 import io.muster.internal.lab.report.Formats;
 import io.muster.internal.lab.report.Page;
+import io.muster.internal.lab.report.RegressionTable;
 import io.muster.internal.launcher.job.JobOptions;
-import io.muster.internal.launcher.text.TextFile;
 import io.muster.spi.Collective;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -48,15 +47,21 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "bench",
         header = "Time collectives, and compare algorithms.",
-        description = "One iteration writes the input, makes the call and checks the output. There are 2 ranks unless"
-                + " -n says otherwise. The exit status is 1 if nothing could run.",
+        description =
+                "One iteration writes the input, makes the call and checks the output. Besides collectives, there are"
+                        + " pingpong, halo and stream. The exit status is 1 if nothing could run, or if --against finds a"
+                        + " point slower.",
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class BenchCommand implements Callable<Integer> {
-    /** Further passes over the points that were not measured in the usual placement of the cores. */
-    private static final int REPEATS = 3;
+    private static final int DEFAULT_FORKS = 7;
+    private static final int MOST_FORKS = 1000;
 
-    private static final int LARGEST_TRAFFIC_MEBIBYTES = 256;
+    /** Further forks, for the points that have too few in any one placement of the cores. */
+    private static final int EXTRA_FORKS = 2;
+
+    /** The status of a command that Ctrl-C ended. */
+    private static final int INTERRUPTED = 130;
 
     enum Format {
         TABLE,
@@ -79,41 +84,19 @@ public final class BenchCommand implements Callable<Integer> {
                     "Algorithms or selectors to compare, or all. Default: muster, which is what the settings choose.")
     List<String> algorithms = List.of(Task.UNFORCED);
 
-    @Option(
-            names = "--method",
-            paramLabel = "touch|plain|osu",
-            description =
-                    "Use a word in every cache line; use the first and last; or time single calls between barriers."
-                            + " Default: touch.")
-    Workload.Method method = Workload.Method.TOUCH;
+    @Mixin
+    WorkloadOptions what;
 
-    @Option(names = "--buffers", paramLabel = "private|heap|shared|view", description = "Default: private.")
-    Workload.Buffers buffers = Workload.Buffers.PRIVATE;
-
-    @Option(names = "--style", paramLabel = "blocking|nonblocking|persistent", description = "Default: blocking.")
-    Workload.Style style = Workload.Style.BLOCKING;
+    @Option(names = "--seconds", paramLabel = "S", description = "For each contender, point and fork. Default: 0.1.")
+    double seconds = 0.1;
 
     @Option(
-            names = "--counts",
-            paramLabel = "uniform|random|zipf|sparse",
-            description = "How the blocks of an alltoallv vary around the size. Default: uniform.")
-    SyntheticTraffic counts = SyntheticTraffic.UNIFORM;
-
-    @Option(
-            names = "--traffic",
-            paramLabel = "FILE",
-            description = "The bytes of an alltoallv as CSV: a row for each sender, a column for each receiver.")
-    @Nullable
-    Path traffic;
-
-    @Option(names = "--seconds", paramLabel = "S", description = "For each contender, point and pass. Default: 0.15.")
-    double seconds = 0.15;
-
-    @Option(
-            names = "--passes",
+            names = {"--forks", "--passes"},
             paramLabel = "N",
-            description = "Measure everything this often, in new JVMs. Default: 1.")
-    int passes = 1;
+            description = "Measure everything this often, in new JVMs. More give narrower intervals. Default: "
+                    + DEFAULT_FORKS + ", or 1 with --format rounds.")
+    @Nullable
+    Integer forks;
 
     @Option(
             names = "--peer",
@@ -128,9 +111,19 @@ public final class BenchCommand implements Callable<Integer> {
     @Nullable
     Path report;
 
-    @Option(names = "--from", paramLabel = "FILE", description = "Measure nothing; show results saved as JSON.")
+    @Option(
+            names = "--from",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "Measure nothing; show results saved as JSON. The forks of several files are pooled.")
+    List<Path> saved = new ArrayList<>();
+
+    @Option(
+            names = "--against",
+            paramLabel = "FILE",
+            description = "Compare with results saved as JSON. The exit status is 1 if a point is slower.")
     @Nullable
-    Path saved;
+    Path against;
 
     @Mixin
     UserAlgorithms user;
@@ -138,18 +131,122 @@ public final class BenchCommand implements Callable<Integer> {
     @Mixin
     JobOptions options;
 
+    private @Nullable BenchResults baseline;
+
+    /** Both this command's thread and a signal's may come to show the results. */
+    private boolean shown;
+
     @Override
-    public Integer call() throws IOException, InterruptedException {
+    public Integer call() throws IOException {
         if (report != null) {
-            OutputFiles.checkWritable(report, saved, traffic);
+            OutputFiles.checkWritable(
+                    report,
+                    Stream.concat(saved.stream(), Stream.of(what.traffic, against))
+                            .toArray(Path[]::new));
         }
-        BenchResults results;
-        try {
-            results = saved == null ? measure() : load(saved);
+        baseline = against == null ? null : OptionValues.savedRun(against);
+        return saved.isEmpty() ? measure() : show(load());
+    }
+
+    private BenchResults load() {
+        Set<String> showing = Set.of("--from", "--format", "--report", "--against");
+        boolean more = spec.commandLine().getParseResult().matchedOptions().stream()
+                .anyMatch(option -> !showing.contains(option.longestName()));
+        if (more || !where.collectives.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "--from shows a whole saved run, and takes only --format, --report and --against.");
+        }
+        Map<String, BenchResults> runs = new LinkedHashMap<>();
+        for (Path word : saved) {
+            // A list may have commas, as the other options' do, unless a file has that very name.
+            for (String name : Files.exists(word)
+                    ? new String[] {word.toString()}
+                    : word.toString().split(",", -1)) {
+                runs.put(name, OptionValues.savedRun(Path.of(name)));
+            }
+        }
+        return JoinedRuns.of(runs);
+    }
+
+    private int measure() throws IOException {
+        PointOptions.checkSeconds(seconds);
+        boolean rounds = format == Format.ROUNDS;
+        int forkCount = Objects.requireNonNullElse(forks, rounds ? 1 : DEFAULT_FORKS);
+        if (forkCount < 1 || forkCount > MOST_FORKS) {
+            throw new IllegalArgumentException(
+                    "--forks, or --passes, must be at least 1 and at most " + MOST_FORKS + ", not " + forkCount + ".");
+        }
+        Workload work = what.workload(where.sizes != null);
+        work.check(where.benchmarks());
+        BenchJobs jobs = new BenchJobs(options, user, work, spec.commandLine().getErr());
+        List<Point> points = points(work);
+        jobs.checkMemory(points);
+        if (baseline != null && baseline.measurements().stream().noneMatch(each -> points.contains(each.point()))) {
+            throw nothingInCommon(baseline);
+        }
+        EventLog log = new EventLog();
+        List<Task> tasks = AlgorithmNames.tasks(jobs.catalogue(user.catalogue()), points, algorithms, log::add);
+        Effort effort = rounds ? Effort.likePeer(seconds) : Effort.comparing(seconds, true, Double.POSITIVE_INFINITY);
+        ForkSchedule schedule = new ForkSchedule(jobs, work, peers(tasks), effort, log);
+        jobs.expect(ForkSchedule.order(tasks, forkCount));
+
+        Runnable showPartial = () -> {
+            jobs.clearProgress();
+            showPartial(log.results(setup(work, true)));
+        };
+        ShutdownAction onSignal = new ShutdownAction(showPartial);
+        try (onSignal) {
+            schedule.run(tasks, forkCount, rounds ? 0 : EXTRA_FORKS);
+            return show(log.results(setup(work, false)).orElseThrow());
         } catch (BenchJobs.Failed failed) {
+            // Ctrl-C reaches the ranks and peers too, which may be seen to end before this JVM gets it.
+            if (failed.status == INTERRUPTED) {
+                showPartial.run();
+            }
             return failed.status;
+        } catch (InterruptedException e) {
+            showPartial.run();
+            return INTERRUPTED;
         }
+    }
+
+    private List<Point> points(Workload work) throws IOException {
+        if (!(work.traffic() instanceof TrafficMatrix matrix)) {
+            return where.rankCounts(options, PointOptions.DEFAULT_RANKS).stream()
+                    .flatMap(ranks -> where.points(ranks).stream())
+                    .toList();
+        }
+        for (int ranks : where.rankCounts(options, matrix.ranks())) {
+            if (ranks != matrix.ranks()) {
+                throw new IllegalArgumentException(
+                        what.traffic + " is for " + matrix.ranks() + " ranks, not " + ranks + ". Leave out -n.");
+            }
+        }
+        return List.of(new Point(Benchmark.of(Collective.ALLTOALLV), matrix.ranks(), matrix.meanBytes()));
+    }
+
+    private BenchResults.Setup setup(Workload work, boolean interrupted) {
+        List<String> words = new ArrayList<>(List.of("muster"));
+        words.addAll(spec.root().commandLine().getParseResult().originalArgs());
+        return BenchResults.Setup.now(work, seconds, ShellWords.join(words), interrupted);
+    }
+
+    private synchronized void showPartial(Optional<BenchResults> results) {
+        PrintWriter err = spec.commandLine().getErr();
+        try {
+            if (!shown && results.isPresent() && !results.get().measurements().isEmpty()) {
+                show(results.get());
+            }
+        } catch (IOException | IllegalArgumentException e) {
+            err.println("muster: " + e.getMessage());
+        }
+    }
+
+    /** Returns the exit status. */
+    private synchronized int show(BenchResults results) throws IOException {
+        shown = true;
         PrintWriter out = spec.commandLine().getOut();
+        PrintWriter err = spec.commandLine().getErr();
         out.print(
                 switch (format) {
                     case TABLE -> Formats.table(results);
@@ -159,70 +256,35 @@ public final class BenchCommand implements Callable<Integer> {
                 });
         out.flush();
         if (format == Format.ROUNDS) {
-            Figures.skipped(results.skipped())
-                    .forEach(line -> spec.commandLine().getErr().println("muster: " + line));
+            Figures.skipped(results.skipped()).forEach(line -> err.println("muster: " + line));
         }
+        Figures.warnings(results).forEach(line -> err.println("muster: " + line));
         if (report != null) {
             OutputFiles.replace(report, Page.of(results));
         }
-        return results.measurements().isEmpty() ? 1 : 0;
+        if (results.measurements().isEmpty()) {
+            return 1;
+        }
+        // Scripts get the comparison on stderr, so that their input stays one table.
+        return baseline == null ? 0 : compare(results, baseline, format == Format.TABLE ? out : err);
     }
 
-    private BenchResults load(Path file) {
-        Set<String> showing = Set.of("--from", "--format", "--report");
-        boolean more = spec.commandLine().getParseResult().matchedOptions().stream()
-                .anyMatch(option -> !showing.contains(option.longestName()));
-        if (more || !where.collectives.isEmpty()) {
-            throw new IllegalArgumentException("--from shows a whole saved run, and takes only --format and --report.");
+    private int compare(BenchResults results, BenchResults earlier, PrintWriter to) {
+        Regressions regressions = Regressions.of(earlier, results);
+        to.append('\n')
+                .append(RegressionTable.of(
+                        regressions, String.valueOf(against), Circumstances.differences(results, earlier)))
+                .flush();
+        if (!regressions.anyInBoth()) {
+            throw nothingInCommon(earlier);
         }
-        return OptionValues.savedRun(file);
+        return regressions.count(Regressions.Verdict.SLOWER) > 0 ? 1 : 0;
     }
 
-    private BenchResults measure() throws IOException, InterruptedException {
-        PointOptions.checkSeconds(seconds);
-        if (passes < 1) {
-            throw new IllegalArgumentException("--passes must be at least 1, not " + passes + ".");
-        }
-        TrafficMatrix matrix = traffic == null ? null : matrix(traffic);
-        Workload work = new Workload(method, buffers, style, matrix == null ? counts : matrix, TimedReduction.LONG_SUM);
-        work.check(where.collectives().stream().map(Benchmark::of).toList());
-        BenchJobs jobs = new BenchJobs(
-                options, options.placements(matrix == null ? BenchJobs.DEFAULT_RANKS : matrix.ranks()), user, work);
-        if (matrix != null && matrix.ranks() != jobs.size()) {
-            throw new IllegalArgumentException(
-                    traffic + " is for " + matrix.ranks() + " ranks, not " + jobs.size() + ". Leave out -n.");
-        }
-        List<Point> points = matrix == null
-                ? where.points(jobs.size())
-                : List.of(new Point(Benchmark.of(Collective.ALLTOALLV), jobs.size(), matrix.meanBytes()));
-        jobs.checkMemory(points);
-
-        List<BenchEvent> findings = new ArrayList<>();
-        List<Task> tasks = AlgorithmNames.tasks(jobs.catalogue(user.catalogue()), points, algorithms, findings::add);
-        boolean details = format != Format.ROUNDS;
-        PassSchedule schedule =
-                new PassSchedule(jobs, jobs.size(), work, peers(tasks), Effort.standard(seconds, details));
-        findings.addAll(schedule.run(tasks, passes, details ? REPEATS : 0));
-        return new BenchResults(
-                BenchResults.Setup.now(
-                        work,
-                        seconds,
-                        ShellWords.join(Stream.concat(
-                                        Stream.of("muster"),
-                                        spec.commandLine().getParseResult().originalArgs().stream())
-                                .toList()),
-                        false),
-                PassLauncher.only(MachineInfo.class, findings).get(0),
-                List.of(),
-                PassLauncher.only(Measurement.class, findings),
-                PassLauncher.only(Skipped.class, findings).stream().distinct().toList());
-    }
-
-    private TrafficMatrix matrix(Path file) {
-        if (where.sizes != null || counts != SyntheticTraffic.UNIFORM) {
-            throw new IllegalArgumentException("--traffic gives all the sizes. Leave out --sizes and --counts.");
-        }
-        return MatrixCsv.parse(TextFile.read(file, LARGEST_TRAFFIC_MEBIBYTES), file.toString());
+    private IllegalArgumentException nothingInCommon(BenchResults earlier) {
+        return new IllegalArgumentException(
+                against + " has no contender at any point in common with this run. It came from: "
+                        + String.join("; ", earlier.setup().commands()));
     }
 
     private List<ExternalMpi> peers(List<Task> tasks) {

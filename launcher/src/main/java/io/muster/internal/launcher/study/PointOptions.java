@@ -2,9 +2,12 @@ package io.muster.internal.launcher.study;
 
 import io.muster.internal.lab.bench.Benchmark;
 import io.muster.internal.lab.bench.Point;
+import io.muster.internal.launcher.hosts.Placement;
+import io.muster.internal.launcher.job.JobOptions;
 import io.muster.internal.settings.Values;
 import io.muster.internal.text.Excerpt;
 import io.muster.spi.Collective;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The collectives and sizes to measure: a picocli mixin. */
+/** The collectives, ranks and sizes to measure: a picocli mixin. */
 final class PointOptions {
+    static final int DEFAULT_RANKS = 2;
+
     private static final String DEFAULT_SIZES = "8,64,512,4K,32K,256K,1M,4M";
     private static final long LARGEST_SIZE = 8L << 30;
     private static final double LONGEST_SECONDS = 3600;
@@ -29,15 +34,39 @@ final class PointOptions {
     @Nullable
     String sizes;
 
-    List<Collective> collectives() {
-        return OptionValues.collectives(collectives);
+    @Option(
+            names = {"-n", "-np", "--ranks"},
+            paramLabel = "N,...",
+            description = "The numbers of ranks, such as 2,4,8. Default: 2, or with hosts one for each slot.")
+    @Nullable
+    String ranks;
+
+    /** All collectives, unless some benchmarks are named. */
+    List<Benchmark> benchmarks() {
+        return collectives.isEmpty() || OptionValues.isAll(collectives)
+                ? Arrays.stream(Collective.values()).map(Benchmark::of).toList()
+                : collectives.stream().map(Benchmark::named).toList();
     }
 
-    List<Point> points(int ranks) {
+    /** Rising. */
+    List<Integer> rankCounts(JobOptions options, int defaultRanks) throws IOException {
+        return ranks != null
+                ? OptionValues.rankCounts(ranks)
+                : List.of(options.placements(null, defaultRanks).stream()
+                        .mapToInt(Placement::count)
+                        .sum());
+    }
+
+    List<Point> points(int rankCount) {
         String[] words = Objects.requireNonNullElse(sizes, DEFAULT_SIZES).split(",", -1);
+        for (Benchmark each : benchmarks()) {
+            if (rankCount < 2 && each.collective().isEmpty()) {
+                throw new IllegalArgumentException(each + " needs a second rank. Give -n 2 or more.");
+            }
+        }
         return Point.grid(
-                collectives().stream().map(Benchmark::of).toList(),
-                ranks,
+                benchmarks(),
+                rankCount,
                 Arrays.stream(words).map(PointOptions::size).toList());
     }
 

@@ -1,10 +1,11 @@
 package io.muster.internal.launcher.study;
 
 import io.muster.internal.algorithms.Catalogue;
-import io.muster.internal.lab.bench.Point;
+import io.muster.internal.lab.bench.Benchmark;
 import io.muster.internal.lab.bench.SyntheticTraffic;
 import io.muster.internal.lab.bench.TimedReduction;
 import io.muster.internal.lab.bench.Workload;
+import io.muster.internal.lab.report.Figures;
 import io.muster.internal.lab.tune.Gain;
 import io.muster.internal.lab.tune.TunedFile;
 import io.muster.internal.lab.tune.Tuner;
@@ -28,7 +29,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "tune",
         header = "Measure this machine and write a rules file.",
-        description = "The rules hold for this number of ranks, 2 unless -n says otherwise. Tune again with the same"
+        description = "The rules hold for these numbers of ranks, 2 unless -n says otherwise. Tune again with the same"
                 + " file to add another. Use them with --set rules=FILE.",
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
@@ -51,7 +52,7 @@ public final class TuneCommand implements Callable<Integer> {
             description = "Begin no further point after this; the rest keep the built-in rules. Default: 5m.")
     String limit = "5m";
 
-    @Option(names = "--seconds", paramLabel = "S", description = "For each finalist, point and pass. Default: 0.02.")
+    @Option(names = "--seconds", paramLabel = "S", description = "For each finalist, point and fork. Default: 0.02.")
     double seconds = 0.02;
 
     @Option(names = "--buffers", paramLabel = "private|heap|shared", description = "Default: private.")
@@ -76,21 +77,33 @@ public final class TuneCommand implements Callable<Integer> {
                 Workload.Style.BLOCKING,
                 SyntheticTraffic.UNIFORM,
                 TimedReduction.LONG_SUM);
-        BenchJobs jobs = new BenchJobs(options, options.placements(BenchJobs.DEFAULT_RANKS), user, work);
+        PrintWriter err = spec.commandLine().getErr();
+        BenchJobs jobs = new BenchJobs(options, user, work, err);
         // Under another fallback, an algorithm that cannot run would be credited with another's time.
         jobs.set(Settings.FALLBACK.name(), "error");
-        List<Point> points = where.points(jobs.size());
-        jobs.checkMemory(points);
+        for (Benchmark each : where.benchmarks()) {
+            if (each.collective().isEmpty()) {
+                throw new IllegalArgumentException(each + " has no algorithms to choose from. Name collectives.");
+            }
+        }
+        List<Integer> rankCounts = where.rankCounts(options, PointOptions.DEFAULT_RANKS);
+        jobs.checkMemory(rankCounts.stream()
+                .flatMap(ranks -> where.points(ranks).stream())
+                .toList());
         Catalogue catalogue = jobs.catalogue(user.catalogue());
         TunedFile file = new TunedFile(output, catalogue);
-        Tuner tuner = new Tuner(jobs, seconds, timeLimit());
         PrintWriter out = spec.commandLine().getOut();
         try {
-            Gain gain = tuner.confirm(tuner.choose(catalogue, points));
-            file.add(gain.choices(), jobs.size());
-            OutputFiles.replace(output, file.text());
-            out.println("Wrote " + output + ". Use it with --set rules=" + output);
-            out.append('\n').append(gain.describe()).flush();
+            for (int ranks : rankCounts) {
+                Tuner tuner = new Tuner(jobs, seconds, timeLimit().dividedBy(rankCounts.size()));
+                Tuner.Choices choices = tuner.choose(catalogue, where.points(ranks));
+                file.add(choices, ranks);
+                OutputFiles.replace(output, file.text());
+                out.println("Wrote " + output + (rankCounts.size() > 1 ? " for -n " + ranks : "")
+                        + ". Use it with --set rules=" + output);
+                out.append('\n').append(new Gain(choices).describe()).flush();
+                Figures.busy(tuner.forks()).ifPresent(warning -> err.println("muster: " + warning));
+            }
             return 0;
         } catch (BenchJobs.Failed failed) {
             return failed.status;

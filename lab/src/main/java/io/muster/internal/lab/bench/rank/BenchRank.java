@@ -4,47 +4,57 @@ import io.muster.Communicator;
 import io.muster.Muster;
 import io.muster.Op;
 import io.muster.internal.lab.bench.BenchEvent;
-import io.muster.internal.lab.bench.Pass;
-import io.muster.internal.lab.bench.PassCodec;
+import io.muster.internal.lab.bench.ForkCodec;
+import io.muster.internal.lab.bench.ForkPlan;
 import io.muster.internal.lab.bench.Ranking;
 import io.muster.internal.lab.bench.Task;
 import io.muster.internal.os.CpuTopology;
 import io.muster.internal.os.Cpus;
 import io.muster.internal.settings.Settings;
-import io.muster.spi.Collective;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.Random;
+import java.util.stream.Collectors;
 
 /** The program that each rank of a benchmark runs. Rank 0 prints the findings. */
 public final class BenchRank {
+    /** Brief sweeps before the compilers set in. The second shows them what a communicator does when it is new. */
+    private static final int REHEARSALS = 2;
+
     private final Communicator control;
-    private final Pass pass;
+    private final ForkPlan plan;
     private final PointTimer timer;
     private final int core;
     private final long start = System.nanoTime();
-    private int begun;
 
-    private BenchRank(Communicator control, Pass pass) throws IOException {
+    /** The same on every rank, and another in every fork. */
+    private final Random random;
+
+    private int visits;
+
+    private BenchRank(Communicator control, ForkPlan plan) throws IOException {
         this.control = control;
-        this.pass = pass;
+        this.plan = plan;
+        this.random = new Random(control.allreduce(new Random().nextLong(), Op.BXOR));
         int cpus = Math.min(Cpus.allowed().cardinality(), Cpus.quota());
-        this.core = coreOf(control.rank(), pass.ranksPerHost(), cpus);
-        boolean canSpin = pass.ranksPerHost().get(0) >= 2 && control.allreduce((long) cpus, Op.MIN) >= 2;
-        long ranksPerCpu = (Collections.max(pass.ranksPerHost()) + cpus - 1L) / cpus;
-        this.timer = new PointTimer(
-                control, pass, new HopProbe(control, canSpin), (int) control.allreduce(ranksPerCpu, Op.MAX));
+        // A progress thread inherits its caller's binding, and could then only take turns with it.
+        boolean binds = !Settings.ofProcess(Map.of()).get(Settings.PROGRESS).equals("background");
+        this.core = binds ? coreOf(control.rank(), plan.ranksPerHost(), cpus) : -1;
+        boolean canSpin = plan.ranksPerHost().get(0) >= 2 && control.allreduce((long) cpus, Op.MIN) >= 2;
+        long ranksPerCpu = (Collections.max(plan.ranksPerHost()) + cpus - 1L) / cpus;
+        WarmUp warmUp = new WarmUp(control, plan.effort(), (int) control.allreduce(ranksPerCpu, Op.MAX));
+        this.timer = new PointTimer(control, plan, new HopProbe(control, canSpin), warmUp, random);
     }
 
-    public static void main(String[] arguments) throws IOException, InterruptedException {
-        Pass pass = PassCodec.pass(arguments);
+    public static void main(String[] arguments) throws IOException {
+        ForkPlan plan = ForkCodec.plan(arguments);
         try (Communicator control =
                 Muster.world().set(Settings.FALLBACK.name(), "silent").join()) {
-            new BenchRank(control, pass).run();
+            new BenchRank(control, plan).run();
         }
     }
 
@@ -58,71 +68,80 @@ public final class BenchRank {
         return ranksPerHost.get(host) <= cpus ? place : -1;
     }
 
-    private void run() throws IOException, InterruptedException {
+    private void run() throws IOException {
         tell(MachineProbe.describe(control.nodes()));
-        onCore(timer::warmProbe);
+        // Before the contenders join, since a join shapes its trees by the affinity of the joining thread.
+        if (core >= 0) {
+            Cpus.bindCurrentThread(CpuTopology.Level.CORE, core);
+        }
         for (List<Task> tasks :
-                Ranking.grouped(pass.tasks(), task -> task.point().collective()).values()) {
+                Ranking.grouped(plan.tasks(), task -> task.point().benchmark()).values()) {
             if (isLate()) {
                 return;
             }
-            Collective collective = tasks.get(0).point().collective();
-            Map<String, Communicator> joins = new LinkedHashMap<>();
-            for (Task task : tasks) {
-                task.contenders().forEach(name -> joins.computeIfAbsent(name, unused -> join(collective, name)));
+            measure(tasks.stream().map(PointRounds::new).collect(Collectors.toCollection(ArrayList::new)));
+        }
+    }
+
+    /**
+     * Where a communicator's memory lies changes its times by as much as many algorithms differ, so each sweep joins
+     * anew, in another order.
+     */
+    private void measure(List<PointRounds> points) {
+        int sweeps = plan.effort().sweeps();
+        for (int sweep = -REHEARSALS; sweep < sweeps; sweep++) {
+            Map<String, Communicator> joins = join(points);
+            if (sweep == 0 && !points.isEmpty()) {
+                timer.prime(points.get(0).point().benchmark(), joins);
             }
-            onCore(() -> measure(collective, tasks, joins));
+            for (PointRounds point : List.copyOf(points)) {
+                if (sweep <= 0 && isLate()) {
+                    points.remove(point);
+                } else if (sweep < 0) {
+                    timer.rehearse(point, joins);
+                } else {
+                    tell(new BenchEvent.Started(
+                            point.point(),
+                            (double) visits++ / sweeps / plan.tasks().size()));
+                    timer.measure(point, joins, sweep == 0);
+                    if (sweep == sweeps - 1) {
+                        timer.findings(point).forEach(this::tell);
+                    }
+                }
+            }
             control.barrier();
             joins.values().forEach(Communicator::close);
         }
     }
 
-    private static Communicator join(Collective collective, String contender) {
-        Muster.Group group = Muster.world();
-        if (!contender.equals(Task.UNFORCED)) {
-            group.set(Settings.forcedAlgorithm(collective).name(), contender);
-        }
-        return group.join();
-    }
-
-    private void measure(Collective collective, List<Task> tasks, Map<String, Communicator> joins) {
-        timer.prime(collective, joins);
-        for (Task task : tasks) {
-            if (isLate()) {
-                return;
+    private Map<String, Communicator> join(List<PointRounds> points) {
+        List<String> names = points.stream()
+                .flatMap(point -> point.contenders().stream())
+                .distinct()
+                .collect(Collectors.toCollection(ArrayList::new));
+        Collections.shuffle(names, random);
+        Map<String, Communicator> joins = new LinkedHashMap<>();
+        for (String name : names) {
+            Muster.Group group = Muster.world();
+            if (!name.equals(Task.UNFORCED)) {
+                group.set(
+                        Settings.forcedAlgorithm(points.get(0).point().collective())
+                                .name(),
+                        name);
             }
-            tell(new BenchEvent.Started(task.point(), ++begun, pass.tasks().size()));
-            Map<String, Communicator> chosen = new LinkedHashMap<>(joins);
-            chosen.keySet().retainAll(task.contenders());
-            timer.measure(task.point(), chosen).forEach(this::tell);
+            joins.put(name, group.join());
         }
+        return joins;
     }
 
     private boolean isLate() {
         return (double) control.allreduce(System.nanoTime() - start, Op.MAX) / 1e9
-                > pass.effort().limitSeconds();
-    }
-
-    /** Binds a thread of its own, as the threads that a later join starts would inherit this one's binding. */
-    private void onCore(Runnable work) throws InterruptedException {
-        FutureTask<Boolean> task = new FutureTask<>(() -> {
-            if (core >= 0) {
-                Cpus.bindCurrentThread(CpuTopology.Level.CORE, core);
-            }
-            work.run();
-            return true;
-        });
-        new Thread(task, "bench").start();
-        try {
-            task.get();
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getCause());
-        }
+                > plan.effort().limitSeconds();
     }
 
     private void tell(BenchEvent finding) {
         if (control.rank() == 0) {
-            System.out.println(PassCodec.line(finding));
+            System.out.println(ForkCodec.line(finding));
         }
     }
 }

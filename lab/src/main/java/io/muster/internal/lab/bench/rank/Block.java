@@ -5,7 +5,7 @@ import io.muster.internal.os.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Words that an iteration writes or checks. At a step, they hold {@code step * factor + addend}. The loops are those of
+ * Words that an iteration writes or checks. At a step, they hold {@code step * factor + addend}, or the word from a table. The loops are those of
  * an ordinary program, so that the times are too.
  */
 final class Block {
@@ -18,9 +18,17 @@ final class Block {
     private final boolean everyLine;
     private final long factor;
     private final long addend;
+    private final long @Nullable [] table;
 
     /** If there is an array, the span is its part from {@code first}. */
-    Block(Span span, long @Nullable [] array, int first, boolean everyLine, long factor, long addend) {
+    Block(
+            Span span,
+            long @Nullable [] array,
+            int first,
+            boolean everyLine,
+            long factor,
+            long addend,
+            long @Nullable [] table) {
         this.span = span;
         this.array = array;
         this.first = first;
@@ -28,14 +36,19 @@ final class Block {
         this.everyLine = everyLine;
         this.factor = factor;
         this.addend = addend;
+        this.table = table;
     }
 
     Span span() {
         return span;
     }
 
+    private long valueAt(long step) {
+        return table == null ? step * factor + addend : table[(int) step & (ReductionWords.PERIOD - 1)];
+    }
+
     void produce(long step) {
-        long value = step * factor + addend;
+        long value = valueAt(step);
         if (everyLine && array != null) {
             for (int i = 0; i < words; i += WORDS_PER_LINE) array[first + i] = value;
         } else if (everyLine) {
@@ -51,7 +64,7 @@ final class Block {
             consume(span, step);
             return;
         }
-        long expected = step * factor + addend;
+        long expected = valueAt(step);
         long wrong = 0;
         for (int i = 0; i < words; i += WORDS_PER_LINE) wrong |= array[first + i] ^ expected;
         if (wrong != 0) {
@@ -61,7 +74,7 @@ final class Block {
 
     /** Checks the same words of another span. */
     void consume(Span source, long step) {
-        long expected = step * factor + addend;
+        long expected = valueAt(step);
         long wrong = 0;
         if (everyLine) {
             for (int i = 0; i < words; i += WORDS_PER_LINE) wrong |= source.getLong(i) ^ expected;

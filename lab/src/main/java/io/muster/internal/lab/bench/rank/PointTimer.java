@@ -6,155 +6,177 @@ import io.muster.Span;
 import io.muster.Type;
 import io.muster.internal.lab.bench.BenchEvent;
 import io.muster.internal.lab.bench.Benchmark;
-import io.muster.internal.lab.bench.CorePlacement;
 import io.muster.internal.lab.bench.Effort;
+import io.muster.internal.lab.bench.ForkPlan;
 import io.muster.internal.lab.bench.Measurement;
-import io.muster.internal.lab.bench.Pass;
 import io.muster.internal.lab.bench.Point;
 import io.muster.internal.lab.bench.Round;
 import io.muster.internal.lab.bench.SyntheticTraffic;
+import io.muster.internal.lab.bench.Task;
 import io.muster.internal.lab.bench.Workload;
-import io.muster.spi.Collective;
-import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.HdrHistogram.Histogram;
+import java.util.Random;
 
-/** Times the contenders at a point, a round of each in turn. All ranks call each method together. */
+/**
+ * Times the contenders at a point in cycles: a short round of each, in a random order, between two probes of the
+ * placement. All ranks call each method together.
+ */
 final class PointTimer {
     /** Iterations are timed one by one for this fraction of a round. */
     private static final int SINGLES_DIVISOR = 4;
 
-    /** The rounds of a point that may be run again because the JVM compiled during them. */
-    private static final int MOST_REPEATS = 4;
+    /** The cycles of a point in one sweep that may be run again because the JVM compiled during them. */
+    private static final int MOST_REPEATS = 2;
+
+    /** Where single iterations outlast a round, a sweep has fewer rounds, down to this. */
+    private static final int LEAST_ROUNDS = 2;
+
+    /** Enough for HotSpot to begin a profile, and too few for it to compile by one. */
+    private static final int REHEARSED_CALLS = 128;
 
     private static final long LEAST_COPY_BYTES = 128 << 10;
     private static final long MOST_COPY_BYTES = 256 << 20;
     private static final int COPIES = 8;
 
     private final Communicator control;
+    private final int fork;
     private final Workload work;
     private final Effort effort;
     private final HopProbe probe;
     private final Stopwatch stopwatch;
     private final WarmUp warmUp;
-    private final Histogram singles = TimedAlgorithm.histogram();
-    private int repeatsLeft;
+    private final Random random;
 
-    PointTimer(Communicator control, Pass pass, HopProbe probe, int ranksPerCpu) throws IOException {
+    PointTimer(Communicator control, ForkPlan plan, HopProbe probe, WarmUp warmUp, Random random) {
         this.control = control;
-        this.work = pass.work();
-        this.effort = pass.effort();
+        this.fork = plan.number();
+        this.work = plan.work();
+        this.effort = plan.effort();
         this.probe = probe;
         this.stopwatch = new Stopwatch(control, work.method());
-        this.warmUp = new WarmUp(control, effort, ranksPerCpu);
+        this.warmUp = warmUp;
+        this.random = random;
     }
 
-    void warmProbe() {
-        if (control.size() == 2 || effort.details()) {
-            warmUp.again(probes -> {
-                long start = System.nanoTime();
-                for (long i = 0; i < probes; i++) {
-                    probe.nanos();
-                }
-                return (double) control.allreduce(System.nanoTime() - start, Op.MAX) / 1e9;
-            });
+    /** Takes each branch of a point once. One first taken in optimised code makes the JVM compile that again. */
+    void rehearse(PointRounds point, Map<String, Communicator> joins) {
+        try (TimedPoint timed = new TimedPoint(point, joins, work, stopwatch)) {
+            probe.nanos();
+            for (TimedAlgorithm contender : timed.contenders) {
+                exercise(contender, contender.timedCalls.length);
+                exercise(contender, Math.min(REHEARSED_CALLS, contender.iterationsIn(effort.roundSeconds())));
+            }
         }
     }
 
-    /** Compiles a collective's code on small calls, of which large points make too few. */
-    void prime(Collective collective, Map<String, Communicator> joins) {
+    /** Compiles a benchmark's code on small calls, of which large points make too few. */
+    void prime(Benchmark benchmark, Map<String, Communicator> joins) {
         Workload uniform =
                 new Workload(work.method(), work.buffers(), work.style(), SyntheticTraffic.UNIFORM, work.reduction());
-        try (TimedPoint timedPoint = new TimedPoint(
-                new Point(Benchmark.of(collective), control.size(), Long.BYTES), joins, uniform, stopwatch)) {
-            warmUp.first(iterations -> exercise(timedPoint, iterations));
+        Task small = new Task(new Point(benchmark, control.size(), Long.BYTES), List.copyOf(joins.keySet()));
+        try (TimedPoint timed = new TimedPoint(new PointRounds(small), joins, uniform, stopwatch)) {
+            warmUp.first(seconds -> exercise(timed, seconds));
         }
     }
 
-    List<BenchEvent> measure(Point point, Map<String, Communicator> joins) {
-        try (TimedPoint timedPoint = new TimedPoint(point, joins, work, stopwatch)) {
-            timedPoint.contenders.forEach(this::warm);
-            repeatsLeft = MOST_REPEATS;
-            for (int round = 0; round < effort.rounds(); round++) {
-                timedPoint.contenders.forEach(this::playRound);
+    /** Adds one sweep's rounds to the point. */
+    void measure(PointRounds point, Map<String, Communicator> joins, boolean firstSweep) {
+        try (TimedPoint timed = new TimedPoint(point, joins, work, stopwatch)) {
+            if (firstSweep) {
+                warmUp.again(seconds -> exercise(timed, seconds));
+            } else {
+                exercise(timed, effort.roundSeconds());
+                warmUp.settle();
             }
-            return findings(point, timedPoint);
+            int repeatsLeft = MOST_REPEATS;
+            for (int left = rounds(timed); left > 0; ) {
+                Collections.shuffle(timed.contenders, random);
+                double before = hop();
+                timed.contenders.forEach(this::playRound);
+                double after = hop();
+                if (warmUp.settle() && repeatsLeft-- > 0) {
+                    warmUp.again(seconds -> exercise(timed, seconds));
+                } else {
+                    timed.contenders.forEach(contender -> contender.keepRound(before, after));
+                    left--;
+                }
+            }
         }
     }
 
-    private double exercise(TimedPoint timedPoint, long iterations) {
-        double seconds = 0;
-        for (TimedAlgorithm contender : timedPoint.contenders) {
-            seconds += exercise(contender, iterations);
+    private int rounds(TimedPoint timed) {
+        double shortest = timed.contenders.stream()
+                .mapToDouble(each -> each.tally.secondsEach * each.timedCalls.length)
+                .average()
+                .orElse(0);
+        double fitting = Math.max(LEAST_ROUNDS, effort.rounds() * effort.roundSeconds() / shortest);
+        return effort.sweeps() == 1 ? effort.rounds() : (int) Math.min(effort.rounds(), fitting);
+    }
+
+    /** Gives each contender about so long. */
+    private void exercise(TimedPoint timed, double seconds) {
+        hop();
+        for (TimedAlgorithm contender : timed.contenders) {
+            exercise(contender, contender.iterationsIn(seconds));
         }
-        return seconds;
     }
 
-    private double exercise(TimedAlgorithm contender, long iterations) {
-        if (effort.details()) {
-            stopwatch.timeEach(contender.timedCalls, singlesIn(iterations), singles);
-        }
-        return stopwatch.seconds(contender.timedCalls, iterations);
+    private void exercise(TimedAlgorithm contender, long iterations) {
+        timeDetails(contender, iterations);
+        double seconds = stopwatch.seconds(contender.timedCalls, iterations);
+        contender.tally.secondsEach = Math.min(contender.tally.secondsEach, seconds / (double) iterations);
     }
 
-    /** Also sizes the rounds, to a whole number of calls for each root. */
-    private void warm(TimedAlgorithm contender) {
-        double secondsEach = warmUp.again(iterations -> exercise(contender, iterations));
-        double iterations = effort.seconds() / effort.rounds() / secondsEach;
-        contender.iterations = Math.max(1, Math.round(iterations / control.size())) * control.size();
-    }
-
-    /** A branch that is taken for the first time sends the JVM back to unoptimised code, and so to warming up. */
     private void playRound(TimedAlgorithm contender) {
-        Round round = timeRound(contender);
-        while (warmUp.settle() && repeatsLeft-- > 0) {
-            warm(contender);
-            round = timeRound(contender);
-        }
-        contender.add(round);
-        if (effort.details()) {
-            contender.singleTimes(CorePlacement.of(round)).add(singles);
-        }
+        long iterations = contender.iterationsIn(effort.roundSeconds());
+        // First, as these calls also refill the caches after the previous contender's round.
+        timeDetails(contender, iterations);
+        contender.nanos = stopwatch.nanosEach(contender.timedCalls, iterations);
     }
 
-    private Round timeRound(TimedAlgorithm contender) {
-        double before = hop();
-        double nanos = stopwatch.nanosEach(contender.timedCalls, contender.iterations);
-        singles.reset();
-        if (effort.details()) {
-            stopwatch.timeEach(contender.timedCalls, singlesIn(contender.iterations), singles);
+    private void timeDetails(TimedAlgorithm contender, long iterations) {
+        long fewer = Math.max(1, iterations / SINGLES_DIVISOR);
+        if (work.style() == Workload.Style.OVERLAP) {
+            contender.overlap = stopwatch.overlap(contender.timedCalls[0], fewer);
         }
-        return Round.between(before, nanos, hop());
-    }
-
-    private long singlesIn(long iterations) {
-        return Math.max(control.size(), iterations / SINGLES_DIVISOR);
+        if (effort.details()) {
+            contender.singles.reset();
+            stopwatch.timeEach(contender.timedCalls, fewer, contender.singles);
+        }
     }
 
     private double hop() {
         return control.size() == 2 ? probe.nanos() : 0;
     }
 
-    private List<BenchEvent> findings(Point point, TimedPoint timedPoint) {
-        long busBytes = point.busBytes(work.traffic());
+    List<BenchEvent> findings(PointRounds point) {
+        long busBytes = point.point().busBytes(work.traffic());
         double copy = effort.details() && control.rank() == 0 ? copyNanos(busBytes) : 0;
         double hopNow = effort.details() ? probe.nanos() : 0;
-        List<BenchEvent> findings = new ArrayList<>(timedPoint.skipped);
-        for (TimedAlgorithm contender : timedPoint.contenders) {
-            contender.rounds.forEach((cores, rounds) -> {
-                long p99 = effort.details()
-                        ? control.allreduce(contender.singleTimes(cores).getValueAtPercentile(99), Op.MAX)
-                        : 0;
-                double hop = rounds.stream()
+        List<BenchEvent> findings = new ArrayList<>(point.skipped);
+        for (String name : point.contenders()) {
+            PointRounds.Tally tally = point.of(name);
+            tally.byPlacement.forEach((cores, placed) -> {
+                long p99 = effort.details() ? control.allreduce(placed.singles.getValueAtPercentile(99), Op.MAX) : 0;
+                double hop = placed.rounds.stream()
                         .mapToDouble(Round::hopNanos)
                         .filter(nanos -> nanos > 0)
                         .min()
                         .orElse(hopNow);
-                double floor = hopNow > 0 ? Math.rint(hop + copy) : 0;
                 findings.add(new Measurement(
-                        point, 1, contender.name, contender.ran(), cores, rounds, (double) p99, floor, busBytes, 0));
+                        point.point(),
+                        fork,
+                        name,
+                        String.join("+", tally.ran),
+                        cores,
+                        placed.rounds,
+                        (double) p99,
+                        hopNow > 0 ? Math.rint(hop + copy) : 0,
+                        busBytes,
+                        placed.overlaps.stream().sorted().toList().get(placed.overlaps.size() / 2)));
             });
         }
         return findings;

@@ -13,6 +13,7 @@ final class Stopwatch {
 
     private final Communicator control;
     private final boolean callsAlone;
+    private final Computation computation = new Computation();
 
     /** Rises through all contenders and points, so that what an earlier call left in a buffer is always wrong. */
     private long step;
@@ -29,11 +30,31 @@ final class Stopwatch {
         return step;
     }
 
+    /** What a call of the style {@code overlap} runs between its start and its wait. */
+    Computation computation() {
+        return computation;
+    }
+
+    /** The share of a call's time that is hidden when as much computing comes between its start and its wait. */
+    double overlap(TimedCall timedCall, long iterations) {
+        double call = meanNanos(timedCall, iterations);
+        computation.size(call);
+        double computing = meanNanos(new TimedCall(TimedCall.NONE, computation::run, TimedCall.NONE), iterations);
+        double both = meanNanos(timedCall, iterations);
+        computation.clear();
+        return 1 - (both - computing) / call;
+    }
+
+    /** Of the call alone, over all ranks. */
+    private double meanNanos(TimedCall timedCall, long iterations) {
+        long total = control.allreduce(timeCalls(timedCall, iterations, null), Op.SUM);
+        return (double) Math.max(1, total) / control.size() / (double) iterations;
+    }
+
     /** The nanoseconds of one iteration, by the method. */
     double nanosEach(TimedCall[] timedCalls, long iterations) {
         if (callsAlone) {
-            long total = control.allreduce(timeCalls(timedCalls[0], iterations, null), Op.SUM);
-            return (double) total / control.size() / (double) iterations;
+            return meanNanos(timedCalls[0], iterations);
         }
         return seconds(timedCalls, iterations) * 1e9 / (double) iterations;
     }

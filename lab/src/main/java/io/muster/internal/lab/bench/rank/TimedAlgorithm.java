@@ -3,54 +3,48 @@ package io.muster.internal.lab.bench.rank;
 import io.muster.Communicator;
 import io.muster.internal.lab.bench.CorePlacement;
 import io.muster.internal.lab.bench.Round;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.HdrHistogram.Histogram;
 
-/** One algorithm at one point: its calls, and the rounds so far. */
+/** One algorithm at one point in one sweep: its calls, and the figures of its latest round. */
 final class TimedAlgorithm {
-    private static final int SIGNIFICANT_DIGITS = 2;
-
-    final String name;
     final TimedCall[] timedCalls;
-    final Map<CorePlacement, List<Round>> rounds = new EnumMap<>(CorePlacement.class);
+    final PointRounds.Tally tally;
+    final Histogram singles = PointRounds.histogram();
 
-    /** The length of a round. */
-    long iterations;
+    double nanos;
+    double overlap;
 
     private final Communicator world;
     private final Map<String, Long> countsBefore;
-    private final Map<CorePlacement, Histogram> singleTimes = new EnumMap<>(CorePlacement.class);
 
-    TimedAlgorithm(String name, Communicator world, TimedCall[] timedCalls) {
-        this.name = name;
+    TimedAlgorithm(Communicator world, TimedCall[] timedCalls, PointRounds.Tally tally) {
         this.world = world;
         this.timedCalls = timedCalls;
+        this.tally = tally;
         this.countsBefore = world.algorithmCounts();
     }
 
-    static Histogram histogram() {
-        return new Histogram(Duration.ofDays(1).toNanos(), SIGNIFICANT_DIGITS);
+    /** About as many as take so long, and a whole number for each root. */
+    long iterationsIn(double seconds) {
+        return Math.max(1, Math.round(seconds / tally.secondsEach / timedCalls.length)) * timedCalls.length;
     }
 
-    void add(Round round) {
-        rounds.computeIfAbsent(CorePlacement.of(round), cores -> new ArrayList<>())
-                .add(round);
+    /** Adds the latest round to the tally. */
+    void keepRound(double hopBefore, double hopAfter) {
+        Round round = Round.between(hopBefore, nanos, hopAfter);
+        PointRounds.Placed placed = tally.in(CorePlacement.of(round));
+        placed.rounds.add(round);
+        placed.overlaps.add(overlap);
+        placed.singles.add(singles);
     }
 
-    Histogram singleTimes(CorePlacement cores) {
-        return singleTimes.computeIfAbsent(cores, unused -> histogram());
-    }
-
-    /** The algorithms that have run since this contender was made. */
-    String ran() {
-        return world.algorithmCounts().entrySet().stream()
-                .filter(count -> count.getValue() > countsBefore.getOrDefault(count.getKey(), 0L))
-                .map(count -> count.getKey().substring(count.getKey().indexOf('/') + 1))
-                .collect(Collectors.joining("+"));
+    /** Adds the algorithms that have run since this was made to the tally. */
+    void keepCounts() {
+        world.algorithmCounts().forEach((name, count) -> {
+            if (count > countsBefore.getOrDefault(name, 0L)) {
+                tally.ran.add(name.substring(name.indexOf('/') + 1));
+            }
+        });
     }
 }

@@ -4,23 +4,24 @@ import io.muster.Blocks;
 import io.muster.Communicator;
 import io.muster.Nonblocking;
 import io.muster.Op;
-import io.muster.Request;
 import io.muster.Span;
 import io.muster.View;
 import io.muster.internal.lab.bench.Point;
+import io.muster.internal.lab.bench.TimedReduction;
 import io.muster.internal.lab.bench.Workload;
 import io.muster.spi.Collective;
 import java.util.Arrays;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Says, for each collective, what a rank writes, calls and then expects. */
 final class TimedCalls {
-    private static final Block[] NONE = {};
+    private static final Block[] NONE = TimedCall.NONE;
 
     private final Communicator world;
     private final Workload work;
     private final Stopwatch stopwatch;
+    private final CallStyle style;
+    private final Op op;
     private final BenchBuffer input;
     private final BenchBuffer output;
     private final int rank;
@@ -34,6 +35,8 @@ final class TimedCalls {
         this.world = world;
         this.work = work;
         this.stopwatch = stopwatch;
+        this.style = new CallStyle(world, work.style(), stopwatch.computation());
+        this.op = work.reduction().op();
         this.input = input;
         this.output = output;
         this.rank = world.rank();
@@ -54,7 +57,12 @@ final class TimedCalls {
             BenchBuffer input,
             BenchBuffer output) {
         TimedCalls timedCalls = new TimedCalls(world, work, stopwatch, point.words(), input, output);
-        int roots = point.collective().isRooted() && work.method() != Workload.Method.OSU ? world.size() : 1;
+        boolean rootMoves = work.method() != Workload.Method.OSU;
+        if (point.benchmark().collective().isEmpty()) {
+            return new TimedMessages(world, timedCalls.style, point.words(), input, output)
+                    .of(point.benchmark(), rootMoves);
+        }
+        int roots = point.collective().isRooted() && rootMoves ? world.size() : 1;
         return IntStream.range(0, roots)
                 .mapToObj(root -> timedCalls.timedCall(point.collective(), root))
                 .toArray(TimedCall[]::new);
@@ -72,11 +80,14 @@ final class TimedCalls {
         return switch (collective) {
             case BARRIER -> NONE;
             case BCAST -> isRoot ? one(input, 1, 0) : NONE;
-            case REDUCE, ALLREDUCE, SCAN, EXSCAN -> one(input, 1, 0);
+            case REDUCE, ALLREDUCE, SCAN, EXSCAN -> new Block[] {folded(input, 0, rank, rank + 1, 0)};
             case GATHER, GATHERV, ALLGATHER, ALLGATHERV -> one(input, 1, rank);
             case SCATTER, SCATTERV -> isRoot ? input.blocks(sendCounts, peer -> peer) : NONE;
             case ALLTOALL, ALLTOALLV, ALLTOALLW -> input.blocks(sendCounts, peer -> rank);
-            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> input.blocks(sendCounts, peer -> peer);
+            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK ->
+                IntStream.range(0, size)
+                        .mapToObj(peer -> folded(input, peer * words, rank, rank + 1, peer))
+                        .toArray(Block[]::new);
         };
     }
 
@@ -84,19 +95,30 @@ final class TimedCalls {
         return switch (collective) {
             case BARRIER -> NONE;
             case BCAST -> isRoot ? NONE : one(output, 1, 0);
-            case REDUCE -> isRoot ? one(output, size, 0) : NONE;
-            case ALLREDUCE -> one(output, size, 0);
-            case SCAN -> one(output, rank + 1L, 0);
-            case EXSCAN -> rank == 0 ? NONE : one(output, rank, 0);
+            case REDUCE -> isRoot ? result(size, 0) : NONE;
+            case ALLREDUCE -> result(size, 0);
+            case SCAN -> result(rank + 1, 0);
+            case EXSCAN -> rank == 0 ? NONE : result(rank, 0);
             case GATHER, GATHERV -> isRoot ? fromEach() : NONE;
             case SCATTER, SCATTERV -> one(output, 1, rank);
             case ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV, ALLTOALLW -> fromEach();
-            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> one(output, size, (long) rank * size);
+            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> result(size, rank);
         };
     }
 
     private Block[] one(BenchBuffer operand, long factor, long addend) {
         return new Block[] {operand.block(0, words, factor, addend)};
+    }
+
+    private Block[] result(int ranks, int block) {
+        return new Block[] {folded(output, 0, 0, ranks, block)};
+    }
+
+    /** What the ranks {@code from} to before {@code to} reduce to in one block. Sums of longs are those of peer_bench. */
+    private Block folded(BenchBuffer operand, long firstWord, int from, int to, int block) {
+        return work.reduction().equals(TimedReduction.LONG_SUM)
+                ? operand.block(firstWord, words, to - from, (long) block * (to - from))
+                : operand.block(firstWord, words, new ReductionWords(work.reduction(), size).folded(from, to, block));
     }
 
     private Block[] fromEach() {
@@ -107,21 +129,20 @@ final class TimedCalls {
         if (collective == Collective.ALLTOALLV) {
             Blocks sent = input.packed(sendCounts);
             Blocks received = output.packed(receiveCounts);
-            return styled(() -> world.alltoallv(sent, received), later -> later.alltoallv(sent, received));
+            return style.of(() -> world.alltoallv(sent, received), later -> later.alltoallv(sent, received));
         }
         Span in = input.first(words);
         Span out = output.first(words);
         return switch (collective) {
-            case BARRIER -> styled(world::barrier, Nonblocking::barrier);
+            case BARRIER -> style.of(world::barrier, Nonblocking::barrier);
             case BCAST -> {
                 Span data = rank == root ? in : out;
-                yield styled(() -> world.bcast(data, root), later -> later.bcast(data, root));
+                yield style.of(() -> world.bcast(data, root), later -> later.bcast(data, root));
             }
-            case REDUCE ->
-                styled(() -> world.reduce(in, out, Op.SUM, root), later -> later.reduce(in, out, Op.SUM, root));
-            case ALLREDUCE -> styled(() -> world.allreduce(in, out, Op.SUM), later -> later.allreduce(in, out, Op.SUM));
-            case SCAN -> styled(() -> world.scan(in, out, Op.SUM), later -> later.scan(in, out, Op.SUM));
-            case EXSCAN -> styled(() -> world.exscan(in, out, Op.SUM), later -> later.exscan(in, out, Op.SUM));
+            case REDUCE -> style.of(() -> world.reduce(in, out, op, root), later -> later.reduce(in, out, op, root));
+            case ALLREDUCE -> style.of(() -> world.allreduce(in, out, op), later -> later.allreduce(in, out, op));
+            case SCAN -> style.of(() -> world.scan(in, out, op), later -> later.scan(in, out, op));
+            case EXSCAN -> style.of(() -> world.exscan(in, out, op), later -> later.exscan(in, out, op));
             default -> callWithBlocks(collective, root, in, out);
         };
     }
@@ -132,36 +153,26 @@ final class TimedCalls {
         Blocks sent = input.packed(sendCounts);
         Blocks received = output.packed(receiveCounts);
         return switch (collective) {
-            case GATHER -> styled(() -> world.gather(in, allOut, root), later -> later.gather(in, allOut, root));
-            case GATHERV -> styled(() -> world.gatherv(in, received, root), later -> later.gatherv(in, received, root));
-            case SCATTER -> styled(() -> world.scatter(allIn, out, root), later -> later.scatter(allIn, out, root));
-            case SCATTERV -> styled(() -> world.scatterv(sent, out, root), later -> later.scatterv(sent, out, root));
-            case ALLGATHER -> styled(() -> world.allgather(in, allOut), later -> later.allgather(in, allOut));
-            case ALLGATHERV -> styled(() -> world.allgatherv(in, received), later -> later.allgatherv(in, received));
-            case ALLTOALL -> styled(() -> world.alltoall(allIn, allOut), later -> later.alltoall(allIn, allOut));
+            case GATHER -> style.of(() -> world.gather(in, allOut, root), later -> later.gather(in, allOut, root));
+            case GATHERV ->
+                style.of(() -> world.gatherv(in, received, root), later -> later.gatherv(in, received, root));
+            case SCATTER -> style.of(() -> world.scatter(allIn, out, root), later -> later.scatter(allIn, out, root));
+            case SCATTERV -> style.of(() -> world.scatterv(sent, out, root), later -> later.scatterv(sent, out, root));
+            case ALLGATHER -> style.of(() -> world.allgather(in, allOut), later -> later.allgather(in, allOut));
+            case ALLGATHERV -> style.of(() -> world.allgatherv(in, received), later -> later.allgatherv(in, received));
+            case ALLTOALL -> style.of(() -> world.alltoall(allIn, allOut), later -> later.alltoall(allIn, allOut));
             case ALLTOALLW -> {
                 Span[] ins = IntStream.range(0, size).mapToObj(sent::block).toArray(Span[]::new);
                 Span[] outs = IntStream.range(0, size).mapToObj(received::block).toArray(Span[]::new);
-                yield styled(() -> world.alltoallw(ins, outs), later -> later.alltoallw(ins, outs));
+                yield style.of(() -> world.alltoallw(ins, outs), later -> later.alltoallw(ins, outs));
             }
             case REDUCE_SCATTER ->
-                styled(() -> world.reduceScatter(sent, out, Op.SUM), later -> later.reduceScatter(sent, out, Op.SUM));
+                style.of(() -> world.reduceScatter(sent, out, op), later -> later.reduceScatter(sent, out, op));
             case REDUCE_SCATTER_BLOCK ->
-                styled(
-                        () -> world.reduceScatterBlock(allIn, out, Op.SUM),
-                        later -> later.reduceScatterBlock(allIn, out, Op.SUM));
+                style.of(
+                        () -> world.reduceScatterBlock(allIn, out, op),
+                        later -> later.reduceScatterBlock(allIn, out, op));
             default -> throw new AssertionError(collective);
-        };
-    }
-
-    private Runnable styled(Runnable blocking, Function<Nonblocking, Request> request) {
-        return switch (work.style()) {
-            case BLOCKING -> blocking;
-            case NONBLOCKING, OVERLAP -> () -> request.apply(world.async()).await();
-            case PERSISTENT -> {
-                Request persistent = request.apply(world.persistent());
-                yield () -> persistent.start().await();
-            }
         };
     }
 

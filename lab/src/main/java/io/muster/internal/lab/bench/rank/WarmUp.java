@@ -7,75 +7,54 @@ import java.io.IOException;
 
 /** Runs code until the compilers of all ranks have nothing more to do with it. All ranks call each method together. */
 final class WarmUp {
-    /** Twice the calls after which HotSpot compiles with C2 the loop that makes them in batches. */
-    private static final long QUIET_CALLS = 320_000;
+    /** How long each contender runs between two looks at the compilers. */
+    private static final double MOST_STEP_SECONDS = 0.01;
 
-    /** Where calls are so long that fewer fit in this time, code that C2 has not compiled costs them little. */
-    private static final double MOST_QUIET_SECONDS = 0.05;
+    // The steps without a compilation that end a warm-up. A benchmark's first compiles most of the code.
+    private static final int FIRST_QUIET_STEPS = 8;
+    private static final int QUIET_STEPS = 2;
 
-    /** The bound on a warm-up, in quiet times. */
-    private static final int PATIENCE = 20;
+    // The bounds on a warm-up, in steps. Contenders take turns, so what is still compiled later delays them alike.
+    private static final int MOST_FIRST_STEPS = 400;
+    private static final int MOST_STEPS = 60;
 
-    /** The first warm-up of a collective compiles most of the code, so it is longer, even for a brief measurement. */
-    private static final double MOST_FIRST_QUIET_SECONDS = 0.2;
-
-    private static final int FIRST_TIME = 16;
-
-    /** Runs so many iterations, and returns the seconds that the slowest rank took. */
+    /** Runs each contender for about so long. */
     interface Exercise {
-        double seconds(long iterations);
+        void run(double seconds);
     }
 
     private final Communicator control;
     private final Compilers compilers = new Compilers();
-    private final double quietSeconds;
-    private final int patience;
+    private final double stepSeconds;
+    private final int ranksPerCpu;
 
-    /** Where ranks share CPUs, so do their compilers, and everything takes so many times as long. */
+    /** Where ranks share CPUs, so do their compilers, and the bounds are so many times as long. */
     WarmUp(Communicator control, Effort effort, int ranksPerCpu) throws IOException {
-        this.patience = PATIENCE * ranksPerCpu;
         this.control = control;
-        this.quietSeconds = Math.min(effort.seconds(), MOST_QUIET_SECONDS) * ranksPerCpu;
+        this.stepSeconds = Math.min(effort.seconds() * 2, MOST_STEP_SECONDS);
+        this.ranksPerCpu = ranksPerCpu;
     }
 
     void first(Exercise exercise) {
-        until(Math.min(FIRST_TIME * quietSeconds, MOST_FIRST_QUIET_SECONDS), exercise);
+        until(FIRST_QUIET_STEPS, MOST_FIRST_STEPS, exercise);
     }
 
-    /** Returns the least seconds that an iteration took. */
-    double again(Exercise exercise) {
-        return until(quietSeconds, exercise);
+    void again(Exercise exercise) {
+        until(QUIET_STEPS, MOST_STEPS, exercise);
     }
 
     /** Lets compilations end that would otherwise take a core from the next round; true if there have been any. */
     boolean settle() {
-        return anywhere(compilers.settle(patience * quietSeconds));
+        return anywhere(compilers.settle(MOST_STEPS * stepSeconds * ranksPerCpu));
     }
 
-    private double until(double quiet, Exercise exercise) {
-        long deadline = System.nanoTime() + (long) (patience * quiet * 1e9);
-        long iterations = control.size();
-        long calls = 0;
-        double seconds = 0;
-        double fastest = Double.MAX_VALUE;
-        while (calls < QUIET_CALLS && seconds < quiet) {
-            double took = exercise.seconds(iterations);
-            fastest = Math.min(fastest, took / (double) iterations);
-            calls += iterations;
-            seconds += took;
-            if (took < quiet / 8) {
-                iterations *= 2;
-            }
-            boolean compiled = compilers.settle((double) (deadline - System.nanoTime()) / 1e9);
-            if (anywhere(System.nanoTime() - deadline > 0)) {
-                break;
-            }
-            if (anywhere(compiled)) {
-                calls = 0;
-                seconds = 0;
-            }
-        }
-        return fastest;
+    private void until(int quietSteps, int mostSteps, Exercise exercise) {
+        long deadline = System.nanoTime() + (long) (mostSteps * stepSeconds * ranksPerCpu * 1e9);
+        int quiet = 0;
+        do {
+            exercise.run(stepSeconds);
+            quiet = anywhere(compilers.settle((double) (deadline - System.nanoTime()) / 1e9)) ? 0 : quiet + 1;
+        } while (quiet < quietSteps && !anywhere(System.nanoTime() - deadline > 0));
     }
 
     private boolean anywhere(boolean here) {

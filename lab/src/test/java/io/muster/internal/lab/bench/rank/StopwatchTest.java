@@ -27,8 +27,8 @@ class StopwatchTest {
     void oneStaleCacheLineEndsTheRun(Workload.Buffers buffers) {
         Workload work = Samples.work(buffers, TimedReduction.LONG_SUM);
         try (Communicator alone = Muster.join();
-                BenchBuffer input = new BenchBuffer(alone, work, POINT.words());
-                BenchBuffer output = new BenchBuffer(alone, work, POINT.words())) {
+                BenchBuffer input = new BenchBuffer(alone, work, POINT);
+                BenchBuffer output = new BenchBuffer(alone, work, POINT)) {
             Stopwatch stopwatch = new Stopwatch(alone, work.method());
             TimedCall right = TimedCalls.of(alone, work, stopwatch, POINT, input, output)[0];
             stopwatch.seconds(new TimedCall[] {right}, 3);

@@ -4,5 +4,5 @@ import java.io.Serializable;
 import java.util.List;
 
 /** What one launch of the ranks measures. The ranks of a host are consecutive. */
-public record Pass(Workload work, List<Task> tasks, Effort effort, List<Integer> ranksPerHost)
+public record ForkPlan(int number, Workload work, List<Task> tasks, Effort effort, List<Integer> ranksPerHost)
         implements Serializable {}

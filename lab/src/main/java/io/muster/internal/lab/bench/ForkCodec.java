@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Carries a pass to the ranks in their arguments, and findings back in lines of output. Both ends are one build. */
-public final class PassCodec {
+/** Carries a plan to the ranks in their arguments, and findings back in lines of output. Both ends are one build. */
+public final class ForkCodec {
     private static final String MARK = "finding:";
 
     /** Linux takes at most 128 KiB in one argument. */
@@ -23,17 +23,17 @@ public final class PassCodec {
     private static final ObjectInputFilter OWN_TYPES = ObjectInputFilter.Config.createFilter(
             "io.muster.internal.lab.bench.*;io.muster.Type;io.muster.internal.reduce.Operator;java.util.*;java.lang.*;!*");
 
-    private PassCodec() {}
+    private ForkCodec() {}
 
-    public static List<String> arguments(Pass pass) {
-        String text = encode(pass);
+    public static List<String> arguments(ForkPlan plan) {
+        String text = encode(plan);
         return IntStream.iterate(0, from -> from < text.length(), from -> from + ARGUMENT_CHARS)
                 .mapToObj(from -> text.substring(from, Math.min(text.length(), from + ARGUMENT_CHARS)))
                 .toList();
     }
 
-    public static Pass pass(String... arguments) {
-        return (Pass) decode(String.join("", arguments));
+    public static ForkPlan plan(String... arguments) {
+        return (ForkPlan) decode(String.join("", arguments));
     }
 
     public static String line(BenchEvent finding) {
