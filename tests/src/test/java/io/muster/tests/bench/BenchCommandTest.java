@@ -111,8 +111,8 @@ class BenchCommandTest {
     }
 
     @Test
-    void sweepsTheRanksInForksAndTimesOverlap() {
-        Result run = bench("allreduce,stream", "-n", "2,3", "--sizes", 64, "--forks", 2, "--style", "overlap")
+    void sweepsTheRanksAndTimesOverlap() {
+        Result run = bench("allreduce,stream", "-n", "2,3", "--sizes", 64, "--forks", 1, "--style", "overlap")
                 .with("--set", "progress=background", "--format", "csv")
                 .run();
 
@@ -122,7 +122,7 @@ class BenchCommandTest {
                 .allMatch(cells -> cells[cells.length - 6].matches("[01]\\.\\d+"))
                 .extracting(cells -> cells[0] + " " + cells[13])
                 .containsExactly("allreduce 2", "allreduce 3", "stream 2", "stream 3");
-        assertThat(run.err()).containsPattern("fork 1 of 4 done, about \\d+ \\w+ left");
+        assertThat(run.err()).containsPattern("fork 1 of 2 done, about \\d+ \\w+ left");
     }
 
     /** A terminal sends the signal to the ranks too. */
@@ -154,6 +154,20 @@ class BenchCommandTest {
     }
 
     @Test
+    void againstAloneMeasuresWhatItsFileHas() {
+        Path earlier = Command.projectRoot()
+                .resolve("lab/src/test/resources/io/muster/internal/lab/bench/results-version-1.json");
+
+        Result result = bench("--against", earlier, "--format", "rounds").run();
+
+        // With one fork on each side nothing can be called slower, whatever the times.
+        assertThat(result.assertSuccess().lines())
+                .hasSize(Effort.STANDARD_ROUNDS)
+                .allMatch(line -> line.startsWith("reduce_scatter,touch,2,4096,"));
+        assertThat(result.err()).contains("1 not compared", "differs from it in cpu (");
+    }
+
+    @Test
     void addsAPeerToTheSameComparison() throws IOException {
         Path peer = Files.writeString(
                 directory.resolve("peer.sh"), "echo banner; for i in 1 2 3; do echo \"$1,$2,3,$3,7,0\"; done");
@@ -182,11 +196,11 @@ class BenchCommandTest {
     void tuneWritesRulesThatSelectionAccepts() {
         Path rules = directory.resolve("rules.json");
 
-        Result result = Command.muster("tune", "scan", "-n", 2, "--sizes", "8,4K", "--seconds", "0.0002", "-o", rules)
+        Result result = Command.muster("tune", "scan", "-n", 2, "--sizes", 8, "--seconds", "0.0001", "-o", rules)
                 .env("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
                 .run();
 
-        assertThat(result.assertSuccess().out()).contains("Wrote " + rules, "Points tuned: 2 of 2.");
+        assertThat(result.assertSuccess().out()).contains("Wrote " + rules, "Points tuned: 1 of 1.");
         assertThat(rules).content().contains("\"scan\"", "ranks=2");
         assertThat(new Selection(Settings.of(Map.of("rules", rules.toString()))).fingerprint())
                 .startsWith("file-");

@@ -21,7 +21,8 @@ public final class ForkCodec {
     private static final int ARGUMENT_CHARS = 100_000;
 
     private static final ObjectInputFilter OWN_TYPES = ObjectInputFilter.Config.createFilter(
-            "io.muster.internal.lab.bench.*;io.muster.Type;io.muster.internal.reduce.Operator;java.util.*;java.lang.*;!*");
+            "io.muster.internal.lab.bench.*;io.muster.Type;io.muster.internal.reduce.Operator;"
+                    + "java.util.*;java.lang.*;!*");
 
     private ForkCodec() {}
 

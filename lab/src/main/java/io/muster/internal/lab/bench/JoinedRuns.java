@@ -24,7 +24,8 @@ public final class JoinedRuns {
             if (!differences.isEmpty()) {
                 throw new IllegalArgumentException(
                         name + " differs from " + otherName + " in " + String.join(", ", differences)
-                                + ", so their times cannot be pooled. Show each alone, or compare them with --against.");
+                                + ", so their times cannot be pooled. Show each alone, or"
+                                + " compare them with --against.");
             }
         }));
         return runs.values().stream().reduce(JoinedRuns::join).orElseThrow();

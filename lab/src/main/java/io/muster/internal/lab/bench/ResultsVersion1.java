@@ -42,7 +42,10 @@ final class ResultsVersion1 {
         setup.putArray("commands").add(command(root));
     }
 
-    /** Returns their count. Passes had no numbers. Each listed a contender's placements at a point together, in their declared order. */
+    /**
+     * Returns their count. Passes had no numbers. Each listed a contender's placements at a point together, in their
+     * declared order.
+     */
     private static int numberForks(JsonNode measurements) {
         List<String> placements =
                 Arrays.stream(CorePlacement.values()).map(Object::toString).toList();
@@ -77,8 +80,7 @@ final class ResultsVersion1 {
         sizes.remove("0");
         JsonNode setup = root.path("setup");
         String counts = setup.path("counts").asText();
-        boolean synthetic = Arrays.stream(SyntheticTraffic.values())
-                .anyMatch(each -> each.label().equals(counts));
+        boolean synthetic = SyntheticTraffic.labelled(counts).isPresent();
         List<String> words = new ArrayList<>(List.of("muster", "bench", String.join(",", collectives)));
         if (synthetic && !sizes.isEmpty()) {
             words.addAll(List.of("--sizes", String.join(",", sizes)));

@@ -1,8 +1,10 @@
 package io.muster.internal.lab.bench;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 
@@ -18,6 +20,13 @@ public enum SyntheticTraffic implements TrafficPattern {
     SPARSE;
 
     private static final int SPARSE_SHARE = 8;
+
+    /** Empty for the label of a user's table. */
+    public static Optional<SyntheticTraffic> labelled(String label) {
+        return Arrays.stream(values())
+                .filter(each -> each.label().equals(label))
+                .findFirst();
+    }
 
     @Override
     public long[][] words(int ranks, long meanWords) {

@@ -71,8 +71,8 @@ public final class Figures {
                 ? Optional.empty()
                 : Optional.of(String.format(
                         Locale.ROOT,
-                        "The machine was busy during %d of %d forks: other processes used up to %.2f CPUs, and the hypervisor"
-                                + " took up to %.2f. Measure again when it is idle.",
+                        "The machine was busy during %d of %d forks: other processes used up to %.2f CPUs, and the"
+                                + " hypervisor took up to %.2f. Measure again when it is idle.",
                         busy.size(),
                         forks.size(),
                         busy.stream().mapToDouble(Fork::otherCpus).max().orElseThrow(),

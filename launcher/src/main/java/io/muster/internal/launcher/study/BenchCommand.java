@@ -3,27 +3,20 @@ package io.muster.internal.launcher.study;
 import io.muster.internal.lab.bench.AlgorithmNames;
 import io.muster.internal.lab.bench.BenchResults;
 import io.muster.internal.lab.bench.Benchmark;
-import io.muster.internal.lab.bench.Circumstances;
 import io.muster.internal.lab.bench.Effort;
 import io.muster.internal.lab.bench.EventLog;
 import io.muster.internal.lab.bench.ExternalMpi;
 import io.muster.internal.lab.bench.ForkSchedule;
 import io.muster.internal.lab.bench.JoinedRuns;
+import io.muster.internal.lab.bench.Measurement;
 import io.muster.internal.lab.bench.Point;
-import io.muster.internal.lab.bench.Regressions;
-import io.muster.internal.lab.bench.ResultsJson;
 import io.muster.internal.lab.bench.ShellWords;
 import io.muster.internal.lab.bench.Task;
 import io.muster.internal.lab.bench.TrafficMatrix;
 import io.muster.internal.lab.bench.Workload;
-import io.muster.internal.lab.report.Figures;
-import io.muster.internal.lab.report.Formats;
-import io.muster.internal.lab.report.Page;
-import io.muster.internal.lab.report.RegressionTable;
 import io.muster.internal.launcher.job.JobOptions;
 import io.muster.spi.Collective;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,9 +25,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -49,8 +42,8 @@ import picocli.CommandLine.Spec;
         header = "Time collectives, and compare algorithms.",
         description =
                 "One iteration writes the input, makes the call and checks the output. Besides collectives, there are"
-                        + " pingpong, halo and stream. The exit status is 1 if nothing could run, or if --against finds a"
-                        + " point slower.",
+                        + " pingpong, halo and stream. The exit status is 1 if nothing could run, or if --against"
+                        + " finds a point slower.",
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class BenchCommand implements Callable<Integer> {
@@ -62,13 +55,6 @@ public final class BenchCommand implements Callable<Integer> {
 
     /** The status of a command that Ctrl-C ended. */
     private static final int INTERRUPTED = 130;
-
-    enum Format {
-        TABLE,
-        CSV,
-        JSON,
-        ROUNDS
-    }
 
     @Spec
     CommandSpec spec;
@@ -105,7 +91,7 @@ public final class BenchCommand implements Callable<Integer> {
     Map<String, String> peers = new LinkedHashMap<>();
 
     @Option(names = "--format", paramLabel = "table|csv|json|rounds", description = "Default: table.")
-    Format format = Format.TABLE;
+    BenchOutput.Format format = BenchOutput.Format.TABLE;
 
     @Option(names = "--report", paramLabel = "FILE", description = "Also write a web page with plots.")
     @Nullable
@@ -121,7 +107,8 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--against",
             paramLabel = "FILE",
-            description = "Compare with results saved as JSON. The exit status is 1 if a point is slower.")
+            description = "Compare with results saved as JSON. The exit status is 1 if a point is slower. With no"
+                    + " collective named, measure what the file has.")
     @Nullable
     Path against;
 
@@ -131,11 +118,6 @@ public final class BenchCommand implements Callable<Integer> {
     @Mixin
     JobOptions options;
 
-    private @Nullable BenchResults baseline;
-
-    /** Both this command's thread and a signal's may come to show the results. */
-    private boolean shown;
-
     @Override
     public Integer call() throws IOException {
         if (report != null) {
@@ -144,8 +126,33 @@ public final class BenchCommand implements Callable<Integer> {
                     Stream.concat(saved.stream(), Stream.of(what.traffic, against))
                             .toArray(Path[]::new));
         }
-        baseline = against == null ? null : OptionValues.savedRun(against);
-        return saved.isEmpty() ? measure() : show(load());
+        BenchOutput.Baseline baseline =
+                against == null ? null : new BenchOutput.Baseline(against, OptionValues.savedRun(against));
+        BenchOutput output =
+                new BenchOutput(spec.commandLine().getOut(), spec.commandLine().getErr(), format, report, baseline);
+        if (!saved.isEmpty()) {
+            return output.show(load());
+        }
+        if (baseline != null && where.collectives.isEmpty()) {
+            takeDefaultsFrom(baseline.results());
+        }
+        return measure(output);
+    }
+
+    /** So that {@code --against} alone measures what its file has. A peer has no algorithm, and must be given again. */
+    private void takeDefaultsFrom(BenchResults earlier) {
+        Predicate<String> unset = option -> !spec.commandLine().getParseResult().hasMatchedOption(option);
+        where.takeDefaultsFrom(
+                earlier.measurements().stream().map(Measurement::point).toList(), what.traffic == null);
+        what.takeDefaultsFrom(earlier.setup(), unset);
+        List<String> named = earlier.measurements().stream()
+                .filter(each -> !each.ran().isEmpty() || each.contender().equals(Task.UNFORCED))
+                .map(Measurement::contender)
+                .distinct()
+                .toList();
+        if (unset.test("--algorithm") && !named.isEmpty()) {
+            algorithms = named;
+        }
     }
 
     private BenchResults load() {
@@ -168,9 +175,9 @@ public final class BenchCommand implements Callable<Integer> {
         return JoinedRuns.of(runs);
     }
 
-    private int measure() throws IOException {
+    private int measure(BenchOutput output) throws IOException {
         PointOptions.checkSeconds(seconds);
-        boolean rounds = format == Format.ROUNDS;
+        boolean rounds = format == BenchOutput.Format.ROUNDS;
         int forkCount = Objects.requireNonNullElse(forks, rounds ? 1 : DEFAULT_FORKS);
         if (forkCount < 1 || forkCount > MOST_FORKS) {
             throw new IllegalArgumentException(
@@ -181,9 +188,7 @@ public final class BenchCommand implements Callable<Integer> {
         BenchJobs jobs = new BenchJobs(options, user, work, spec.commandLine().getErr());
         List<Point> points = points(work);
         jobs.checkMemory(points);
-        if (baseline != null && baseline.measurements().stream().noneMatch(each -> points.contains(each.point()))) {
-            throw nothingInCommon(baseline);
-        }
+        output.checkComparable(points);
         EventLog log = new EventLog();
         List<Task> tasks = AlgorithmNames.tasks(jobs.catalogue(user.catalogue()), points, algorithms, log::add);
         Effort effort = rounds ? Effort.likePeer(seconds) : Effort.comparing(seconds, true, Double.POSITIVE_INFINITY);
@@ -192,12 +197,13 @@ public final class BenchCommand implements Callable<Integer> {
 
         Runnable showPartial = () -> {
             jobs.clearProgress();
-            showPartial(log.results(setup(work, true)));
+            log.results(setup(work, true)).ifPresent(output::showPartial);
         };
+        // Results are shown while the action stands, so that a signal waits for the last of them.
         ShutdownAction onSignal = new ShutdownAction(showPartial);
-        try (onSignal) {
+        try {
             schedule.run(tasks, forkCount, rounds ? 0 : EXTRA_FORKS);
-            return show(log.results(setup(work, false)).orElseThrow());
+            return output.show(log.results(setup(work, false)).orElseThrow());
         } catch (BenchJobs.Failed failed) {
             // Ctrl-C reaches the ranks and peers too, which may be seen to end before this JVM gets it.
             if (failed.status == INTERRUPTED) {
@@ -207,6 +213,8 @@ public final class BenchCommand implements Callable<Integer> {
         } catch (InterruptedException e) {
             showPartial.run();
             return INTERRUPTED;
+        } finally {
+            onSignal.cancel();
         }
     }
 
@@ -231,65 +239,9 @@ public final class BenchCommand implements Callable<Integer> {
         return BenchResults.Setup.now(work, seconds, ShellWords.join(words), interrupted);
     }
 
-    private synchronized void showPartial(Optional<BenchResults> results) {
-        PrintWriter err = spec.commandLine().getErr();
-        try {
-            if (!shown && results.isPresent() && !results.get().measurements().isEmpty()) {
-                show(results.get());
-            }
-        } catch (IOException | IllegalArgumentException e) {
-            err.println("muster: " + e.getMessage());
-        }
-    }
-
-    /** Returns the exit status. */
-    private synchronized int show(BenchResults results) throws IOException {
-        shown = true;
-        PrintWriter out = spec.commandLine().getOut();
-        PrintWriter err = spec.commandLine().getErr();
-        out.print(
-                switch (format) {
-                    case TABLE -> Formats.table(results);
-                    case CSV -> Formats.csv(results);
-                    case JSON -> ResultsJson.write(results);
-                    case ROUNDS -> Formats.rounds(results);
-                });
-        out.flush();
-        if (format == Format.ROUNDS) {
-            Figures.skipped(results.skipped()).forEach(line -> err.println("muster: " + line));
-        }
-        Figures.warnings(results).forEach(line -> err.println("muster: " + line));
-        if (report != null) {
-            OutputFiles.replace(report, Page.of(results));
-        }
-        if (results.measurements().isEmpty()) {
-            return 1;
-        }
-        // Scripts get the comparison on stderr, so that their input stays one table.
-        return baseline == null ? 0 : compare(results, baseline, format == Format.TABLE ? out : err);
-    }
-
-    private int compare(BenchResults results, BenchResults earlier, PrintWriter to) {
-        Regressions regressions = Regressions.of(earlier, results);
-        to.append('\n')
-                .append(RegressionTable.of(
-                        regressions, String.valueOf(against), Circumstances.differences(results, earlier)))
-                .flush();
-        if (!regressions.anyInBoth()) {
-            throw nothingInCommon(earlier);
-        }
-        return regressions.count(Regressions.Verdict.SLOWER) > 0 ? 1 : 0;
-    }
-
-    private IllegalArgumentException nothingInCommon(BenchResults earlier) {
-        return new IllegalArgumentException(
-                against + " has no contender at any point in common with this run. It came from: "
-                        + String.join("; ", earlier.setup().commands()));
-    }
-
     private List<ExternalMpi> peers(List<Task> tasks) {
         for (Task task : tasks) {
-            if (format == Format.ROUNDS && task.contenders().size() + peers.size() > 1) {
+            if (format == BenchOutput.Format.ROUNDS && task.contenders().size() + peers.size() > 1) {
                 throw new IllegalArgumentException(
                         "--format rounds has no column for a name. Time one contender, or use --format json.");
             }

@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -46,6 +48,25 @@ final class PointOptions {
         return collectives.isEmpty() || OptionValues.isAll(collectives)
                 ? Arrays.stream(Collective.values()).map(Benchmark::of).toList()
                 : collectives.stream().map(Benchmark::named).toList();
+    }
+
+    /** Takes the benchmarks of an earlier run, and unless they were given, its ranks and perhaps its sizes. */
+    void takeDefaultsFrom(List<Point> points, boolean sizesToo) {
+        collectives = points.stream()
+                .map(point -> point.benchmark().name())
+                .distinct()
+                .toList();
+        String earlierSizes = list(points.stream().map(Point::bytes).filter(bytes -> bytes > 0));
+        if (sizes == null && sizesToo && !earlierSizes.isEmpty()) {
+            sizes = earlierSizes;
+        }
+        if (ranks == null && !points.isEmpty()) {
+            ranks = list(points.stream().map(Point::ranks));
+        }
+    }
+
+    private static String list(Stream<?> numbers) {
+        return numbers.distinct().map(Object::toString).collect(Collectors.joining(","));
     }
 
     /** Rising. */

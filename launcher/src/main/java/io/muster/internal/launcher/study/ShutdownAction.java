@@ -2,8 +2,8 @@ package io.muster.internal.launcher.study;
 
 import java.util.concurrent.locks.LockSupport;
 
-/** Runs an action if a signal, such as that of Ctrl-C, ends the JVM before this is closed. */
-final class ShutdownAction implements AutoCloseable {
+/** Runs an action if a signal, such as that of Ctrl-C, ends the JVM before this is cancelled. */
+final class ShutdownAction {
     private final Thread hook;
 
     ShutdownAction(Runnable action) {
@@ -11,8 +11,7 @@ final class ShutdownAction implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(hook);
     }
 
-    @Override
-    public void close() {
+    void cancel() {
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
         } catch (IllegalStateException shuttingDown) {

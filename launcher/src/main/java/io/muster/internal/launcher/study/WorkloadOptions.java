@@ -1,13 +1,17 @@
 package io.muster.internal.launcher.study;
 
 import io.muster.Type;
+import io.muster.internal.lab.bench.BenchResults;
 import io.muster.internal.lab.bench.MatrixCsv;
 import io.muster.internal.lab.bench.SyntheticTraffic;
 import io.muster.internal.lab.bench.TimedReduction;
 import io.muster.internal.lab.bench.TrafficPattern;
 import io.muster.internal.lab.bench.Workload;
 import io.muster.internal.launcher.text.TextFile;
+import io.muster.internal.select.Keywords;
+import io.muster.internal.text.Excerpt;
 import java.nio.file.Path;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -58,6 +62,22 @@ final class WorkloadOptions {
             paramLabel = "OP",
             description = "How: sum, prod, min, max, land, lor, lxor, band, bor or bxor. Default: sum.")
     String op = "sum";
+
+    /** Gives the options that are unset the values of an earlier run. */
+    void takeDefaultsFrom(BenchResults.Setup setup, Predicate<String> unset) {
+        method = unset.test("--method") ? Keywords.find(Workload.Method.values(), setup.method(), "method") : method;
+        buffers = unset.test("--buffers")
+                ? Keywords.find(Workload.Buffers.values(), setup.buffers(), "kind of buffers")
+                : buffers;
+        style = unset.test("--style") ? Keywords.find(Workload.Style.values(), setup.style(), "style") : style;
+        type = unset.test("--type") ? Keywords.find(Type.values(), setup.type(), "type") : type;
+        op = unset.test("--op") ? setup.op() : op;
+        if (unset.test("--counts") && traffic == null) {
+            counts = SyntheticTraffic.labelled(setup.counts())
+                    .orElseThrow(() -> new IllegalArgumentException("the earlier run took its blocks from "
+                            + Excerpt.quoted(setup.counts()) + ". Give that file with --traffic."));
+        }
+    }
 
     /** Takes whether {@code --sizes} was given. */
     Workload workload(boolean hasSizes) {

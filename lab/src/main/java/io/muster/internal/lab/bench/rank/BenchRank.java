@@ -89,7 +89,7 @@ public final class BenchRank {
      */
     private void measure(List<PointRounds> points) {
         int sweeps = plan.effort().sweeps();
-        for (int sweep = -REHEARSALS; sweep < sweeps; sweep++) {
+        for (int sweep = -Math.min(REHEARSALS, sweeps); sweep < sweeps; sweep++) {
             Map<String, Communicator> joins = join(points);
             if (sweep == 0 && !points.isEmpty()) {
                 timer.prime(points.get(0).point().benchmark(), joins);

@@ -5,8 +5,8 @@ import io.muster.internal.os.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Words that an iteration writes or checks. At a step, they hold {@code step * factor + addend}, or the word from a table. The loops are those of
- * an ordinary program, so that the times are too.
+ * Words that an iteration writes or checks. At a step, they hold {@code step * factor + addend}, or the word from a
+ * table. The loops are those of an ordinary program, so that the times are too.
  */
 final class Block {
     private static final int WORDS_PER_LINE = Memory.CACHE_LINE / Long.BYTES;

@@ -3,6 +3,7 @@ package io.muster.internal.lab.bench.rank;
 import io.muster.Communicator;
 import io.muster.Op;
 import io.muster.Span;
+import io.muster.internal.os.Cpus;
 import io.muster.internal.os.Memory;
 import io.muster.internal.settings.Settings;
 import java.io.IOException;
@@ -62,10 +63,16 @@ final class HopProbe {
         }
     }
 
-    /** Rank 0's nanoseconds for one hop, right now. */
+    /**
+     * Rank 0's nanoseconds for one hop, right now; -1 if the two share a CPU, where each hop would take a time slice.
+     */
     double nanos() {
         double nanos = 0;
-        control.barrier();
+        long cpu = flags == null ? 0 : Cpus.current() + 1L;
+        long first = control.allreduce(control.rank() == 0 ? cpu : 0, Op.MAX);
+        if (control.allreduce(control.rank() == 1 ? cpu : 0, Op.MAX) == first) {
+            return first == 0 ? 0 : -1;
+        }
         if (flags != null) {
             pass(flags, 2);
             long start = System.nanoTime();

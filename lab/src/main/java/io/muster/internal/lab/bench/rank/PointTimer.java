@@ -64,7 +64,7 @@ final class PointTimer {
     /** Takes each branch of a point once. One first taken in optimised code makes the JVM compile that again. */
     void rehearse(PointRounds point, Map<String, Communicator> joins) {
         try (TimedPoint timed = new TimedPoint(point, joins, work, stopwatch)) {
-            probe.nanos();
+            hop();
             for (TimedAlgorithm contender : timed.contenders) {
                 exercise(contender, contender.timedCalls.length);
                 exercise(contender, Math.min(REHEARSED_CALLS, contender.iterationsIn(effort.roundSeconds())));
@@ -78,7 +78,7 @@ final class PointTimer {
                 new Workload(work.method(), work.buffers(), work.style(), SyntheticTraffic.UNIFORM, work.reduction());
         Task small = new Task(new Point(benchmark, control.size(), Long.BYTES), List.copyOf(joins.keySet()));
         try (TimedPoint timed = new TimedPoint(new PointRounds(small), joins, uniform, stopwatch)) {
-            warmUp.first(seconds -> exercise(timed, seconds));
+            warmUp.first(timed.contenders.size(), seconds -> exercise(timed, seconds));
         }
     }
 
@@ -86,7 +86,7 @@ final class PointTimer {
     void measure(PointRounds point, Map<String, Communicator> joins, boolean firstSweep) {
         try (TimedPoint timed = new TimedPoint(point, joins, work, stopwatch)) {
             if (firstSweep) {
-                warmUp.again(seconds -> exercise(timed, seconds));
+                warmUp.again(timed.contenders.size(), seconds -> exercise(timed, seconds));
             } else {
                 exercise(timed, effort.roundSeconds());
                 warmUp.settle();
@@ -98,7 +98,7 @@ final class PointTimer {
                 timed.contenders.forEach(this::playRound);
                 double after = hop();
                 if (warmUp.settle() && repeatsLeft-- > 0) {
-                    warmUp.again(seconds -> exercise(timed, seconds));
+                    warmUp.again(timed.contenders.size(), seconds -> exercise(timed, seconds));
                 } else {
                     timed.contenders.forEach(contender -> contender.keepRound(before, after));
                     left--;
@@ -116,12 +116,16 @@ final class PointTimer {
         return effort.sweeps() == 1 ? effort.rounds() : (int) Math.min(effort.rounds(), fitting);
     }
 
-    /** Gives each contender about so long. */
-    private void exercise(TimedPoint timed, double seconds) {
+    /** Gives each contender about so long, and returns the calls of the one that made the fewest. */
+    private long exercise(TimedPoint timed, double seconds) {
         hop();
+        long fewest = Integer.MAX_VALUE;
         for (TimedAlgorithm contender : timed.contenders) {
-            exercise(contender, contender.iterationsIn(seconds));
+            long iterations = contender.iterationsIn(seconds);
+            exercise(contender, iterations);
+            fewest = Math.min(fewest, iterations);
         }
+        return fewest;
     }
 
     private void exercise(TimedAlgorithm contender, long iterations) {

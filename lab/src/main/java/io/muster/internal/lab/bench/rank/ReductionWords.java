@@ -7,7 +7,8 @@ import java.nio.ByteOrder;
 
 /**
  * Words of operands for any type and op, and of their results, folded here without Muster's kernels. They repeat after
- * {@link #PERIOD} steps, so an iteration only looks its word up. Values are small, so floating point is exact in any order.
+ * {@link #PERIOD} steps, so an iteration only looks its word up. Values are small, so floating point is exact in any
+ * order.
  */
 record ReductionWords(TimedReduction reduction, int ranks) {
     static final int PERIOD = 256;

@@ -114,7 +114,9 @@ final class TimedCalls {
         return new Block[] {folded(output, 0, 0, ranks, block)};
     }
 
-    /** What the ranks {@code from} to before {@code to} reduce to in one block. Sums of longs are those of peer_bench. */
+    /**
+     * What the ranks {@code from} to before {@code to} reduce to in one block. Sums of longs are those of peer_bench.
+     */
     private Block folded(BenchBuffer operand, long firstWord, int from, int to, int block) {
         return work.reduction().equals(TimedReduction.LONG_SUM)
                 ? operand.block(firstWord, words, to - from, (long) block * (to - from))
