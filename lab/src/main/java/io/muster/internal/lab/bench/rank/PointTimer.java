@@ -29,7 +29,7 @@ final class PointTimer {
     private static final int SINGLES_DIVISOR = 4;
 
     /** The cycles of a point in one sweep that may be run again because the JVM compiled during them. */
-    private static final int MOST_REPEATS = 2;
+    private static final int MOST_REPEATS = 4;
 
     /** Where single iterations outlast a round, a sweep has fewer rounds, down to this. */
     private static final int LEAST_ROUNDS = 2;
@@ -97,9 +97,7 @@ final class PointTimer {
                 double before = hop();
                 timed.contenders.forEach(this::playRound);
                 double after = hop();
-                if (warmUp.settle() && repeatsLeft-- > 0) {
-                    warmUp.again(timed.contenders.size(), seconds -> exercise(timed, seconds));
-                } else {
+                if (warmUp.settle() && repeatsLeft > 0) { repeatsLeft--; } else {
                     timed.contenders.forEach(contender -> contender.keepRound(before, after));
                     left--;
                 }
