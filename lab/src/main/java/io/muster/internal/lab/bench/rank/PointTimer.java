@@ -97,7 +97,9 @@ final class PointTimer {
                 double before = hop();
                 timed.contenders.forEach(this::playRound);
                 double after = hop();
-                if (warmUp.settle() && repeatsLeft > 0) { repeatsLeft--; } else {
+                if (warmUp.settle() && repeatsLeft > 0) {
+                    repeatsLeft--;
+                } else {
                     timed.contenders.forEach(contender -> contender.keepRound(before, after));
                     left--;
                 }
