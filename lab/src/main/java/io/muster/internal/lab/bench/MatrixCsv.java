@@ -10,15 +10,22 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a traffic matrix as people and spreadsheets save it. Rows and columns in messages count from 1. */
 public final class MatrixCsv {
     private static final long LARGEST_BLOCK = 1L << 40;
     private static final Pattern NUMERIC = Pattern.compile("[-+(\\p{Pd}\\p{Sm}]?[.,]?\\d.*");
+    private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
+    /** Starts with a digit but is no attempt at a size: an IP address, anything with a port, or a host like 3com. */
+    private static final Pattern HOST = Pattern.compile(
+            "(?i)(" + OCTET + "[.-]){3}" + OCTET + "(\\D.*)?|.*:.*|\\d+([-_.][a-z]|(?![kmgtb]|e[-+]?\\d)[a-z]).*");
+
     private static final Pattern WHOLE = Pattern.compile("\\+?(\\d+)(?:[.,]0{1,2}|[.,]0{4,})?");
     private static final Pattern SCIENTIFIC = Pattern.compile("\\d+(\\.\\d+)?[eE]\\+?\\d{1,2}");
     private static final Pattern FAILED_FORMULA = Pattern.compile("#N/A|#[A-Z/0]+[!?]");
@@ -27,6 +34,11 @@ public final class MatrixCsv {
     private record Row(long number, List<String> cells) {
         boolean hasNumbers() {
             return cells.stream().anyMatch(MatrixCsv::isNumeric);
+        }
+
+        /** The number of empty cells at the start. */
+        int margin() {
+            return (int) cells.stream().takeWhile(String::isEmpty).count();
         }
 
         boolean isRemark() {
@@ -51,7 +63,12 @@ public final class MatrixCsv {
         List<Row> rows = rows(text.replaceAll("[\\p{Zs}]", " "));
         rows.removeIf(Row::isRemark);
         Row header = null;
-        while (!rows.isEmpty() && isHeading(rows.get(0), rows.size())) {
+        boolean named = false;
+        while (!named && !rows.isEmpty()) {
+            named = namesTheRowsBelow(rows);
+            if (!named && !isHeading(rows.get(0), rows.size())) {
+                break;
+            }
             header = rows.remove(0);
         }
         if (rows.isEmpty()) {
@@ -68,13 +85,14 @@ public final class MatrixCsv {
                                 + rows.get(0).number() + " has " + width + ". Write 0 for no data");
             }
         }
-        List<Integer> columns = sizeColumns(rows, header != null);
+        List<Integer> columns = sizeColumns(rows, header, named);
         if (columns.size() != rows.size()) {
             throw problem(
                     rows.get(0),
                     columns.size() > rows.size() ? columns.get(rows.size()) : width,
                     "there are " + rows.size() + " rows of " + columns.size()
-                            + " sizes. Give one row and one column for each rank, and no totals");
+                            + " sizes. Give one row and one column for each rank, and no totals."
+                            + " Names that look like sizes must be both in the first row and in the first column");
         }
         if (header != null) {
             checkOrder(header, rows, columns);
@@ -86,6 +104,25 @@ public final class MatrixCsv {
                                 .mapToLong(column -> size(row, column))
                                 .toArray())
                         .toArray(long[][]::new));
+    }
+
+    /**
+     * Whether the first row lists the names that the other rows start with, however much those look like sizes. The
+     * first row of a symmetric matrix does so too, but has a size in the corner.
+     */
+    private static boolean namesTheRowsBelow(List<Row> rows) {
+        List<Row> below = rows.subList(1, rows.size());
+        List<String> cells = rows.get(0).cells();
+        int corner = cells.size() - below.size();
+        if (below.size() < 2 || corner < 0 || cells.subList(0, corner).stream().anyMatch(MatrixCsv::isNumeric)) {
+            return false;
+        }
+        Set<String> receivers = Set.copyOf(cells.subList(corner, cells.size()));
+        Set<String> senders = below.stream()
+                .filter(row -> row.cells().size() > row.margin() + below.size())
+                .map(row -> row.cells().get(row.margin()))
+                .collect(Collectors.toSet());
+        return senders.size() == below.size() && senders.equals(receivers);
     }
 
     /** A title, the receivers' names, or their numbers above as many rows. */
@@ -105,12 +142,20 @@ public final class MatrixCsv {
     }
 
     /** Leaves out margins, names and notes and, under a header, the senders' numbers. */
-    private static List<Integer> sizeColumns(List<Row> rows, boolean hasHeader) {
-        List<Integer> columns = IntStream.range(0, rows.get(0).cells().size())
+    private static List<Integer> sizeColumns(List<Row> rows, @Nullable Row header, boolean named) {
+        int width = rows.get(0).cells().size();
+        int margin = rows.stream().mapToInt(Row::margin).min().orElse(0);
+        boolean emptyCorner = header != null
+                && header.cells().size() == width
+                && header.margin() == margin + 1
+                && width - header.margin() > 1;
+        boolean hasNames = named || emptyCorner;
+        List<Integer> columns = IntStream.range(hasNames ? margin + 1 : 0, width)
                 .filter(index -> column(rows, index).stream().anyMatch(MatrixCsv::isNumeric))
                 .boxed()
                 .toList();
-        boolean numbered = hasHeader && columns.size() > rows.size() && isCount(column(rows, columns.get(0)));
+        boolean numbered =
+                header != null && !hasNames && columns.size() > rows.size() && isCount(column(rows, columns.get(0)));
         return numbered ? columns.subList(1, columns.size()) : columns;
     }
 
@@ -125,7 +170,7 @@ public final class MatrixCsv {
             List<String> senders = column(rows, index);
             List<String> receivers =
                     header.cells().stream().filter(senders::contains).toList();
-            if (!columns.contains(index) && Set.copyOf(receivers).size() == rows.size()) {
+            if (!columns.contains(index) && sorted(receivers).equals(sorted(senders))) {
                 for (int rank = 0; rank < rows.size(); rank++) {
                     if (!receivers.get(rank).equals(senders.get(rank))) {
                         throw problem(
@@ -138,6 +183,10 @@ public final class MatrixCsv {
                 }
             }
         }
+    }
+
+    private static List<String> sorted(List<String> names) {
+        return names.stream().sorted().toList();
     }
 
     private long size(Row row, int column) {
@@ -205,7 +254,7 @@ public final class MatrixCsv {
     }
 
     private static boolean isNumeric(String cell) {
-        return NUMERIC.matcher(cell).matches();
+        return NUMERIC.matcher(cell).matches() && !HOST.matcher(cell).matches();
     }
 
     private IllegalArgumentException problem(Row row, int column, String what) {
