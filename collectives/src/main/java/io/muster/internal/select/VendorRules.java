@@ -131,7 +131,10 @@ final class VendorRules {
         };
     }
 
-    /** From the tables for up to 16 ranks; more ranks get the choices for 16. */
+    /**
+     * From the tables for up to 16 ranks; more ranks get the choices for 16. Scatter and allgather have tables of their
+     * own for equal nodes of 2 and of 16 ranks. So has alltoall, but SimGrid never consults them.
+     */
     static String mvapich2(Collective collective) {
         return switch (collective) {
             case BARRIER -> "-> mvapich2_pair";
@@ -160,14 +163,25 @@ final class VendorRules {
                 -> ompi_binomial
                 """;
             case SCATTER -> """
-                one_node ranks=2 bytes<=4K -> ompi_binomial
-                one_node ranks=16 bytes<=256 -> ompi_binomial
+                equal_nodes ranks_per_node=2:
+                    ranks<=4 bytes<=4K -> ompi_binomial
+                    ranks<=8 bytes>512 -> ompi_basic_linear
+                    bytes>2K -> ompi_basic_linear
+                    consecutive -> mvapich2_two_level_direct
+                    -> ompi_binomial
+                equal_nodes ranks_per_node=16 bytes<=256 -> ompi_binomial
                 nodes=2 ranks=2 -> ompi_binomial
                 -> ompi_basic_linear
                 """;
             case ALLGATHER -> """
-                one_node ranks=2 bytes<=512K -> rdb
-                one_node ranks=16 bytes>1K -> ring
+                equal_nodes ranks_per_node=2:
+                    ranks<=4 bytes<=512K -> rdb
+                    ranks<=4 -> ring
+                    ranks<=8 bytes<=32K -> rdb
+                    bytes<=16K -> rdb
+                    consecutive -> mvapich2_smp
+                    -> mpich
+                equal_nodes ranks_per_node=16 bytes>1K -> ring
                 ranks<=2 -> ring
                 ranks<=4 bytes<=256K -> rdb
                 bytes<=128K -> rdb
