@@ -96,6 +96,12 @@ public final class MatrixCsv {
         }
         if (header != null) {
             checkOrder(header, rows, columns);
+        } else if (rows.get(0).margin() > columns.get(0)) {
+            throw problem(
+                    rows.get(0),
+                    columns.get(0),
+                    "the corner is empty, but this row and this column differ."
+                            + " Give them the same names, or write 0 for no data");
         }
         return new TrafficMatrix(
                 source,

@@ -97,6 +97,13 @@ class MatrixCsvTest {
     }
 
     @Test
+    void saysThatNamesDifferBesideAnEmptyCorner() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> MatrixCsv.parse(",007,008\n7,0,8\n8,8,0", "m.csv"))
+                .withMessageStartingWith("m.csv, row 1, column 1: the corner is empty");
+    }
+
+    @Test
     void aFirstRowThatCountsUpIsDataInASquare() {
         assertThat(MatrixCsv.parse("0,1\n2,3", "m.csv").bytes()).isDeepEqualTo(new long[][] {{0, 1}, {2, 3}});
     }
