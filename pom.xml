@@ -114,9 +114,16 @@
         <version>2.22.0</version>
       </dependency>
       <dependency>
-        <groupId>org.webjars.npm</groupId>
-        <artifactId>uplot</artifactId>
-        <version>1.6.30</version>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-chrome-driver</artifactId>
+        <version>4.35.0</version>
+        <exclusions>
+          <!-- It downloads browsers and reports usage. The tests use the installed Chromium. -->
+          <exclusion>
+            <groupId>org.seleniumhq.selenium</groupId>
+            <artifactId>selenium-manager</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

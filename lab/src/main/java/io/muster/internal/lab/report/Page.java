@@ -2,51 +2,43 @@ package io.muster.internal.lab.report;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.muster.internal.lab.bench.BenchResults;
-import io.muster.internal.lab.bench.Point;
+import io.muster.internal.lab.bench.Benchmark;
 import io.muster.internal.lab.bench.Ranking;
-import io.muster.internal.lab.bench.Score;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Properties;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Results as one web page that needs no other file. */
 public final class Page {
-    private static final String UPLOT_PROPERTIES = "/META-INF/maven/org.webjars.npm/uplot/pom.properties";
+    private static final List<String> SCRIPTS = List.of("svg.js", "times.js", "map.js", "page.js");
+    private static final String HEAD = """
+            <!DOCTYPE html>
+            <html lang="en">
+            <meta charset="utf-8">
+            <meta name="viewport" content="width=device-width, initial-scale=1">
+            <meta http-equiv="Content-Security-Policy"
+                content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+            """;
 
-    private final StringBuilder html = new StringBuilder();
+    private final ObjectMapper json = new ObjectMapper();
+    private final StringBuilder html = new StringBuilder(HEAD);
+    private final BenchResults results;
 
-    private Page() {}
-
-    public static String of(BenchResults results) throws IOException {
-        return new Page().render(results);
+    private Page(BenchResults results) {
+        this.results = results;
     }
 
-    private String render(BenchResults results) throws IOException {
-        String uplot = "/META-INF/resources/webjars/uplot/" + uplotVersion() + "/";
+    public static String of(BenchResults results) throws IOException {
+        return new Page(results).render();
+    }
 
-        String title = "muster bench";
-        html.append("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n")
-                .append("<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
-        element("title", title);
-        html.append("<style>" + resource(uplot + "dist/uPlot.min.css") + resource("page.css") + "</style>\n");
-        element("h1", title);
-        element(
-                "p",
-                results.machine().cpu() + ", " + results.setup().buffers() + " buffers, method "
-                        + results.setup().method() + ". Median time of one iteration; lower is better.");
-        results.series()
-                .forEach((series, rankings) ->
-                        section(series, rankings, results.setup().hasOverlap()));
+    private String render() throws IOException {
+        element("title", "muster bench");
+        html.append("<style>\n" + resource("page.css") + "</style>\n");
+        introduction();
+        Ranking.grouped(results.rankings(), each -> each.point().benchmark()).forEach(this::section);
         if (!results.skipped().isEmpty()) {
             element("h2", "Not run");
             Figures.skipped(results.skipped()).forEach(line -> element("p", line));
@@ -57,89 +49,71 @@ public final class Page {
                 Figures.circumstances(results).entrySet().stream()
                         .map(fact -> List.of(fact.getKey(), fact.getValue()))
                         .toList());
-        html.append("<script>/*\n" + resource(uplot + "LICENSE") + "*/\n" + resource(uplot + "dist/uPlot.iife.min.js"))
-                .append("</script>\n<script>" + resource("page.js") + "</script>\n</html>\n");
-        return html.toString();
+        html.append("<script>\n\"use strict\";\n");
+        for (String script : SCRIPTS) {
+            html.append(resource(script));
+        }
+        return html.append("</script>\n</html>\n").toString();
     }
 
-    private void section(Point.Series series, List<Ranking> rankings, boolean overlap) {
-        Winners verdict = new Winners(rankings);
-        element("h2", series.toString());
-        html.append("<p class=\"verdict\">" + escape(verdict.sentence()) + "</p>\n");
-        if (rankings.size() > 1) {
-            html.append("<figure data-plot=\"" + escape(plot(rankings, verdict)) + "\"></figure>\n");
+    private void introduction() {
+        BenchResults.Setup setup = results.setup();
+        element("h1", "muster bench");
+        element("p", results.machine().cpu() + ", " + setup.buffers() + " buffers, method " + setup.method() + ".");
+        Figures.warnings(results).forEach(warning -> paragraph("warning", warning));
+        if (!setup.commands().isEmpty()) {
+            element("p", "To repeat this run:");
+            setup.commands().forEach(command -> element("pre", command));
         }
-        if (rankings.stream().map(Ranking::cores).distinct().count() > 1) {
-            element(
-                    "p",
-                    "The cores were placed differently at different sizes, so the lines may have steps."
-                            + " Times at one size compare fairly, unless it is marked as mixed.");
-        }
-        table("winners", winners(rankings));
-        html.append("<details><summary>All figures</summary>\n");
-        table("figures", Formats.rows(rankings, overlap));
-        html.append("</details>\n");
+        html.append("<noscript>The plots need JavaScript. The tables have the same figures.</noscript>\n");
     }
 
-    private static List<List<String>> winners(List<Ranking> rankings) {
-        List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("bytes", "cores", "winner", "median", "runner-up", "x best"));
-        for (Ranking each : rankings) {
-            Optional<Score> second = each.scores().stream().skip(1).findFirst();
-            rows.add(List.of(
-                    Point.size(each.point().bytes()),
-                    each.cores().toString(),
-                    Formats.name(each.fastest()),
-                    Figures.time(each.fastest().medianNanos()),
-                    second.map(Formats::name).orElse("-"),
-                    Figures.digits(second.map(each::slowdown).orElse(0.0), "")));
+    private void section(Benchmark benchmark, List<Ranking> rankings) {
+        Plots plots = new Plots(rankings);
+        element("h2", benchmark.toString());
+        plots.winnerMap().ifPresent(map -> figure("map", map));
+        boolean overRanks = rankings.size() > 1
+                && rankings.stream()
+                                .map(each -> each.point().bytes())
+                                .distinct()
+                                .count()
+                        == 1;
+        if (overRanks) {
+            figure("times", plots.overRanks());
         }
-        return rows;
+        Ranking.grouped(rankings, each -> each.point().series()).forEach((series, ofSeries) -> {
+            element("h3", series.toString());
+            paragraph("verdict", new Winners(ofSeries).sentence());
+            if (!overRanks) {
+                figure("times", plots.overSizes(ofSeries));
+            }
+            if (ofSeries.stream().map(Ranking::cores).distinct().count() > 1) {
+                element(
+                        "p",
+                        "The cores were placed differently at different sizes, so the lines may have steps."
+                                + " Times at one size compare fairly, unless it is marked as mixed.");
+            }
+            html.append("<details><summary>All figures</summary>\n");
+            table("figures", Formats.rows(ofSeries, results.setup().hasOverlap()));
+            html.append("</details>\n");
+        });
     }
 
-    /** What page.js draws. A time of 0 is a gap in its line. */
-    private static String plot(List<Ranking> rankings, Winners verdict) {
-        List<Map<String, Object>> lines = rankings.stream()
-                .flatMap(each -> each.scores().stream().map(Score::contender))
-                .distinct()
-                .map(name -> Map.<String, Object>of(
-                        "name",
-                        name,
-                        "nanos",
-                        rankings.stream()
-                                .map(each -> each.scoreOf(name)
-                                        .map(Score::medianNanos)
-                                        .orElse(0.0))
-                                .toList()))
-                .toList();
-        return new ObjectMapper()
-                .valueToTree(new TreeMap<>(Map.of(
-                        "sizes",
-                                rankings.stream()
-                                        .map(each -> each.point().bytes())
-                                        .toList(),
-                        "lines", lines.stream().map(TreeMap::new).toList(),
-                        "floor", rankings.stream().map(Ranking::floorNanos).toList(),
-                        "leaders",
-                                Stream.concat(
-                                                verdict.crossovers().stream()
-                                                        .limit(1)
-                                                        .map(Winners.Crossover::from),
-                                                verdict.crossovers().stream().map(Winners.Crossover::to))
-                                        .toList(),
-                        "crossovers",
-                                verdict.crossovers().stream()
-                                        .map(Winners.Crossover::bytes)
-                                        .toList())))
-                .toString();
+    private void figure(String kind, Record plot) {
+        String data = json.valueToTree(plot).toString();
+        html.append("<figure class=\"" + kind + "\" data-plot=\"" + escape(data) + "\"></figure>\n");
     }
 
     private void table(String kind, List<List<String>> rows) {
-        html.append("<table class=\"" + kind + "\">\n");
+        html.append("<div class=\"table\"><table class=\"" + kind + "\">\n");
         for (List<String> row : rows) {
             html.append(row.stream().map(Page::escape).collect(Collectors.joining("<td>", "<tr><td>", "\n")));
         }
-        html.append("</table>\n");
+        html.append("</table></div>\n");
+    }
+
+    private void paragraph(String kind, String text) {
+        html.append("<p class=\"" + kind + "\">" + escape(text) + "</p>\n");
     }
 
     private void element(String tag, String text) {
@@ -151,12 +125,6 @@ public final class Page {
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")
                 .replace("\"", "&quot;");
-    }
-
-    private static String uplotVersion() throws IOException {
-        Properties properties = new Properties();
-        properties.load(new StringReader(resource(UPLOT_PROPERTIES)));
-        return Objects.requireNonNull(properties.getProperty("version"));
     }
 
     private static String resource(String name) throws IOException {

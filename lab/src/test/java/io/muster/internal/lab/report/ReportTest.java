@@ -112,7 +112,7 @@ class ReportTest {
     @Test
     void thePageNeedsNoOtherFile() throws IOException {
         assertThat(Page.of(CROSSING))
-                .contains("var uPlot=", "<figure data-plot=", "at about 4 KiB")
+                .contains("data-plot=", "at about 4 KiB")
                 .doesNotContain("<link", "<script src", "url(");
     }
 }
