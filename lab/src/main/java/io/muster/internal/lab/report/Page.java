@@ -63,9 +63,14 @@ public final class Page {
         Figures.warnings(results).forEach(warning -> paragraph("warning", warning));
         if (!setup.commands().isEmpty()) {
             element("p", "To repeat this run:");
-            setup.commands().forEach(command -> element("pre", command));
+            setup.commands().forEach(this::command);
         }
         html.append("<noscript>The plots need JavaScript. The tables have the same figures.</noscript>\n");
+    }
+
+    /** Each word is a span, or the browser would break lines within options, at their hyphens. */
+    private void command(String command) {
+        html.append("<pre><span>" + escape(command).replace(" ", "</span> <span>") + "</span></pre>\n");
     }
 
     private void section(Benchmark benchmark, List<Ranking> rankings) {

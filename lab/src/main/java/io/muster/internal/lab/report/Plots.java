@@ -127,11 +127,13 @@ final class Plots {
         return ranks + (ranks == 1 ? " rank" : " ranks");
     }
 
+    private static boolean hasIntervals(List<Ranking> shown) {
+        return shown.stream().flatMap(each -> each.scores().stream()).anyMatch(score -> score.interval() != null);
+    }
+
     private static String note(List<Ranking> shown) {
-        boolean intervals =
-                shown.stream().flatMap(each -> each.scores().stream()).anyMatch(score -> score.interval() != null);
         return "Time of one iteration; lower is better. "
-                + (intervals ? "Bands are 95% intervals." : "One fork gives no intervals.");
+                + (hasIntervals(shown) ? "Bands are 95% intervals." : "One fork gives no intervals.");
     }
 
     private static List<Tick> ticks(List<Ranking> shown, Function<Point, Tick> tick) {
@@ -170,9 +172,9 @@ final class Plots {
                 .toList();
     }
 
-    /** Empty unless there are contenders to compare. */
+    /** Empty unless there are contenders to compare, and forks enough for a verdict. */
     Optional<WinnerMap> winnerMap() {
-        if (contenders(rankings).size() == 1) {
+        if (contenders(rankings).size() == 1 || !hasIntervals(rankings)) {
             return Optional.empty();
         }
         List<Integer> columns =
@@ -187,7 +189,7 @@ final class Plots {
                 .toList();
         return Optional.of(new WinnerMap(
                 benchmark + ": the winner by ranks" + (rows.get(0).label().isEmpty() ? "" : " and bytes in a block"),
-                "In brackets is the runner-up's time over the winner's. A tie is too close for the paired test.",
+                "In brackets is the runner-up's time over the winner's. In a tie, the paired test found no winner.",
                 benchmark + "-winners.svg",
                 columns.stream().map(Plots::ranks).toList(),
                 rows));
@@ -214,7 +216,7 @@ final class Plots {
                             + Figures.digits(ranking.slowdown(ranking.scores().get(1)), "x)"),
                     colour(first));
         }
-        if (ranking.scores().stream().allMatch(score -> score.interval() == null)) {
+        if (!hasIntervals(List.of(ranking))) {
             return new Cell("none", "one fork, no verdict", "");
         }
         return new Cell(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.muster.internal.lab.bench.BenchResults;
+import io.muster.internal.lab.bench.Point;
 import io.muster.internal.lab.bench.ResultsJson;
 import io.muster.internal.lab.bench.Samples;
 import io.muster.internal.lab.bench.Score;
@@ -58,10 +59,13 @@ class PageInBrowserTest {
     }
 
     @Test
-    void showsTheCommand() throws IOException {
-        browser.show(Page.of(SWEEP), WIDE);
+    void aClickSelectsTheCommandAsOneLine() throws IOException {
+        browser.show(Page.of(SWEEP), NARROW);
 
-        assertThat(browser.all("pre")).extracting(WebElement::getText).containsExactly(COMMAND);
+        browser.all("pre").get(0).click();
+
+        assertThat(browser.driver().executeScript("return getSelection().toString().trim()"))
+                .isEqualTo(COMMAND);
     }
 
     @Test
@@ -185,6 +189,21 @@ class PageInBrowserTest {
                                 .map(each => each.outerHTML).join();
                             """)).isEqualTo("");
         }
+    }
+
+    @Test
+    void aPointWithOneForkIsNeitherAWinNorATie() throws IOException {
+        Point once = Samples.point(Collective.BCAST, 2, 64);
+        browser.show(
+                Page.of(Samples.results(
+                        Samples.bcast(8, "a", Samples.NEAR, 100),
+                        Samples.bcast(8, "b", Samples.NEAR, 300),
+                        Samples.forks(once, "a", Samples.NEAR, 100),
+                        Samples.forks(once, "b", Samples.NEAR, 300))),
+                WIDE);
+
+        assertThat(browser.texts(".cell")).containsExactly("a (3.00x)", "one fork, no verdict");
+        assertThat(browser.texts(".value")).containsExactly("100 ns", "300 ns", "65.0 ns");
     }
 
     @Test
