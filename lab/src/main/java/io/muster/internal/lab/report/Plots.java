@@ -189,7 +189,8 @@ final class Plots {
                 .toList();
         return Optional.of(new WinnerMap(
                 benchmark + ": the winner by ranks" + (rows.get(0).label().isEmpty() ? "" : " and bytes in a block"),
-                "In brackets is the runner-up's time over the winner's. In a tie, the paired test found no winner.",
+                "In brackets is the runner-up's time over the winner's. In a tie, the paired test found no winner."
+                        + " It compares within each fork, so it can find one where bands overlap.",
                 benchmark + "-winners.svg",
                 columns.stream().map(Plots::ranks).toList(),
                 rows));
