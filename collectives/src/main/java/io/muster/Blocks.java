@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * and checks them as it starts, so one {@code Blocks} serves calls of changing sizes.
  */
 public final class Blocks {
-    /** For an operand that only the root uses, on the other ranks. */
+    /** What the other ranks pass for an operand that only the root uses. */
     public static final Blocks EMPTY = new Blocks(Span.EMPTY, new long[0], null);
 
     final Span span;

@@ -23,17 +23,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A group of ranks that call collectives together and send each other messages.
  *
- * <p>All ranks must make the same collective calls in the same order. Arguments come as input, output, op, root. Sizes
- * must fit exactly; an operand that only the root uses is ignored elsewhere, and may be {@link Span#EMPTY} or {@link
- * Blocks#EMPTY}. To work in place, pass the same memory as input and output; where the two differ in size, the smaller
- * is this rank's block of the larger. Any other overlap is refused.
+ * <p>All ranks must make the same collective calls in the same order. Arguments come in the order input, output, op,
+ * root, and the type and count come from the {@link Span}. Sizes must match exactly. An operand that only the root uses
+ * is ignored on the other ranks, and may there be {@link Span#EMPTY} or {@link Blocks#EMPTY}. In place of {@code
+ * MPI_IN_PLACE}, pass the same memory as input and output; where the two differ in size, the smaller must be this
+ * rank's block of the larger. Any other overlap is refused.
  *
  * <p>A bad argument throws {@link IllegalArgumentException} or {@link IndexOutOfBoundsException} before anything is
- * sent, and the communicator stays usable. Other failures are {@link MusterException}s.
+ * sent, and the communicator stays usable. Failures of communication are {@link MusterException}s.
  *
- * <p>Any thread may call at any time, and a thread that waits holds up no other. Collectives must have one order, so
- * one throws {@link IllegalStateException} while another thread is in a blocking collective on the same communicator:
- * give each thread a {@link #dup}.
+ * <p>Any thread may call at any time, and a waiting thread does not block the others. But a collective throws {@link
+ * IllegalStateException} if another thread is in a blocking collective on the same communicator, since their order
+ * would be undefined. Give each thread a {@link #dup}.
  */
 public final class Communicator implements AutoCloseable {
     /** As the source of a receive or probe, matches every rank. */
@@ -42,7 +43,7 @@ public final class Communicator implements AutoCloseable {
     /** As the tag of a receive or probe, matches every tag. */
     public static final int ANY_TAG = -1;
 
-    /** As the destination or source of a message, which then ends at once and moves nothing. */
+    /** As a destination or source, makes the send or receive do nothing, like {@code MPI_PROC_NULL}. */
     public static final int NO_RANK = Cartesian.NO_RANK;
 
     final CommState state;
@@ -74,7 +75,7 @@ public final class Communicator implements AutoCloseable {
         return new Communicator(state, new Resources(state.session(), request));
     }
 
-    /** This process's number, from 0. */
+    /** The caller's rank, from 0 to {@code size() - 1}. */
     public int rank() {
         return group.rank();
     }
@@ -84,7 +85,7 @@ public final class Communicator implements AutoCloseable {
         return group.size();
     }
 
-    /** The number of nodes. The ranks of a node share memory. */
+    /** The number of nodes. A node is a set of ranks that share memory: normally, those on one machine. */
     public int nodes() {
         return group.topology().nodes();
     }
@@ -96,19 +97,20 @@ public final class Communicator implements AutoCloseable {
     }
 
     /**
-     * Allocates zeroed memory that the ranks of this node can read, which saves a copy in large calls and all copies in
-     * views. It is not a collective. The span lasts until it or the joined communicator is closed.
+     * Allocates zeroed memory that the other ranks of this node can read directly. Large calls on it save a copy, and a
+     * {@link View} of it needs none. This is not a collective. The span is valid until it, or the communicator that the
+     * join returned, is closed.
      */
     public Span allocateShared(Type type, long count) {
         return resources.allocateShared(type, type.bytesOf(count));
     }
 
     /**
-     * A collective that allocates zeroed memory which all ranks read and write, with a part of so many elements for
-     * this one. Counts may differ.
+     * Allocates zeroed memory that all ranks read and write, like {@code MPI_Win_allocate_shared}. This is a
+     * collective. The caller's part has {@code count} elements, and the ranks' counts may differ.
      *
      * @throws IllegalStateException if the ranks are on several nodes
-     * @throws MusterException on all ranks, if there is no room; the communicator goes on working
+     * @throws MusterException on all ranks, if there is no room; the communicator stays usable
      */
     public Window allocateWindow(Type type, long count) {
         type.bytesOf(count);
@@ -119,7 +121,7 @@ public final class Communicator implements AutoCloseable {
         return collectives.compose(() -> Window.allocate(state, collectives, resources, type, count));
     }
 
-    /** The calls that move objects, which this serializer turns into bytes. It is not a collective. */
+    /** Returns this communicator's calls for objects, which use the given serializer. This is not a collective. */
     public <T> ObjectCommunicator<T> objects(Serializer<T> serializer) {
         return new ObjectCommunicator<>(this, collectives, serializer);
     }
@@ -219,48 +221,52 @@ public final class Communicator implements AutoCloseable {
         return Double.longBitsToDouble(collectives.allreduce(Double.doubleToRawLongBits(value), true, op));
     }
 
-    /** An allgatherv that finds out the counts, and returns new memory with each rank's input as its block. */
+    /** An allgatherv that exchanges the counts itself, and returns the output in new memory. */
     public Blocks allgatherv(Span input) {
         return exchanges.allgatherv(input);
     }
 
-    /** An alltoallv that finds out the receive counts, and returns new memory with a block from each rank. */
+    /** An alltoallv that exchanges the counts itself, and returns the output in new memory. */
     public Blocks alltoallv(Blocks input) {
         return exchanges.alltoallv(input);
     }
 
     /**
-     * A bcast whose receivers read the root's memory where it lies, if it is shared and on their node, and a copy if
-     * not. Only the root's data counts. It must not be written until the view is closed.
+     * A bcast that avoids the copy where it can. If the data is from {@link #allocateShared}, ranks on the root's node
+     * read the root's own memory; otherwise they get a copy. {@code data} is ignored on the other ranks. The root must
+     * not write it until the view is closed.
      */
     public View bcastView(Span data, int root) {
         return exchanges.bcastView(data, root);
     }
 
     /**
-     * An alltoallv whose receivers read the senders' memory where it lies, if it is shared and on their node, and a
-     * copy if not. On one node, with every rank's input shared, nothing is copied: each span of the view is the
-     * sender's own memory. The input must not be written until the view is closed.
+     * An alltoallv that avoids copies where it can. A receiver may read the sender's own memory if that is from {@link
+     * #allocateShared} and on its node; otherwise it gets a copy. On one node, with every rank's input shared, nothing
+     * is copied. The input must not be written until the view is closed.
      */
     public View alltoallvView(Blocks input) {
         return exchanges.alltoallvView(input);
     }
 
-    /** Sends a message, and returns once the data may be written again. That may wait for the receiver. */
+    /**
+     * Sends a message, and returns once the span may be written again. Like {@code MPI_Send}, it may wait for the
+     * receiver.
+     */
     public void send(Span data, int destination, int tag) {
         messages.call(Objects.requireNonNull(data), destination, tag, false, null, 0, 0);
     }
 
-    /** Sends a message, and returns once the destination has begun to receive it. */
+    /** Sends a message, and returns once the destination has begun to receive it, like {@code MPI_Ssend}. */
     public void sendSynchronous(Span data, int destination, int tag) {
         messages.call(Objects.requireNonNull(data), destination, tag, true, null, 0, 0);
     }
 
     /**
-     * Receives the earliest matching message into the front of a span. Messages from one rank do not overtake each
+     * Receives the earliest matching message into the start of a span. Messages from one rank do not overtake each
      * other.
      *
-     * @throws MismatchException if the message is longer than the span, or of another type and neither is BYTE
+     * @throws MismatchException if the message is longer than the span, or their types differ and neither is BYTE
      */
     public Status receive(Span data, int source, int tag) {
         return messages.call(null, 0, 0, false, Objects.requireNonNull(data), source, tag);
@@ -288,12 +294,15 @@ public final class Communicator implements AutoCloseable {
         return messages.probe(source, tag, false);
     }
 
-    /** The calls that start at once and return a request. */
+    /** Returns the nonblocking calls: {@code async().bcast(...)} is {@code MPI_Ibcast}. */
     public Nonblocking async() {
         return async;
     }
 
-    /** The calls that return a request which does nothing until it is {@linkplain Request#start started}. */
+    /**
+     * Returns the persistent calls: {@code persistent().bcast(...)} is {@code MPI_Bcast_init}. Their requests do
+     * nothing until {@linkplain Request#start started}.
+     */
     public Nonblocking persistent() {
         return persistent;
     }
@@ -321,8 +330,8 @@ public final class Communicator implements AutoCloseable {
     }
 
     /**
-     * Makes a communicator of these ranks, numbered in this order. Only they call it, all with the same list. It sends
-     * nothing, and so never waits.
+     * Makes a communicator of the given ranks, numbered in the given order, like {@code MPI_Comm_create_group}. Only
+     * those ranks call it, all with the same list. It sends nothing, and so never waits.
      */
     public Communicator subset(int... ranks) {
         return subsetIn(Derivations.PLAIN_SUBSETS, ranks);
@@ -343,8 +352,8 @@ public final class Communicator implements AutoCloseable {
     }
 
     /**
-     * A collective that lays all ranks on a grid with these lengths, which wraps around in the periodic dimensions.
-     * Lengths of 0 are chosen, as nearly equal as can be.
+     * Arranges all ranks on a Cartesian grid, like {@code MPI_Cart_create}. This is a collective. The product of the
+     * lengths must be {@link #size}. Lengths given as 0 are chosen as by {@code MPI_Dims_create}.
      */
     public Grid grid(int[] lengths, boolean[] periodic) {
         Cartesian shape = new Cartesian(Cartesian.balanced(size(), lengths), periodic);
@@ -352,12 +361,15 @@ public final class Communicator implements AutoCloseable {
         return new Grid(derive(() -> derivations.grid(digest)), shape);
     }
 
-    /** Combines an input, on the left, into an accumulator, element by element. No other rank takes part. */
+    /** Sets each element of the accumulator to {@code op(input, accumulator)}. No other rank takes part. */
     public void reduceLocal(Span input, Span accumulator, Op op) {
         collectives.reduceLocal(input, accumulator, op);
     }
 
-    /** How often each algorithm has run on this rank in this join, by {@code collective/name}. */
+    /**
+     * How often each algorithm has run on this rank, over all communicators of this join. The keys have the form {@code
+     * collective/algorithm}.
+     */
     public Map<String, Long> algorithmCounts() {
         return state.session().context().counters().snapshot();
     }
@@ -367,7 +379,7 @@ public final class Communicator implements AutoCloseable {
         return state.session().sharedBytes();
     }
 
-    /** The bytes of private memory off the heap that this join holds, for early messages and algorithms' scratch. */
+    /** The bytes of private off-heap memory that this join holds, for unexpected messages and scratch buffers. */
     public long privateBytesInUse() {
         return state.session().privateBytes();
     }
@@ -378,12 +390,13 @@ public final class Communicator implements AutoCloseable {
     }
 
     /**
-     * After the group has failed, makes a new one of the ranks that call this, in their present order. All get the same
-     * group, even if more ranks die meanwhile. It waits until every other rank has called it, closed or died; the rank
-     * through which the group failed is left out. The result is a join of its own, so this communicator and its shared
-     * spans stay open until they are closed.
+     * After the group has failed, makes a new group of the ranks that call this, in their present order, like ULFM's
+     * {@code MPIX_Comm_shrink}. All get the same group, even if more ranks die meanwhile. It waits until every other
+     * rank has called it, closed or died. The rank that caused the failure is left out. The result is a separate join,
+     * so this communicator and its shared spans must still be closed.
      *
-     * @throws IllegalStateException if the group has not failed, this communicator is derived, or it has shrunk before
+     * @throws IllegalStateException if the group has not failed, or this communicator is not the one that a join
+     *     returned, or it has shrunk before
      * @throws MusterException if this rank is left out, or the new group cannot form
      */
     public Communicator shrink() {
@@ -396,8 +409,8 @@ public final class Communicator implements AutoCloseable {
     }
 
     /**
-     * Leaves, without waiting for other ranks. Closing the communicator that a join returned also closes those derived
-     * from it, and their shared spans and views. Closing again does nothing.
+     * Closes this communicator, without waiting for other ranks. Closing the one that a join returned also closes those
+     * derived from it, and their shared spans and views. Closing again does nothing.
      */
     @Override
     public void close() {

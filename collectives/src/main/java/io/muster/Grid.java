@@ -22,29 +22,35 @@ public final class Grid implements AutoCloseable {
         return shape.lengths();
     }
 
-    /** This rank's place. */
+    /** This rank's coordinates. */
     public int[] coordinates() {
         return coordinates(communicator.rank());
     }
 
-    /** A rank's place. */
+    /** A rank's coordinates. */
     public int[] coordinates(int rank) {
         return shape.coordinatesOf(rank);
     }
 
-    /** The rank at a place, which wraps around where the grid is periodic, and else may be past an edge. */
+    /**
+     * The rank at these coordinates, which wrap around in periodic dimensions. Returns {@link Communicator#NO_RANK} if
+     * they are outside the grid in another dimension.
+     */
     public int rankAt(int... coordinates) {
         return shape.rankAt(coordinates);
     }
 
-    /** The rank so many steps along a dimension, or {@link Communicator#NO_RANK} past an open edge. */
+    /**
+     * The rank that is {@code steps} away along a dimension, as in {@code MPI_Cart_shift}. Returns {@link
+     * Communicator#NO_RANK} past the edge of a dimension that is not periodic.
+     */
     public int neighbor(int dimension, int steps) {
         return shape.neighbor(communicator.rank(), dimension, steps);
     }
 
     /**
-     * The smaller grid through this rank that has only the kept dimensions, such as its row for {@code false, true}.
-     * All of its ranks must make the call. It never waits.
+     * The grid that contains this rank and has only the kept dimensions, like {@code MPI_Cart_sub}: {@code
+     * subgrid(false, true)} is this rank's row. All ranks of the subgrid must call this. It never waits.
      */
     public Grid subgrid(boolean... kept) {
         Cartesian smaller = shape.keeping(kept);

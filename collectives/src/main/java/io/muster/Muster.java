@@ -14,25 +14,33 @@ import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Where a program gets its first {@link Communicator}. Separate joins in one JVM are independent. */
+/**
+ * Gives a program its first {@link Communicator}, in place of {@code MPI_Init} and {@code MPI_COMM_WORLD}.
+ *
+ * <p>A <em>join</em> is one such communicator with all that are derived from it. A JVM may have several joins, which
+ * are independent.
+ */
 public final class Muster {
     private Muster() {}
 
-    /** Joins the job that {@code muster run}, srun, mpiexec, mpirun or torchrun started; else a world of one. */
+    /**
+     * Joins the job that {@code muster run}, srun, mpiexec, mpirun or torchrun started. Without a launcher, the
+     * communicator has one rank.
+     */
     public static Communicator join() {
         return world().join();
     }
 
     /**
-     * As {@link #join}, with the chance to add settings first. Joins pair by their {@linkplain Group#name name}, and
-     * those of one name by their order.
+     * Describes the group that {@link #join} would join, so that settings can be added first. If the ranks join more
+     * than once, their joins are matched by {@linkplain Group#name name}, and those of one name by their order.
      */
     public static Group world() {
         Launch launch = Launch.of(System.getenv());
         return new Group(launch::nextGroupName, true).rank(launch.rank()).size(launch.size());
     }
 
-    /** Describes a group of processes or threads that something else started. Its rank and size must be given. */
+    /** Describes a group of processes or threads that have no launcher. Each must give its rank and the size. */
     public static Group group(String name) {
         Objects.requireNonNull(name, "name");
         return new Group(own -> own.isEmpty() ? name : name + "_" + own, false);
@@ -55,8 +63,7 @@ public final class Muster {
         }
 
         /**
-         * Names this join, so that it pairs with the other ranks' joins of that name, whenever and wherever they are
-         * made.
+         * Names this join. It is then matched with the other ranks' joins of that name, in whatever order they come.
          */
         public Group name(String name) {
             if (name.isEmpty()) {
@@ -78,7 +85,7 @@ public final class Muster {
             return this;
         }
 
-        /** Where the members on one machine meet: best a tmpfs, and {@code /dev/shm} unless set. */
+        /** The directory of the group's shared-memory files. It should be a tmpfs; the default is {@code /dev/shm}. */
         public Group directory(Path directory) {
             return set(Settings.DIRECTORY.name(), directory.toString());
         }
@@ -88,7 +95,7 @@ public final class Muster {
             return set(Settings.RENDEZVOUS.name(), address);
         }
 
-        /** For a group on several machines: random bytes that all members know, and that keep others out. */
+        /** For a group on several machines: random bytes, the same on all members, that authenticate connections. */
         public Group secret(byte[] secret) {
             this.secret = secret.clone();
             return this;

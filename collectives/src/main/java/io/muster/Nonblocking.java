@@ -7,9 +7,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls of a {@link Communicator} in the form that returns a {@link Request}: a started one from
- * {@link Communicator#async}, and one still to be started from {@link Communicator#persistent}. Arguments are checked
- * here and at every start. All ranks must start their collectives in the same order.
+ * The calls of a {@link Communicator} in the form that returns a {@link Request}. From {@link Communicator#async}, the
+ * request is already started; from {@link Communicator#persistent}, it is not. Arguments are checked when the request
+ * is made, and at every start. All ranks must start their collectives in the same order.
  */
 public final class Nonblocking {
     private final Request.Owner owner;

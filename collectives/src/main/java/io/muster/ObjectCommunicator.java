@@ -9,11 +9,12 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A communicator's calls for objects, whose sizes the receivers need not know. They take their places among its other
- * calls, under the same rules for threads. Any value may be null, and results are copies.
+ * A communicator's calls for objects, like mpi4py's lower-case methods. Receivers need not know sizes. The
+ * communicator's rules for the order of collectives and for threads cover these calls too. Any value may be null, and
+ * results are copies.
  *
- * <p>If the serializer throws, so do that rank and all that were to get the value, with a {@link MusterException}. The
- * communicator goes on working.
+ * <p>If the serializer throws, that rank and all that were to get the value throw a {@link MusterException}. The
+ * communicator stays usable.
  */
 public final class ObjectCommunicator<T> {
     /**
@@ -37,7 +38,7 @@ public final class ObjectCommunicator<T> {
         size = communicator.size();
     }
 
-    /** Returns the root's value on all ranks; on the root, the very object. */
+    /** Returns a copy of the root's value; the root gets its own object back. */
     public @Nullable T bcast(@Nullable T value, int root) {
         ObjectFrames<T> frames = new ObjectFrames<>(serializer);
         boolean sends = isRoot(root);
@@ -76,7 +77,7 @@ public final class ObjectCommunicator<T> {
         return frames.decodeAll(communicator.allgatherv(frames.encode(value)));
     }
 
-    /** Returns this rank's one of the root's values. The list is ignored on the other ranks. */
+    /** Returns element i of the root's list on rank i. The list is ignored on the other ranks. */
     public @Nullable T scatter(@Nullable List<? extends @Nullable T> values, int root) {
         ObjectFrames<T> frames = new ObjectFrames<>(serializer);
         Blocks sent = isRoot(root) ? frames.encodeAll(onePerRank(values)) : Blocks.EMPTY;
@@ -97,7 +98,7 @@ public final class ObjectCommunicator<T> {
         return frames.decodeAll(communicator.alltoallv(frames.encodeAll(onePerRank(values))));
     }
 
-    /** Combines the ranks' values from the left, in rank order. Every rank gets all the values, and does so itself. */
+    /** Combines the ranks' values from the left, in rank order. Each rank gathers all values and combines them. */
     @SuppressWarnings("NullAway") // Whether the op takes null is for its caller to know.
     public T allreduce(T value, BinaryOperator<T> op) {
         Objects.requireNonNull(op, "op");
@@ -116,12 +117,15 @@ public final class ObjectCommunicator<T> {
         frames.checkEncoded();
     }
 
-    /** Receives the earliest matching message, which must be an object. Several threads may wait for the same ones. */
+    /**
+     * Receives the earliest matching message, which must have been sent by {@link #send}. Several threads may receive
+     * with the same source and tag; each message goes to one of them.
+     */
     public @Nullable T receive(int source, int tag) {
         return receiveWithSource(source, tag).value();
     }
 
-    /** As {@link #receive}, for wildcards. */
+    /** As {@link #receive}, and also returns the message's source and tag. */
     public Received<T> receiveWithSource(int source, int tag) {
         Claim<Request, Span> claim = Objects.requireNonNull(communicator.claim(source, tag, true));
         claim.request().await();

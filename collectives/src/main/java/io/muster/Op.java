@@ -42,11 +42,12 @@ public final class Op {
     public static final Op BXOR = new Op(Operator.BXOR);
 
     /**
-     * Of (value, index) pairs of numbers, the one with NaN or else the least value; among equals, with the least index.
+     * Of (value, index) pairs, the one with the least value, and among equals the least index. A pair is two
+     * consecutive elements of the span. A NaN value wins over any number.
      */
     public static final Op MINLOC = new Op(Operator.MINLOC);
 
-    /** As {@link #MINLOC}, for NaN or else the greatest value. */
+    /** As {@link #MINLOC}, for the greatest value. */
     public static final Op MAXLOC = new Op(Operator.MAXLOC);
 
     final Operator operator;
@@ -97,7 +98,10 @@ public final class Op {
         return new Op(Operator.USER, combiner, 1, Type.DOUBLE, false);
     }
 
-    /** An op on records of so many elements of any type, applied in rank order. A record takes at most 256 MiB. */
+    /**
+     * An op on records of {@code elementsPerRecord} elements of any one type, applied in rank order. A record may take
+     * at most 256 MiB.
+     */
     public static Op ofRecords(int elementsPerRecord, Combiner combiner) {
         if (elementsPerRecord < 1) {
             throw new IllegalArgumentException("a record needs at least 1 element, not " + elementsPerRecord + ".");
@@ -124,9 +128,9 @@ public final class Op {
     @FunctionalInterface
     public interface Combiner {
         /**
-         * Sets each record of {@code result} to the combination of the records at the same place in {@code left} and
-         * {@code right}. The three spans are apart, hold the same whole number of records, and are lent for this call
-         * only. The function must not call a communicator. If it throws, the group fails.
+         * Sets each record of {@code result} to the combination of the records at the same index in {@code left} and
+         * {@code right}. The three spans do not overlap, hold the same whole number of records, and are valid only
+         * during this call. The function must not call a communicator. If it throws, the group fails.
          */
         void combine(Span left, Span right, Span result);
     }

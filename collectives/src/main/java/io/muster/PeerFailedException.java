@@ -2,7 +2,7 @@ package io.muster;
 
 import org.jspecify.annotations.Nullable;
 
-/** Another rank died, gave up or left while it was still needed. */
+/** Another rank died, aborted, or closed its communicator while it was still needed. */
 public final class PeerFailedException extends MusterException {
     private static final long serialVersionUID = 1L;
 

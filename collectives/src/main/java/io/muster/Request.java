@@ -15,10 +15,11 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call that runs while the program does something else. It is active from its start until a test or await reports its
- * end; in that time its inputs must not be written, nor its outputs used. Data moves whenever a thread is inside any
- * call, test or await of the same join, and always under the setting {@code progress=background}. A request needs no
- * closing, and can be started again.
+ * A nonblocking or persistent call. A request is active from its start until a test or await reports that it has
+ * completed. Meanwhile its inputs must not be written, nor its outputs used.
+ *
+ * <p>Requests make progress while any thread is in a call, test or await of the same join, and at all times with the
+ * setting {@code progress=background}. A request need not be freed, and can be started again.
  */
 public final class Request {
     /** What {@link #awaitAny} and {@link #testAny} return when there is no request to report. */
@@ -108,7 +109,7 @@ public final class Request {
     }
 
     /**
-     * Starts the call, on what its operands and counts hold now, and returns this request.
+     * Starts the call with the current contents of its spans and counts, and returns this request.
      *
      * @throws IllegalStateException if the request is active
      */
@@ -123,12 +124,12 @@ public final class Request {
         }
     }
 
-    /** Whether the request has been started and its end not yet been reported. */
+    /** Whether the request has been started, and no test or await has yet reported its completion. */
     public boolean isActive() {
         return active;
     }
 
-    /** Moves data without waiting; true if the call has ended, or the request is not active. */
+    /** Makes progress without waiting. Returns true if the call has completed, or the request is not active. */
     public boolean test() {
         boolean ended = advance(false, true);
         if (!ended) {
@@ -137,17 +138,20 @@ public final class Request {
         return ended;
     }
 
-    /** Waits for the call to end, if the request is active, and returns this request. */
+    /**
+     * Waits for the call to complete, like {@code MPI_Wait}, and returns this request. If it is not active, returns at
+     * once.
+     */
     public Request await() {
         advance(true, true);
         return this;
     }
 
     /**
-     * A future that completes when the call ends, without any await; a thread of the join moves data meanwhile. The
-     * request has then ended as after {@link #await}, and what that would have thrown completes the future
-     * exceptionally. Callbacks run on other threads, and may block or make calls. Cancelling the future does not cancel
-     * the request.
+     * Returns a future that completes when the call does. No await is needed, because a background thread makes
+     * progress meanwhile. The request is then inactive, as after {@link #await}; an exception that {@code await} would
+     * have thrown completes the future exceptionally. Callbacks may block or make calls. Cancelling the future does not
+     * cancel the request.
      */
     public CompletableFuture<Void> toCompletableFuture() {
         CompletableFuture<Void> future = new CompletableFuture<>();
@@ -180,9 +184,9 @@ public final class Request {
     }
 
     /**
-     * Describes the message of a receive or sendrecv that has ended.
+     * Describes the message of a receive or sendrecv that has completed.
      *
-     * @throws IllegalStateException if this request has received none
+     * @throws IllegalStateException if this request is active, or has received no message
      */
     public Status status() {
         if (!active && source == FROM_NO_RANK) {
@@ -195,7 +199,7 @@ public final class Request {
                 source < 0 ? ~source : source, receiveTag < 0 ? ~receiveTag : receiveTag, receivedBytes);
     }
 
-    /** Withdraws a receive that no message has matched yet, which ends it. For any other request, returns false. */
+    /** Cancels a receive that no message has matched yet, and returns true. For any other request, returns false. */
     public boolean cancel() {
         ProgressEngine engine = enter();
         try {
@@ -214,14 +218,14 @@ public final class Request {
         }
     }
 
-    /** Waits for all the requests to end. */
+    /** Waits for all the requests to complete. */
     public static void awaitAll(Request... requests) {
         for (Request request : requests) {
             request.await();
         }
     }
 
-    /** Moves data without waiting; true if all the requests have ended. Until then, all stay active. */
+    /** Makes progress without waiting. Returns true if all the requests have completed; until then, all stay active. */
     public static boolean testAll(Request... requests) {
         for (Request request : requests) {
             if (!request.advance(false, false)) {
@@ -233,7 +237,10 @@ public final class Request {
         return true;
     }
 
-    /** Waits for an active request and returns its index, or {@link #NONE} if there is none. All are of one join. */
+    /**
+     * Waits until one of the active requests completes, and returns its index, or {@link #NONE} if none is active. The
+     * requests must belong to one join.
+     */
     public static int awaitAny(Request... requests) {
         int ended = testAny(requests);
         while (ended == NONE) {
@@ -263,7 +270,7 @@ public final class Request {
         return ended;
     }
 
-    /** Moves data without waiting, and returns the index of an active request that has ended, or {@link #NONE}. */
+    /** Makes progress without waiting. Returns the index of an active request that has completed, or {@link #NONE}. */
     public static int testAny(Request... requests) {
         for (int index = 0; index < requests.length; index++) {
             if (requests[index].active && requests[index].test()) {
@@ -295,7 +302,6 @@ public final class Request {
         }
     }
 
-    /** Whether the call has ended, or the request is not active. Only if {@code reports} does it cease to be active. */
     Request startInGate() {
         if (active) {
             throw new IllegalStateException("the request is still active. Await it before starting it again.");
@@ -321,6 +327,7 @@ public final class Request {
         return this;
     }
 
+    /** Whether the call has ended, or the request is not active. Only if {@code reports} does it cease to be active. */
     private boolean advance(boolean waits, boolean reports) {
         if (operation != null) {
             return advanceInGate(waits, reports);

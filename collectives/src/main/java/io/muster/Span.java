@@ -10,11 +10,11 @@ import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run of elements of one {@link Type}, in an array, a buffer, private off-heap memory or shared memory. Indices and
- * counts are in elements, and are checked.
+ * Consecutive elements of one {@link Type}, in an array, a buffer, private off-heap memory or shared memory. A span
+ * stands for MPI's buffer, count and datatype. Indices and counts are in elements, and are checked.
  *
- * <p>An accessor throws {@link IndexOutOfBoundsException} outside the span, {@link IllegalStateException} once it is
- * closed, and {@link UnsupportedOperationException} for another type or a write to a read-only span.
+ * <p>An accessor throws {@link IndexOutOfBoundsException} outside the span, {@link IllegalStateException} once the span
+ * is closed, and {@link UnsupportedOperationException} for the wrong type or a write to a read-only span.
  *
  * <p>Accessors honour the byte order of the buffer that a span came from. Transfers move bytes as they are, so sender
  * and receiver must use the same order; reductions need the native one.
@@ -289,8 +289,8 @@ public final class Span implements AutoCloseable {
     }
 
     /**
-     * Adds to an element of a LONG span, and returns its value before. Like the other atomic accessors, it has the
-     * ordering of the {@link java.lang.invoke.VarHandle} method of its name, among threads and among ranks.
+     * Atomically adds to an element of a LONG span, and returns its previous value. Each atomic accessor has the memory
+     * ordering of the matching {@link java.lang.invoke.VarHandle} method, among both threads and ranks.
      *
      * @throws UnsupportedOperationException if the element is not aligned, or not in the native byte order
      */
@@ -307,14 +307,14 @@ public final class Span implements AutoCloseable {
         return written;
     }
 
-    /** Reads an element of a LONG span. What came before the {@link #setReleaseLong} of that value is then visible. */
+    /** Reads an element of a LONG span with acquire ordering. It pairs with {@link #setReleaseLong}. */
     public long getAcquireLong(long index) {
         long value = Memory.getLongAcquire(base, beginAtomic(type, Type.LONG, index));
         storage.endAccess();
         return value;
     }
 
-    /** Writes an element of a LONG span, after all of this thread's earlier accesses. */
+    /** Writes an element of a LONG span with release ordering. */
     public void setReleaseLong(long index, long value) {
         Memory.putLongRelease(base, beginAtomic(writableType, Type.LONG, index), value);
         storage.endAccess();
@@ -336,14 +336,14 @@ public final class Span implements AutoCloseable {
         return written;
     }
 
-    /** Reads an element of an INT span. What came before the {@link #setReleaseInt} of that value is then visible. */
+    /** Reads an element of an INT span with acquire ordering. It pairs with {@link #setReleaseInt}. */
     public int getAcquireInt(long index) {
         int value = Memory.getIntAcquire(base, beginAtomic(type, Type.INT, index));
         storage.endAccess();
         return value;
     }
 
-    /** Writes an element of an INT span, after all of this thread's earlier accesses. */
+    /** Writes an element of an INT span with release ordering. */
     public void setReleaseInt(long index, int value) {
         Memory.putIntRelease(base, beginAtomic(writableType, Type.INT, index), value);
         storage.endAccess();

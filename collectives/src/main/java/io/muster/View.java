@@ -3,7 +3,10 @@ package io.muster;
 import io.muster.internal.comm.CommState;
 import io.muster.internal.progress.Storage;
 
-/** What the ranks sent to this one, read where it lies. Every rank must close its view, in the order of its calls. */
+/**
+ * The read-only result of {@link Communicator#bcastView} or {@link Communicator#alltoallvView}, which may be the
+ * senders' own memory. Closing it is a collective, so all ranks must close their views in the same order.
+ */
 public final class View implements AutoCloseable {
     private final Storage storage;
     private final CollectiveClose closing;
@@ -30,12 +33,12 @@ public final class View implements AutoCloseable {
     }
 
     /**
-     * A collective step that waits until all ranks have finished reading; the input may then be written again. Closing
+     * Waits until all ranks have finished reading; the input may then be written again. This is a collective. Closing
      * again does nothing.
      *
      * @throws IllegalStateException if another thread is in a blocking collective on the communicator, or a call still
-     *     reads the view; it stays open
-     * @throws MismatchException if another rank closes another view
+     *     reads the view; the view then stays open
+     * @throws MismatchException if another rank closes a different view
      */
     @Override
     public void close() {

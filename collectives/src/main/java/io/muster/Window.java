@@ -9,11 +9,12 @@ import io.muster.spi.Collective;
 import java.util.Arrays;
 
 /**
- * Memory that all ranks of a communicator on one node read and write. It starts zeroed, and stays valid until it is
- * closed, whichever ranks die.
+ * Memory that all ranks of a communicator on one node read and write, like an MPI shared-memory window. It starts
+ * zeroed, and stays valid until it is closed, even if other ranks die.
  *
- * <p>Ranks see it as threads see an array. A barrier orders the plain accesses of all ranks, and a message those of its
- * sender before its receiver's. Without either, use the {@linkplain Span#getAndAddLong atomic accessors}.
+ * <p>Ranks share it as threads share an array. What any rank wrote before a barrier is visible to all after it. What a
+ * rank wrote before a send is visible to the receiver after the receive. Without either, use the {@linkplain
+ * Span#getAndAddLong atomic accessors}.
  */
 public final class Window implements AutoCloseable {
     /** It lies in this rank's shared heap. */
@@ -77,10 +78,10 @@ public final class Window implements AutoCloseable {
     }
 
     /**
-     * A collective step that waits for all ranks, and frees the memory. Closing again does nothing.
+     * Waits for all ranks, and frees the memory. This is a collective. Closing again does nothing.
      *
      * @throws IllegalStateException if another thread is in a blocking collective on the communicator, or a call still
-     *     uses the window; it stays open
+     *     uses the window; the window then stays open
      */
     @Override
     public void close() {

@@ -4,8 +4,8 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 
 /**
- * Rows whose vectors lie where the shuffle received them. They count against their sender's budget until Arrow has
- * released them all: when this is closed, and so are any vectors that were transferred out of it.
+ * A received Arrow batch, whose vectors use the shuffle's memory. It counts against its sender's budget until it is
+ * closed, along with any vectors that were transferred out of it.
  */
 public final class ArrowBatch implements AutoCloseable {
     private final int source;
@@ -41,7 +41,7 @@ public final class ArrowBatch implements AutoCloseable {
         return dictionaries;
     }
 
-    /** Any thread may call it, and again. */
+    /** Releases the rows and dictionaries. Any thread may call it. Closing again does nothing. */
     @Override
     public void close() {
         try (dictionaries) {

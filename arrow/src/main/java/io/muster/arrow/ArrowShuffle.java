@@ -18,7 +18,7 @@ public final class ArrowShuffle {
 
     private ArrowShuffle() {}
 
-    /** Copies the rows to a partition, after which the root may be used again. It may wait. */
+    /** Copies the rows to a partition, after which {@code rows} may be changed. It may wait for room in the budget. */
     public static void write(ShuffleWriter out, int partition, VectorSchemaRoot rows) {
         write(out, partition, rows, NO_DICTIONARIES);
     }

@@ -16,11 +16,11 @@ public interface Algorithm {
      */
     String name();
 
-    /** The conditions under which it is right, in the words of a rules file, such as {@code commutative}. */
+    /** The conditions that it needs, written as in a rules file, such as {@code commutative}. */
     default List<String> restrictions() {
         return List.of();
     }
 
-    /** Writes down what one rank does. The plan is kept and run for many calls. */
+    /** Describes the steps of one rank. The plan is cached, and run for many calls. */
     void plan(PlanBuilder plan);
 }

@@ -14,11 +14,11 @@ public enum Collective {
     ALLREDUCE,
     /** One block in; P equal blocks out, at the root. */
     GATHER,
-    /** As gather, with sizes that the root alone knows in full. */
+    /** As gather, with any sizes. Only the root knows them all. */
     GATHERV,
     /** P equal blocks in, at the root; one block out. */
     SCATTER,
-    /** As scatter, with sizes that the root alone knows in full. */
+    /** As scatter, with any sizes. Only the root knows them all. */
     SCATTERV,
     /** One block in; P equal blocks out. */
     ALLGATHER,
@@ -34,9 +34,9 @@ public enum Collective {
     REDUCE_SCATTER,
     /** As reduce_scatter, with equal blocks. */
     REDUCE_SCATTER_BLOCK,
-    /** One block in; out, the fold over the ranks up to this one. */
+    /** One block in; one block out, the reduction over the ranks up to and including this one. */
     SCAN,
-    /** One block in; out, the fold over the ranks before this one. Rank 0's output is untouched. */
+    /** One block in; one block out, the reduction over the ranks before this one. Rank 0's output is not written. */
     EXSCAN;
 
     private static final int ROOTED =

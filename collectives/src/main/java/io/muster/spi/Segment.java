@@ -1,7 +1,10 @@
 package io.muster.spi;
 
-/** The current segment of a pipeline. A step that repeats first waits for its own transfer of the round before. */
+/**
+ * The current segment of a pipeline. Before a send or receive starts on the next segment, it waits for its own transfer
+ * of the previous one.
+ */
 public interface Segment extends Slice {
-    /** The same range of another slice's bytes. */
+    /** The bytes of another slice at this segment's offset and length. */
     Slice in(Slice other);
 }

@@ -32,6 +32,6 @@ public @interface OnRanks {
     /** Settings for all ranks, each as {@code name=value}. */
     String[] settings() default {};
 
-    /** Such as {@code 10s}. Unless given, as for {@link Ranks#within}. */
+    /** The time after which the test fails, such as {@code 10s}. The default is that of {@link Ranks#within}. */
     String timeout() default "";
 }

@@ -31,7 +31,7 @@ public final class Ranks {
         void run(Communicator world) throws Exception;
     }
 
-    /** What each rank works out. */
+    /** What each rank does, with a result. */
     @FunctionalInterface
     public interface Task<T> {
         /** Runs on one rank. The communicator is closed afterwards. */
@@ -46,7 +46,7 @@ public final class Ranks {
         this.size = size;
     }
 
-    /** A group of this size, which each run makes anew. */
+    /** Describes a group of this size. Each run makes a new group. */
     public static Ranks of(int size) {
         if (size < 1 || size > Layout.MOST_RANKS_PER_MACHINE) {
             throw new IllegalArgumentException(
@@ -75,9 +75,10 @@ public final class Ranks {
     }
 
     /**
-     * Returns once all ranks have ended.
+     * Runs the body on every rank, and returns once all have ended.
      *
-     * @throws AssertionError with what the first rank to fail threw or, once the time is up, with the group's status
+     * @throws AssertionError if a rank throws, with the first rank's error; or if the time limit passes, with what each
+     *     rank waits for
      */
     public void run(Body body) {
         launch((rank, directory, failures) -> runRank(rank, directory, body, failures));

@@ -2,7 +2,7 @@ package io.muster.shuffle;
 
 import io.muster.Span;
 
-/** One record, read where it lies. It counts against its sender's budget until it is closed. */
+/** One received record, read in place. It counts against its sender's budget until it is closed. */
 public final class Batch implements AutoCloseable {
     private final int source;
     private final int partition;
@@ -37,7 +37,10 @@ public final class Batch implements AutoCloseable {
         return data;
     }
 
-    /** Gives the memory back to its sender. Any thread may call it, even after the shuffle's close, and again. */
+    /**
+     * Gives the memory back to its sender. Any thread may call it, even after the shuffle is closed. Closing again does
+     * nothing.
+     */
     @Override
     public void close() {
         if (whole.isOpen()) {

@@ -51,9 +51,9 @@ public final class Shuffle implements AutoCloseable {
     }
 
     /**
-     * Opens a shuffle with one partition for each rank. All ranks call this together, with the same budget.
+     * Opens a shuffle with one partition for each rank. This is a collective, and all ranks give the same budget.
      *
-     * @param budgetBytes the memory that this rank's end may use; at least 8 KiB for each rank
+     * @param budgetBytes see {@link ShuffleBuilder#budget}
      */
     public static Shuffle open(Communicator ranks, long budgetBytes, RecordHandler handler) {
         Objects.requireNonNull(handler, "handler");
@@ -139,7 +139,7 @@ public final class Shuffle implements AutoCloseable {
         return shuffles.call(() -> batches.take(false));
     }
 
-    /** Hands over at most one chunk of records, without waiting; false if nothing has happened. */
+    /** Passes at most one chunk of records to the handler, without waiting. Returns false if it made no progress. */
     public boolean poll() {
         checkIdle();
         return shuffles.call(poll);
@@ -152,15 +152,15 @@ public final class Shuffle implements AutoCloseable {
     }
 
     /**
-     * Whether the stream has ended: all ranks have ended their writes, this one has handed over every record, and its
-     * own have been read.
+     * Whether the stream has ended: all ranks have ended their writes, this rank has delivered every record that it
+     * received, and the records that it sent have been read.
      */
     public boolean isFinished() {
         return shuffles.callEvenIfFailed(exchange::isFinished);
     }
 
     /**
-     * Ends this rank's writes, and hands over records until the stream has ended.
+     * Ends this rank's writes, and passes records to the handler until the stream has ended.
      *
      * @throws IllegalStateException if the shuffle has no handler, and records may be left to take
      */
@@ -173,14 +173,15 @@ public final class Shuffle implements AutoCloseable {
         shuffles.run(exchange::awaitFinish);
     }
 
-    /** What this rank's end has done so far. It may be asked after the close too. */
+    /** This rank's counters so far. It may be called after {@link #close} too. */
     public ShuffleMetrics metrics() {
         return shuffles.callEvenIfFailed(exchange::metrics);
     }
 
     /**
-     * Gives the memory back, once the other ranks have done with this one's records or have closed too. Closing before
-     * the stream has ended fails the whole group, so that no rank takes a short stream for a whole one.
+     * Waits until the other ranks have finished with this rank's records, or have closed too, and frees the memory.
+     * Closing before the stream has ended fails the whole group, so that no rank mistakes part of a stream for all of
+     * it.
      */
     @Override
     public void close() {

@@ -36,13 +36,20 @@ public final class ShuffleBuilder {
         return this;
     }
 
-    /** The memory that each rank's end may use: from 8 KiB for each rank to 4 GiB, and by default 16 MiB. */
+    /**
+     * The memory that the shuffle may use on each rank. It must be at least 8 KiB times the number of ranks, and at
+     * most 4 GiB. The default is 16 MiB, or 64 KiB times the number of ranks if that is more. Without a handler, it
+     * bounds only what a rank sends: copies from other nodes are extra.
+     */
     public ShuffleBuilder budget(long bytes) {
         budgetBytes = bytes;
         return this;
     }
 
-    /** Partition p belongs to rank p mod size. By default there is one for each rank. They cost no memory. */
+    /**
+     * The number of partitions; by default, one for each rank. Partition p belongs to rank p mod size. More partitions
+     * take no more memory.
+     */
     public ShuffleBuilder partitions(int count) {
         if (count < 1 || count > RecordHeader.MOST_PARTITIONS) {
             throw new IllegalArgumentException(
@@ -52,13 +59,13 @@ public final class ShuffleBuilder {
         return this;
     }
 
-    /** Has this rank's records handed to a handler. Without one, the program must {@link Shuffle#take} them. */
+    /** Sets the handler of this rank's records. Without one, the program must {@link Shuffle#take} them. */
     public ShuffleBuilder onRecord(PartitionHandler recordHandler) {
         handler = Objects.requireNonNull(recordHandler, "handler");
         return this;
     }
 
-    /** All ranks call this together, and open their shuffles in the same order. */
+    /** Opens the shuffle. This is a collective, so all ranks must open their shuffles in the same order. */
     public Shuffle open() {
         ShuffleBudget budget = ShuffleBudget.of(budgetBytes, ranks.size(), ranks.nodes(), handler != null);
         Layer layer = Layers.of(ranks);

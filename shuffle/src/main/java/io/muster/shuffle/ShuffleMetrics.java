@@ -17,11 +17,11 @@ public record ShuffleMetrics(String name, long budgetBytes, long sharedBytes, lo
     }
 
     /**
-     * The traffic with one rank. A batch is one record.
+     * The traffic with one rank, the peer. A batch counts as one record.
      *
-     * @param heldBack how long writers have waited for room while this rank held more of the budget than any other
-     * @param bytesUnread the part of the budget that it has yet to read
-     * @param bytesKept the part of the budget that is in batches which it has taken and not closed
+     * @param heldBack how long writers have waited for room while the peer held more of the budget than any other rank
+     * @param bytesUnread the part of the budget that the peer has yet to read
+     * @param bytesKept the part of the budget in batches that the peer has taken and not closed
      */
     public record Peer(
             int rank,

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes records to a shuffle's partitions. Those of one writer and partition arrive in the order of their commits.
  *
- * <p>Each thread needs its own. A writer may pass from one thread to another between records, but a call that meets
- * another thread's throws {@link IllegalStateException} and writes nothing. A call that finds the budget used up waits
- * for the readers, and meanwhile runs the handlers of the join's shuffles.
+ * <p>Each thread needs its own writer. A writer may pass to another thread between records, but a call made while
+ * another thread is using it throws {@link IllegalStateException} and writes nothing. When the budget is used up, a
+ * write waits for the readers, and meanwhile runs the handlers of all open shuffles of the join.
  */
 public final class ShuffleWriter implements AutoCloseable {
     private final ShuffleExchange exchange;
@@ -65,9 +65,9 @@ public final class ShuffleWriter implements AutoCloseable {
     }
 
     /**
-     * Begins a batch: a record of exactly so many bytes, up to the budget, that lies by itself in shared memory and is
-     * 64-byte aligned. The span's content is undefined, and it is valid until this thread commits or abandons it. It
-     * may wait.
+     * Begins a batch: a record of exactly this size, at most the budget, that has 64-byte aligned shared memory to
+     * itself. The span's initial content is undefined, and it is valid until this thread commits or abandons it. It may
+     * wait.
      */
     public Span reserve(int partition, long bytes) {
         return Objects.requireNonNull(reserve(partition, bytes, true));
@@ -78,7 +78,7 @@ public final class ShuffleWriter implements AutoCloseable {
         return reserve(partition, bytes, false);
     }
 
-    /** Ends the record that was begun, at its write position, or the batch that was reserved, which leaves at once. */
+    /** Ends the record that was begun, at its write position, or sends the batch that was reserved. */
     public void commit() {
         checkBegun();
         RecordBytes bytes = record;
@@ -120,7 +120,7 @@ public final class ShuffleWriter implements AutoCloseable {
         }
     }
 
-    /** Whether such a record can now be begun or written without waiting. */
+    /** Whether a record of at most this size can now be begun or written without waiting. */
     public boolean hasRoom(int partition, long mostBytes) {
         boolean hasRoom = lockForRecord(partition, mostBytes).fits(mostBytes)
                 || chunks.replace(rankOf(partition), mostBytes, false, false) != null;

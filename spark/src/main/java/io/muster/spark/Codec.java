@@ -9,8 +9,8 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns keys or values into bytes and back. A value must be able to tell where it ends. Of the built-in codecs, only
- * {@link #nullable} takes null.
+ * Turns keys or values into bytes and back. The encoding must be self-delimiting: {@link #read} is not told the length.
+ * Of the built-in codecs, only {@link #nullable} takes null.
  */
 public interface Codec<T extends @Nullable Object> extends Serializable {
     /** An upper bound on what {@link #write} writes. */

@@ -27,8 +27,9 @@ public final class SparkMuster {
     private SparkMuster() {}
 
     /**
-     * The communicator of the barrier task that calls this, whose rank is its partition. All tasks of the stage must
-     * call it. It closes when the task ends, and its waits end when Spark cancels the task.
+     * Returns the communicator of the calling barrier task, whose rank is the task's partition index. All tasks of the
+     * stage must call this. The communicator is closed when the task ends, and a waiting call throws if Spark cancels
+     * the task.
      */
     public static Communicator join() {
         return TaskGroup.ofThisTask().world(TaskGroup.NO_RDD);
