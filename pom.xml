@@ -30,6 +30,7 @@
     <module>lab</module>
     <module>launcher</module>
     <module>junit</module>
+    <module>bom</module>
     <module>tests</module>
   </modules>
 
@@ -253,6 +254,7 @@
               <includes>
                 <include>src/*/java/**/*.java</include>
                 <include>examples/**/*.java</include>
+                <include>.ci/**/*.java</include>
               </includes>
               <palantirJavaFormat>
                 <version>2.101.0</version>
@@ -366,6 +368,18 @@
       </properties>
     </profile>
 
+    <!-- For .ci/try-docs, which runs the documentation's tests through JUnit's console. -->
+    <profile>
+      <id>docs</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.junit.platform</groupId>
+          <artifactId>junit-platform-console</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+
     <!-- Adds jars of sources and Javadoc, and launcher/target/muster-VERSION.tar.gz. -->
     <profile>
       <id>release</id>
@@ -386,19 +400,8 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <sourceFileExcludes>
-                <exclude>**/internal/**</exclude>
-              </sourceFileExcludes>
-              <!-- A module would bring its internal packages along. -->
+              <!-- A Java module would bring back the packages that collectives excludes. -->
               <legacyMode>true</legacyMode>
-              <!-- The excluded classes are still named by the others. -->
-              <additionalDependencies>
-                <additionalDependency>
-                  <groupId>${project.groupId}</groupId>
-                  <artifactId>${project.artifactId}</artifactId>
-                  <version>${project.version}</version>
-                </additionalDependency>
-              </additionalDependencies>
               <detectOfflineLinks>false</detectOfflineLinks>
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>

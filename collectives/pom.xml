@@ -45,4 +45,28 @@
       <artifactId>commons-io</artifactId>
     </dependency>
   </dependencies>
+
+  <!-- The one module with both public and internal packages. -->
+  <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <configuration>
+            <sourceFileExcludes>
+              <exclude>**/internal/**</exclude>
+            </sourceFileExcludes>
+            <!-- The excluded classes are still named by the others. -->
+            <additionalDependencies>
+              <additionalDependency>
+                <groupId>${project.groupId}</groupId>
+                <artifactId>${project.artifactId}</artifactId>
+                <version>${project.version}</version>
+              </additionalDependency>
+            </additionalDependencies>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
 </project>

@@ -5,7 +5,7 @@
   <groupId>example</groupId>
   <artifactId>embedder</artifactId>
   <version>1</version>
-  <description>A project that depends on muster-collectives alone. ../try-installs builds and runs it.</description>
+  <description>A project that uses Muster through its bill of materials. ../try-installs builds and runs it.</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -19,11 +19,27 @@
     </repository>
   </repositories>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>io.muster</groupId>
+        <artifactId>muster-bom</artifactId>
+        <version>${muster.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>io.muster</groupId>
-      <artifactId>muster-collectives</artifactId>
-      <version>${muster.version}</version>
+      <artifactId>muster-shuffle</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.muster</groupId>
+      <artifactId>muster-junit</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -32,6 +48,13 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.5.4</version>
+        <configuration>
+          <failIfNoTests>true</failIfNoTests>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
