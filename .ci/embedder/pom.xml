@@ -15,7 +15,7 @@
   <repositories>
     <repository>
       <id>muster</id>
-      <url>${muster.repository}</url>
+      <url>${release.repository}</url>
     </repository>
   </repositories>
 
@@ -24,7 +24,7 @@
       <dependency>
         <groupId>io.muster</groupId>
         <artifactId>muster-bom</artifactId>
-        <version>${muster.version}</version>
+        <version>${release.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
