@@ -26,10 +26,15 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
     </dependency>
-    <!-- A rank that is a process runs its test through this. -->
+    <!-- A rank that is a process runs its test through these. Surefire gives an engine only to its own JVM. -->
     <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-launcher</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-engine</artifactId>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>
