@@ -17,7 +17,7 @@ class MainTest extends CommandFixture {
                     run -n 600 Main                   | 1 to 512
                     run -n 2                          | name a program
                     run -n 2 --tag-ouput Main         | --tag-output
-                    run -n 2 --bind socket Main       | 'socket'
+                    run -n 2 --bind board Main        | numa or socket, not 'board'
                     run -n 2 --set timeout Main       | NAME=VALUE
                     run -n 2 --set timeot=1s Main     | no setting 'timeot'
                     run -n 2 --set timeout=soon Main  | soon

@@ -1,6 +1,5 @@
 package io.muster.internal.lab.bench;
 
-import io.muster.spi.Collective;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,14 +14,28 @@ import java.util.stream.Collectors;
 
 /** Another MPI: a shell command that starts {@code peer_bench}, to which the arguments of a fork are added. */
 public record ExternalMpi(String name, String command) {
-    private static final Set<Collective> COLLECTIVES = Set.of(
-            Collective.BARRIER, Collective.BCAST, Collective.ALLTOALLV, Collective.ALLREDUCE, Collective.ALLGATHER);
+    private static final Set<String> OPERATIONS = Set.of(
+            "barrier",
+            "bcast",
+            "alltoallv",
+            "allreduce",
+            "allreduce:nonblocking",
+            "allreduce:float_sum",
+            "allreduce:double_max",
+            "allgather",
+            "reduce",
+            "reduce_scatter",
+            "gather",
+            "scatter",
+            "pingpong",
+            "halo",
+            "stream");
 
     /** The status of a command that Ctrl-C ended. */
     private static final int INTERRUPTED = 130;
 
     /** op,method,ranks,bytes,ns,hop_ns */
-    private static final Pattern ROUND = Pattern.compile("(\\w+),(\\w+),(\\d{1,9}),(\\d{1,18}),(\\d+),(-?\\d+)");
+    private static final Pattern ROUND = Pattern.compile("([\\w:]+),(\\w+),(\\d{1,9}),(\\d{1,18}),(\\d+),(-?\\d+)");
 
     public ExternalMpi {
         if (name.isBlank() || command.isBlank()) {
@@ -40,10 +53,11 @@ public record ExternalMpi(String name, String command) {
                     .<BenchEvent>map(point -> new Skipped(point, name, refusal.get()))
                     .toList();
         }
+        String operation = operationOf(points.get(0).benchmark(), work);
         List<Matcher> rows = run(points, work, seconds)
                 .lines()
                 .map(line -> ROUND.matcher(line.strip()))
-                .filter(Matcher::matches)
+                .filter(row -> row.matches() && row.group(1).equals(operation))
                 .toList();
         List<BenchEvent> findings = new ArrayList<>();
         for (Point point : points) {
@@ -54,19 +68,23 @@ public record ExternalMpi(String name, String command) {
         return findings;
     }
 
+    /** What peer_bench calls a benchmark with this work. */
+    private static String operationOf(Benchmark benchmark, Workload work) {
+        TimedReduction reduction = work.reductionOf(benchmark);
+        return benchmark
+                + (reduction.equals(TimedReduction.LONG_SUM)
+                        ? ""
+                        : ":" + Workload.word(reduction.type()) + "_" + Workload.word(reduction.operator()))
+                + (work.style() == Workload.Style.BLOCKING ? "" : ":" + Workload.word(work.style()));
+    }
+
     private static Optional<String> whyNot(Benchmark benchmark, Workload work) {
-        if (!work.reductionOf(benchmark).equals(TimedReduction.LONG_SUM)) {
-            return Optional.of("peer_bench times only sums of longs");
+        if (!OPERATIONS.contains(operationOf(benchmark, work))) {
+            return Optional.of("peer_bench does not time " + operationOf(benchmark, work));
         }
-        if (COLLECTIVES.stream().noneMatch(benchmark::is)) {
-            return Optional.of("peer_bench does not time " + benchmark);
-        }
-        boolean same = work.method() != Workload.Method.OSU
-                && work.style() == Workload.Style.BLOCKING
-                && work.traffic() == SyntheticTraffic.UNIFORM;
-        return same
+        return work.method() != Workload.Method.OSU && work.traffic() == SyntheticTraffic.UNIFORM
                 ? Optional.empty()
-                : Optional.of("peer_bench times only blocking calls with equal counts, by touch or plain");
+                : Optional.of("peer_bench times only equal counts, by touch or plain");
     }
 
     private String run(List<Point> points, Workload work, double seconds) throws IOException, InterruptedException {
@@ -77,7 +95,7 @@ public record ExternalMpi(String name, String command) {
                         "-c",
                         command.strip() + " \"$@\"",
                         "sh",
-                        points.get(0).benchmark().toString(),
+                        operationOf(points.get(0).benchmark(), work),
                         Workload.word(work.method()),
                         sizes,
                         Double.toString(seconds))
@@ -107,7 +125,7 @@ public record ExternalMpi(String name, String command) {
                 throw new IllegalArgumentException("the peer " + name + " ran " + row.group(3) + " ranks, but Muster "
                         + ranks + ". Give both the same -n.");
             }
-            if (row.group(1).equals(point.benchmark().toString()) && Long.parseLong(row.group(4)) == point.bytes()) {
+            if (Long.parseLong(row.group(4)) == point.bytes()) {
                 rounds.add(new Round(Math.max(1, Double.parseDouble(row.group(5))), Double.parseDouble(row.group(6))));
             }
         }
