@@ -2,6 +2,8 @@ package io.muster.internal.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -32,17 +34,29 @@ class EarlierFilesTest extends CommandFixture {
     }
 
     @Test
-    void benchShowsEveryResultWithTheMedianThatItHadThen() throws IOException {
+    void benchKeepsEveryRound() throws IOException {
+        assertThat(muster("bench --format json --from " + copy(BENCH)))
+                .as("%s", err)
+                .isZero();
+        ObjectMapper json = new ObjectMapper();
+        JsonNode saved = json.readTree(Files.readString(directory.resolve(BENCH)));
+        JsonNode opened = json.readTree(out.toString());
+        for (String field : List.of("rounds", "contender", "cores", "p99Nanos", "reason")) {
+            assertThat(opened.findValues(field))
+                    .as(field)
+                    .isNotEmpty()
+                    .containsExactlyInAnyOrderElementsOf(saved.findValues(field));
+        }
+    }
+
+    /** A point with several forks in one placement gets their mean, which that commit did not compute. */
+    @Test
+    void benchShowsThePointsOfOneForkWithTheMediansThatTheyHadThen() throws IOException {
         assertThat(muster("bench --format csv --from " + copy(BENCH)))
                 .as("%s", err)
                 .isZero();
         assertThat(out.toString())
                 .contains(List.of(
-                        "barrier,0,muster,slots,far,1213.9,",
-                        "barrier,0,release_gather,release_gather,far,2488.9,",
-                        "bcast,8,muster,release_gather,far,1728.9,",
-                        "bcast,8,release_gather,release_gather,far,1876.7,",
-                        "bcast,8,binomial_tree,binomial_tree,far,4820.1,",
                         "bcast,4096,muster,release_gather,far,6264.4,",
                         "bcast,4096,release_gather,release_gather,far,6476.8,",
                         "bcast,4096,binomial_tree,binomial_tree,far,14901.3,",

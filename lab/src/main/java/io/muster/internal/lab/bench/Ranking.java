@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 public record Ranking(
         Point point, CorePlacement cores, List<Score> scores, double floorNanos, long busBytes, int forksToTell) {
     /** With so many forks, a point is shown in the run's usual placement even if another has more. */
-    static final int ENOUGH_FORKS = 6;
+    static final int ENOUGH_FORKS = 4;
 
     /** Fewer rounds than this say little about their median. */
     private static final int LEAST_ROUNDS = 3;

@@ -47,7 +47,7 @@ import picocli.CommandLine.Spec;
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class BenchCommand implements Callable<Integer> {
-    private static final int DEFAULT_FORKS = 7;
+    private static final int DEFAULT_FORKS = 5;
     private static final int MOST_FORKS = 1000;
 
     /** Further forks, for the points that have too few in any one placement of the cores. */
