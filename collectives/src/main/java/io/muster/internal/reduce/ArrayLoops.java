@@ -2,7 +2,7 @@ package io.muster.internal.reduce;
 
 /**
  * {@code out[i] = left[i] op right[i]}, spelt out per type and op. The compiler vectorises only loops over arrays, and
- * only if all have the same index.
+ * only if all have the same index. The Vector API is not used, since a JVM that has its module prints a warning.
  */
 final class ArrayLoops {
     private ArrayLoops() {}

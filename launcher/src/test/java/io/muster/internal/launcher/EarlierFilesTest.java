@@ -41,11 +41,13 @@ class EarlierFilesTest extends CommandFixture {
         ObjectMapper json = new ObjectMapper();
         JsonNode saved = json.readTree(Files.readString(directory.resolve(BENCH)));
         JsonNode opened = json.readTree(out.toString());
-        for (String field : List.of("rounds", "contender", "cores", "p99Nanos", "reason")) {
-            assertThat(opened.findValues(field))
+        assertThat(opened.get("skipped").findValues("reason"))
+                .isEqualTo(saved.get("skipped").findValues("reason"));
+        for (String field : List.of("rounds", "collective", "bytes", "contender", "cores", "p99Nanos")) {
+            assertThat(opened.get("measurements").findValues(field))
                     .as(field)
                     .isNotEmpty()
-                    .containsExactlyInAnyOrderElementsOf(saved.findValues(field));
+                    .isEqualTo(saved.get("measurements").findValues(field));
         }
     }
 

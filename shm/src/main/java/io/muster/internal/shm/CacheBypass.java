@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Between cores that share no cache, moving a line from one cache to the other can be several times slower than
  * going through memory. Schedulers and hypervisors move ranks, so every so often a trial times both kinds of store on
- * the two halves of a chunk. Readers cannot tell the kinds apart.
+ * the two halves of a chunk. Readers cannot tell the kinds apart. The kernel's single copy, {@code process_vm_readv},
+ * is no alternative: between such cores it takes four times as long.
  */
 public final class CacheBypass {
     /** The values of the setting {@code cache-bypass}. */

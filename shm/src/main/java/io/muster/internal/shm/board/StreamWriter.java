@@ -9,6 +9,9 @@ import org.agrona.BitUtil;
 /**
  * The writing side of a board call that {@link EagerBlocks} cannot publish. Large blocks in the shared heap go by
  * reference; the rest stream through the slots in chunks, for the next member first.
+ *
+ * <p>A writer could take over half of a copy by reference, which is 10 to 20% faster. It does not, since it would write
+ * into the memory of a rank that may have failed and moved on.
  */
 final class StreamWriter {
     /** Below this, copying costs less than waiting for the readers does. */

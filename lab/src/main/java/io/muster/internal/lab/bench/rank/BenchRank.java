@@ -44,9 +44,11 @@ public final class BenchRank {
         // A progress thread inherits its caller's binding, and could then only take turns with it.
         boolean binds = !Settings.ofProcess(Map.of()).get(Settings.PROGRESS).equals("background");
         this.core = binds ? coreOf(control.rank(), plan.ranksPerHost(), cpus) : -1;
-        boolean canSpin = plan.ranksPerHost().get(0) >= 2 && control.allreduce((long) cpus, Op.MIN) >= 2;
         long ranksPerCpu = (Collections.max(plan.ranksPerHost()) + cpus - 1L) / cpus;
-        WarmUp warmUp = new WarmUp(control, plan.effort(), (int) control.allreduce(ranksPerCpu, Op.MAX));
+        int mostPerCpu = (int) control.allreduce(ranksPerCpu, Op.MAX);
+        // Where ranks share CPUs, a probe would time the scheduler.
+        boolean canSpin = plan.ranksPerHost().get(0) >= 2 && mostPerCpu == 1;
+        WarmUp warmUp = new WarmUp(control, plan.effort(), mostPerCpu);
         this.timer = new PointTimer(control, plan, new HopProbe(control, canSpin), warmUp, random);
     }
 
