@@ -92,7 +92,7 @@ final class Sender {
         return message.size <= Link.EAGER_BYTES && credit < credits.costOf(message.tag, message.size);
     }
 
-    /** Grows with each frame written and each send ended. */
+    /** Grows with each frame written, and whenever the link has passed on all that it took. */
     long moves() {
         return moves;
     }
@@ -111,9 +111,12 @@ final class Sender {
         if (message != null) {
             sendFrame(link, message);
         }
-        flushed = flushed || link.flush();
-        while (flushed && !unflushed.isEmpty()) {
+        if (!flushed && link.flush()) {
+            // The link may have refused a frame just before. With no backlog left, no event would end a sleep now.
             moves++;
+            flushed = true;
+        }
+        while (flushed && !unflushed.isEmpty()) {
             unflushed.removeFirst().finish();
         }
     }
