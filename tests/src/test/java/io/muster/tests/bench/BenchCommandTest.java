@@ -132,6 +132,8 @@ class BenchCommandTest {
         Path page = directory.resolve("partial.html");
         try (Running running = bench(
                         "bcast", "-n", 3, "--sizes", 8, "--forks", 1000, "--format", "json", "--report", page)
+                // A build that runs in the background has SIGINT ignored, and passes that on.
+                .under("env", "--default-signal=INT")
                 .start()) {
             running.await("the first fork", () -> running.err().contains("fork 1 of 1000 done"));
             List<Long> ranks = running.descendantPids();
