@@ -1,5 +1,7 @@
 package io.muster.spi;
 
+import io.muster.internal.shm.Layout;
+
 /**
  * The steps of a plan that go through the memory which the ranks of a node share. Muster's own {@code release_gather},
  * {@code slots} and {@code sliced} are made of them.
@@ -20,7 +22,7 @@ public interface SharedMemorySteps {
     int NO_PARENT = -1;
 
     /** The most that all blocks of one rank's source may total in {@link #foldBlocks}: 256 KiB. */
-    int MOST_FOLDED_BLOCK_BYTES = 256 << 10;
+    int MOST_FOLDED_BLOCK_BYTES = Layout.LARGEST_PERSONAL_FOLD;
 
     /** A number that is equal for ranks bound to the same last-level cache, or -1 for a rank that is bound to none. */
     int cacheOf(int rank);

@@ -35,6 +35,10 @@ public final class Entry {
     private String description = "";
     private @Nullable String aliasOf;
 
+    Entry(Collective collective, String name, Family family, Consumer<Planner> body) {
+        this(collective, name, family, List.of(), (plan, none) -> body.accept(plan));
+    }
+
     Entry(Collective collective, String name, Family family, List<Parameter> parameters, Body body) {
         this.collective = collective;
         this.name = name;
@@ -51,8 +55,7 @@ public final class Entry {
             String description,
             List<String> restrictions,
             Consumer<Planner> body) {
-        Entry entry =
-                new Entry(collective, name, family, List.of(), (plan, none) -> body.accept(plan)).doc(description);
+        Entry entry = new Entry(collective, name, family, body).doc(description);
         entry.restrictions.addAll(restrictions);
         return entry;
     }

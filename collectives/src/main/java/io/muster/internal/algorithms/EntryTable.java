@@ -18,7 +18,7 @@ final class EntryTable {
     }
 
     Entry add(String name, Family family, Consumer<Planner> body) {
-        return add(new Entry(collective, name, family, List.of(), (plan, none) -> body.accept(plan)));
+        return add(new Entry(collective, name, family, body));
     }
 
     Entry add(String name, Family family, Parameter parameter, ObjIntConsumer<Planner> body) {

@@ -40,7 +40,10 @@ record ReleaseGather(FlagTree.Kind kind, int radix) {
                 FlagTree.Kind.values()[given.getOrDefault(TREE.name(), unnamed.ordinal())], RADIX.valueIn(given));
     }
 
-    /** For the stage of a barrier or a reduction that an algorithm has within a node. */
+    /**
+     * For the stage of a barrier or a reduction that an algorithm has within a node. The rules cannot choose it: they
+     * name whole collectives, and following one would await the leader's messages, which should go on meanwhile.
+     */
     static ReleaseGather within(Planner node) {
         return node.size() <= MOST_FLAT_RANKS ? FLAT : TOPOLOGY;
     }

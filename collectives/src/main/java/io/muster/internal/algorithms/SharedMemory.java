@@ -4,6 +4,7 @@ import static io.muster.internal.plan.BoardStep.ALL;
 
 import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Planner;
+import io.muster.internal.shm.Layout;
 import io.muster.spi.Collective;
 import io.muster.spi.Slice;
 
@@ -13,10 +14,10 @@ import io.muster.spi.Slice;
  */
 final class SharedMemory {
     static final Parameter SEGMENT =
-            new Parameter("segment", BoardStep.LARGEST_PERSONAL_FOLD, 1, BoardStep.LARGEST_PERSONAL_FOLD);
+            new Parameter("segment", Layout.LARGEST_PERSONAL_FOLD, 1, Layout.LARGEST_PERSONAL_FOLD);
 
     /** With no more ranks than this, a stripe of one record per rank fits a personal fold. */
-    static final int MOST_STRIPED_RANKS = BoardStep.LARGEST_PERSONAL_FOLD / BoardStep.LARGEST_RECORD;
+    static final int MOST_STRIPED_RANKS = Layout.LARGEST_PERSONAL_FOLD / BoardStep.LARGEST_RECORD;
 
     private SharedMemory() {}
 
@@ -59,7 +60,7 @@ final class SharedMemory {
     static void reduceScatter(Planner plan) {
         plan.pipeline(
                 () -> Primitives.largestBlock(plan.input()),
-                BoardStep.LARGEST_PERSONAL_FOLD / plan.size(),
+                Layout.LARGEST_PERSONAL_FOLD / plan.size(),
                 pipeline ->
                         plan.sharedMemory().foldBlocks(pipeline.stripe(plan.input()), pipeline.window(plan.output())));
     }

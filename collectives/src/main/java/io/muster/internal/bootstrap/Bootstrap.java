@@ -15,6 +15,7 @@ import io.muster.internal.shm.status.Doorbells;
 import io.muster.internal.shm.status.StatusFile;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -73,6 +74,14 @@ abstract sealed class Bootstrap implements AutoCloseable permits DirectoryBootst
             deadline.pause(() -> "members of an earlier group of that name in " + directory
                     + " have not closed. Give each attempt its own name.");
         }
+    }
+
+    final List<RankInfo> infosOf(int[] ranks) {
+        List<RankInfo> theirs = new ArrayList<>();
+        for (int rank : ranks) {
+            theirs.add(infos.get(rank));
+        }
+        return theirs;
     }
 
     /** Ranks with equal labels share a machine. */

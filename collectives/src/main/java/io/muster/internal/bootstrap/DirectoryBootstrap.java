@@ -11,6 +11,7 @@ import io.muster.internal.shm.status.Doorbells;
 import io.muster.internal.shm.status.Presence;
 import io.muster.internal.shm.status.StatusFile;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +44,10 @@ final class DirectoryBootstrap extends Bootstrap {
     int[] awaitEntered(StatusFile status) {
         int[] all = IntStream.range(0, request.size()).toArray();
         awaitAll(status, all, Presence.JOINING);
-        infos = RankInfo.in(status, all);
+        infos = new ArrayList<>();
+        for (int rank : all) {
+            infos.add(RankInfo.decode(status.rankInfo(rank)));
+        }
         RankInfo.checkAllAgree(infos);
         return all;
     }

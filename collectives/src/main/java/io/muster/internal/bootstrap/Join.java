@@ -100,7 +100,7 @@ public final class Join {
         try {
             status = bootstrap.enter();
             int[] local = bootstrap.awaitEntered(status);
-            List<RankInfo> infos = RankInfo.in(status, local);
+            List<RankInfo> infos = bootstrap.infosOf(local);
 
             region = Region.open(
                     status.regionPath(),

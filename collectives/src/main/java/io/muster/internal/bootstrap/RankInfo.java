@@ -10,9 +10,7 @@ import io.muster.internal.os.Place;
 import io.muster.internal.select.Selection;
 import io.muster.internal.settings.Settings;
 import io.muster.internal.shm.Layout;
-import io.muster.internal.shm.status.StatusFile;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -59,13 +57,6 @@ record RankInfo(
                 Membarrier.register(),
                 "",
                 new Contact(List.of()));
-    }
-
-    static List<RankInfo> in(StatusFile status, int[] ranks) {
-        return Arrays.stream(ranks)
-                .mapToObj(status::rankInfo)
-                .map(RankInfo::decode)
-                .toList();
     }
 
     static RankInfo decode(String text) {

@@ -17,9 +17,6 @@ public final class BoardStep implements Step {
 
     public static final int LARGEST_RECORD = Layout.LARGEST_RECORD;
 
-    /** In a personal fold, readers need all of every source at once. Its blocks may total half the slots. */
-    public static final int LARGEST_PERSONAL_FOLD = SharedMemorySteps.MOST_FOLDED_BLOCK_BYTES;
-
     /** What a reader does with the blocks written for it, its own included. */
     public enum Reading {
         COPY,

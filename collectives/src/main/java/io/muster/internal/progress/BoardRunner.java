@@ -54,7 +54,7 @@ final class BoardRunner {
         if (starting && takesPart(pattern.reader())) {
             target = step.target().resolveBlocks(resolvedTarget, spare);
             if (op != null && pattern.reading() != BoardStep.Reading.COPY) {
-                checkWholeRecords(target.bytes(), op);
+                op.checkWholeRecords(target.bytes());
             }
         }
         return advance(pattern, source, target, op, stamp, polls);
@@ -66,7 +66,7 @@ final class BoardRunner {
             source = step.own().resolveBlocks(resolvedSource, spare);
             target = step.result().resolveBlocks(resolvedTarget, spare);
             if (op != null && step.kind() == TreeStep.Kind.GATHER_FOLD) {
-                checkWholeRecords(target.bytes(), op);
+                op.checkWholeRecords(target.bytes());
             }
         }
         return board.relay(step.writers(), step.readers(), source, target, op, stamp, polls);
@@ -93,14 +93,6 @@ final class BoardRunner {
         resolvedSource.forget();
         resolvedTarget.forget();
         spare.forget();
-    }
-
-    /** A user's algorithm may get this wrong, and a kernel would then write past the end. */
-    static void checkWholeRecords(long bytes, Reduction op) {
-        if (bytes % op.recordBytes() != 0) {
-            throw new IllegalStateException("an algorithm reduces " + bytes + " bytes, but a record has "
-                    + op.recordBytes() + ". Check it with muster verify.");
-        }
     }
 
     private static long stampOf(BoardStep.Pattern pattern, long stamp) {

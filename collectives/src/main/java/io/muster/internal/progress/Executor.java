@@ -182,7 +182,7 @@ public final class Executor implements Machine {
             throw new IllegalStateException("an algorithm reduces " + first.bytes() + " and " + second.bytes()
                     + " bytes into " + bytes + ". Check it with muster verify.");
         }
-        BoardRunner.checkWholeRecords(bytes, Objects.requireNonNull(reduction));
+        Objects.requireNonNull(reduction).checkWholeRecords(bytes);
         for (long at = 0; at < bytes; ) {
             Object leftBase = first.base(first.seek(at));
             Object rightBase = second.base(second.seek(at));

@@ -31,4 +31,12 @@ public abstract class Reduction implements Reducer {
     public final int recordBytes() {
         return recordBytes;
     }
+
+    /** A user's algorithm may get this wrong, and a kernel would then write past the end. */
+    public final void checkWholeRecords(long bytes) {
+        if (bytes % recordBytes != 0) {
+            throw new IllegalStateException("an algorithm reduces " + bytes + " bytes, but a record has " + recordBytes
+                    + ". Check it with muster verify.");
+        }
+    }
 }

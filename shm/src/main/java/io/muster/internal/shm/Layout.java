@@ -74,6 +74,9 @@ public final class Layout {
     public static final int SLOTS_OFFSET = 12 << 10;
     public static final int SLOTS_BYTES = 512 << 10;
 
+    /** In a personal fold, readers need all of every source at once. Its blocks may total half the slots. */
+    public static final int LARGEST_PERSONAL_FOLD = SLOTS_BYTES / 2;
+
     /** In a member's first section, between cells and slots: how far its heap has ever been used. */
     public static final int HEAP_USED_OFFSET = SLOTS_OFFSET - Memory.LINE_PAIR;
 

@@ -11,9 +11,9 @@ import io.muster.internal.lab.model.PostedTransfer;
 import io.muster.internal.lab.model.Ranges;
 import io.muster.internal.lab.model.Rank;
 import io.muster.internal.lab.model.World;
-import io.muster.internal.plan.BoardStep;
 import io.muster.internal.plan.Chooser;
 import io.muster.internal.plan.Recipe;
+import io.muster.internal.shm.Layout;
 import io.muster.spi.Collective;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -197,9 +197,8 @@ final class Checker implements Observer {
         Ranges target = exchange.target(member);
         guards[rank].read("writes to the board", source);
         if (exchange.folds()) {
-            if (exchange.pattern().personal() && source.bytes() > BoardStep.LARGEST_PERSONAL_FOLD) {
-                throw exchange.fault(
-                        rank, "writes " + source.bytes() + " bytes, over " + BoardStep.LARGEST_PERSONAL_FOLD);
+            if (exchange.pattern().personal() && source.bytes() > Layout.LARGEST_PERSONAL_FOLD) {
+                throw exchange.fault(rank, "writes " + source.bytes() + " bytes, over " + Layout.LARGEST_PERSONAL_FOLD);
             }
             folds.requireWholeRecords(rank, source);
         }

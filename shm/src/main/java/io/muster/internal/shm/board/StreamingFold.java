@@ -54,9 +54,10 @@ final class StreamingFold {
         if (reads && source.length(ownBlock) != target.length(0)) {
             throw new Mismatch(board.rankOf(board.member()), source.length(ownBlock), target.length(0));
         }
-        if (personal && source.bytes() > Layout.SLOTS_BYTES / 2) {
+        if (personal && source.bytes() > Layout.LARGEST_PERSONAL_FOLD) {
             throw new IllegalStateException("an algorithm folds blocks of " + source.bytes() + " bytes in all, over "
-                    + Layout.SLOTS_BYTES / 2 + ". Cut them with forEachSegment, and check it with muster verify.");
+                    + Layout.LARGEST_PERSONAL_FOLD
+                    + ". Cut them with forEachSegment, and check it with muster verify.");
         }
         folded = 0;
         overwritesSource = reads && !personal && source.length(0) > 0 && source.isSame(0, target, 0);
