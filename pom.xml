@@ -45,7 +45,11 @@
     <jcstress.version>0.16</jcstress.version>
     <!-- A module that needs more JVM options for its tests sets test.jvm.extra. -->
     <test.jvm.extra/>
-    <test.excluded.tags>system</test.excluded.tags>
+    <test.excluded.tags>system,slow</test.excluded.tags>
+    <!-- In a short run, the optimising compiler and the default collector take more time than they save. -->
+    <test.jvm.quick>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.quick>
+    <!-- In the tests module, where many tests mostly wait: for a timeout, or for another process. -->
+    <test.forks>2</test.forks>
     <!-- Error Prone checks of style alone, which low-level code has good reasons to break. -->
     <errorprone.off>
       -Xep:MissingSummary:OFF
@@ -233,7 +237,8 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>
-              --add-opens java.base/jdk.internal.misc=ALL-UNNAMED --enable-native-access=ALL-UNNAMED ${test.jvm.extra}
+              --add-opens java.base/jdk.internal.misc=ALL-UNNAMED --enable-native-access=ALL-UNNAMED
+              ${test.jvm.quick} ${test.jvm.extra}
             </argLine>
             <useModulePath>false</useModulePath>
             <excludedGroups>${test.excluded.tags}</excludedGroups>
@@ -360,11 +365,23 @@
       </build>
     </profile>
 
-    <!-- Adds the tests tagged "system", which need root or other programs; .ci/run installs those. -->
+    <!-- Adds the tests tagged "slow", and runs all one at a time, in a JVM with its usual options. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <test.excluded.tags>system</test.excluded.tags>
+        <test.jvm.quick/>
+        <test.forks>1</test.forks>
+      </properties>
+    </profile>
+
+    <!-- The same, and adds those tagged "system", which need root or other programs; .ci/run installs those. -->
     <profile>
       <id>system</id>
       <properties>
         <test.excluded.tags/>
+        <test.jvm.quick/>
+        <test.forks>1</test.forks>
       </properties>
     </profile>
 

@@ -15,6 +15,7 @@ import io.muster.junit.Ranks;
 import io.muster.tests.support.Command;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -89,6 +90,7 @@ class GridsTest {
 
     @ParameterizedTest
     @CsvSource({"Jacobi, 13, 1", "WorkQueue, 100000, 2"})
+    @Tag("slow")
     void theExamplesGiveOneAnswerOnAnyRanks(String name, int size, int nodes) {
         Path example = Command.projectRoot().resolve("examples/" + name + ".java");
         // By symmetry, a plate with one hot edge of four settles at a quarter of its heat.

@@ -7,10 +7,12 @@ import io.muster.Op;
 import io.muster.Span;
 import io.muster.Type;
 import io.muster.junit.Ranks;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Blocks, totals and offsets past 2 GiB. Pages that are only read take no memory, so this needs about 2 GiB. */
+@Tag("slow")
 class HugeTest {
     private static final long COUNT = (1L << 28) + 1001;
     private static final long STRIDE = COUNT / 7;

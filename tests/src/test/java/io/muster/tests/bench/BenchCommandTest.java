@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,6 +52,7 @@ class BenchCommandTest {
                 "--buffers heap --style nonblocking --method plain --type float --op max",
                 "--buffers shared --style persistent --method osu --type short --op bxor"
             })
+    @Tag("slow")
     void runsEveryCollectiveAndPatternOfMessages(String options) {
         String all = Arrays.stream(Collective.values()).map(Object::toString).collect(Collectors.joining(","));
         Result result = bench(all + ",pingpong,halo,stream", "-n", 3, "--sizes", 200, "--format", "rounds")

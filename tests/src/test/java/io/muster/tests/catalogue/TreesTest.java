@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -126,6 +127,7 @@ class TreesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"", "2x1x8x8"})
+    @Tag("slow")
     void underTheBuiltInRulesNoneOf128RanksReadsTheFlagsOfMoreThan32(String topology) {
         List<Integer> read = Ranks.of(128).set("topology", topology).call(TreesTest::othersReadInBarriersAndSums);
         assertThat(Collections.max(read)).isBetween(8, 32);

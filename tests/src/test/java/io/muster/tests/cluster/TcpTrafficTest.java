@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,6 +28,7 @@ class TcpTrafficTest {
     private Path directory;
 
     @Test
+    @Tag("slow")
     void aBlockAndAnOffsetPastTwoGibibytes() throws Exception {
         long count = (1L << 28) + 5;
         long stride = 65_521;

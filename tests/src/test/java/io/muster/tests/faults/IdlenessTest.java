@@ -7,6 +7,7 @@ import io.muster.Span;
 import io.muster.tests.support.Command;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Waiting ranks leave the CPU to others. {@code -Dwait.seconds=30} waits longer. */
@@ -29,6 +30,7 @@ class IdlenessTest {
     }
 
     @Test
+    @Tag("slow")
     void ranksThatOutnumberTheCpusDoNotSpinAwayTheirSlices() {
         String micros = Command.java(Pace.class, 8)
                 .under("taskset", "-c", Pace.oneCpu())

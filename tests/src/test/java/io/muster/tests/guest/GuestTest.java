@@ -15,6 +15,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,6 +73,7 @@ class GuestTest {
     }
 
     @Test
+    @Tag("slow")
     void aClosedJoinKeepsOnlyTheAddressesThatItUsed() {
         assertThat(Long.parseLong(out(guest("many-joins", "-XX:+DisableExplicitGC"))))
                 .as("MiB after 2,500 joins, of 64 GiB each, in 128 TiB of addresses")

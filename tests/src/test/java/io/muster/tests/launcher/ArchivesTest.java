@@ -17,6 +17,7 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -70,6 +71,7 @@ class ArchivesTest {
     }
 
     @Test
+    @Tag("slow")
     void damagedAndStaleOnesAreMadeAgain() throws IOException {
         assertThat(loadsFromArchive()).isTrue();
         for (Path archive : archives()) {
@@ -87,6 +89,7 @@ class ArchivesTest {
     }
 
     @Test
+    @Tag("slow")
     void aCacheThatCannotBeWrittenIsDoneWithout() throws IOException {
         cache = Files.createFile(scratch.resolve("file"));
         assertThat(loadsFromArchive()).isFalse();
@@ -94,6 +97,7 @@ class ArchivesTest {
     }
 
     @Test
+    @Tag("slow")
     void aProgramThatCouldTellKeepsItsPlaceOnTheClassPath() throws IOException {
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
@@ -109,6 +113,7 @@ class ArchivesTest {
     }
 
     @Test
+    @Tag("slow")
     void ranksTakeTheCompileCommandsWithoutAWord() {
         assertThat(job("").run().assertSuccess().out()).hasLineCount(1);
         assertThat(job("", "-XX:+PrintCommandLineFlags").run().assertSuccess().out())

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +22,7 @@ class RecoveryTest {
 
     @ParameterizedTest
     @CsvSource({"--keep-going, 0, 2", "--max-restarts=1, 1, 3"})
+    @Tag("slow")
     void theExampleGetsTheRightAnswerThoughARankIsKilled(String mode, int victim, int ranksAfter) {
         Path file = scratch.resolve("state");
         Path example = Command.projectRoot().resolve("examples/Checkpoint.java");

@@ -2,13 +2,12 @@ package io.muster.tests.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.muster.internal.launcher.Main;
-import io.muster.internal.launcher.program.Jvm;
 import io.muster.tests.support.Command;
 import io.muster.tests.support.Result;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,6 +38,7 @@ class MpjTest {
             Cannon | 4 | [[19, 22], [43, 50]]
             ShortestPaths | 3 | [0, 7, 9, 20, 20, 11]
             """)
+    @Tag("slow")
     void programsAsCoursesWriteThemGiveTheRightAnswers(String program, int ranks, String answer) {
         assertThat(mpj("-n", ranks, "courses." + program, "World").lines()).containsExactly(answer);
     }
@@ -65,8 +65,13 @@ class MpjTest {
     }
 
     private static Result mpj(Object... words) {
-        List<Object> all = new ArrayList<>(
-                List.of("--mpi", "mpj", "-XX:TieredStopAtLevel=1", "-cp", MODULE.resolve("target/test-classes")));
+        List<Object> all = new ArrayList<>(List.of(
+                "--mpi",
+                "mpj",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                MODULE.resolve("target/test-classes")));
         all.addAll(List.of(words));
         return run(all.toArray()).assertSuccess();
     }
@@ -81,13 +86,8 @@ class MpjTest {
                 .getPath());
         Path classes =
                 MODULE.resolve("target").resolve(own.getFileName().toString().replace("muster-mpi", "muster-mpj"));
-        return Command.of(
-                        Jvm.executable(),
-                        "-Dio.muster.mpjPath=" + classes,
-                        "-cp",
-                        Jvm.classPath(List.of()),
-                        Main.class.getName(),
-                        "run")
+        return Command.muster("run")
+                .property("io.muster.mpjPath", classes)
                 .with(words)
                 .run();
     }

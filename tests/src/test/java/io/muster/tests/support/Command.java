@@ -15,7 +15,7 @@ import java.util.List;
  * class path of the tests, so any test class with a main method can be a rank.
  */
 public final class Command {
-    private static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+    static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
     private final ProcessBuilder builder;
     private Duration deadline = Duration.ofMinutes(2);
@@ -35,7 +35,8 @@ public final class Command {
         return of(Jvm.executable())
                 .with(QUICK_START.toArray())
                 .with(Jvm.ACCESS_OPTIONS.toArray())
-                .with("-cp", Jvm.classPath(List.of()), mainClass.getName())
+                .with(ClassData.OPTIONS.toArray())
+                .with(mainClass.getName())
                 .with(arguments);
     }
 
@@ -62,6 +63,12 @@ public final class Command {
     /** Adds words at the end. */
     public Command with(Object... words) {
         for (Object word : words) builder.command().add(String.valueOf(word));
+        return this;
+    }
+
+    /** Gives the JVM that this command starts a system property. */
+    public Command property(String name, Object value) {
+        builder.command().add(1, "-D" + name + "=" + value);
         return this;
     }
 

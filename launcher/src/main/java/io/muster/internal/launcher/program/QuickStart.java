@@ -26,7 +26,7 @@ public record QuickStart(List<String> options, List<String> firstJars) {
     public static final QuickStart NONE = new QuickStart(List.of(), List.of());
 
     /** The script gives the JVM option by which a rank uses the archive, or makes it. */
-    private static final String ARCHIVE_PROPERTY = "io.muster.rankArchiveOption";
+    public static final String ARCHIVE_PROPERTY = "io.muster.rankArchiveOption";
 
     private static final List<String> ARCHIVED_JARS = List.of(
             "muster-launcher.jar",
@@ -36,6 +36,9 @@ public record QuickStart(List<String> options, List<String> firstJars) {
             "muster-native.jar",
             "agrona.jar",
             "jna.jar");
+
+    private static final String JNA_LIBRARY =
+            "jnidispatch-" + (System.getProperty("os.arch").equals("amd64") ? "x86-64" : "aarch64");
 
     /** A program that brings one of these brings its own version of an archived jar. */
     private static final List<String> ARCHIVED_CLASSES =
@@ -52,29 +55,42 @@ public record QuickStart(List<String> options, List<String> firstJars) {
     /** For a program whose class path is relative to this directory. */
     public static QuickStart of(Program program, Path workingDirectory) {
         Path lib = Jvm.libDirectory();
-        String jna = "jnidispatch-" + (System.getProperty("os.arch").equals("amd64") ? "x86-64" : "aarch64");
-        if (!Files.exists(lib.resolve(System.mapLibraryName(jna))) || conflicts(program.jvmOptions())) return NONE;
+        if (!Files.exists(lib.resolve(System.mapLibraryName(JNA_LIBRARY))) || conflicts(program.jvmOptions())) {
+            return NONE;
+        }
 
         try (URLClassLoader own = new URLClassLoader(ClassPaths.urls(workingDirectory, program.classPath()), null)) {
             for (String name : ARCHIVED_CLASSES) {
                 if (own.findResource(name) != null) return NONE;
             }
-            List<String> options =
-                    new ArrayList<>(List.of("-Djna.boot.library.path=" + lib, "-Djna.boot.library.name=" + jna));
+            List<String> options = new ArrayList<>(jnaOptions(lib));
             String archive = System.getProperty(ARCHIVE_PROPERTY, "");
             if (archive.isEmpty() || !isPlain(own.findResource(JarFile.MANIFEST_NAME))) {
                 return new QuickStart(options, List.of());
             }
-            options.add(archive);
-            // An archive that does not fit the program's options is no news.
-            options.add("-Xlog:cds*=off");
-            if (Runtime.version().feature() >= 25) options.add("-Xlog:aot*=off");
-            List<String> jars = new ArrayList<>();
-            for (String jar : ARCHIVED_JARS) jars.add(lib.resolve(jar).toString());
-            return new QuickStart(options, jars);
+            options.addAll(optionsForArchive(archive));
+            return new QuickStart(options, archivedJars(lib));
         } catch (IOException unreadable) {
             return NONE;
         }
+    }
+
+    /** What has JNA load its library from an installation's {@code lib} directory. */
+    public static List<String> jnaOptions(Path lib) {
+        return List.of("-Djna.boot.library.path=" + lib, "-Djna.boot.library.name=" + JNA_LIBRARY);
+    }
+
+    /** Adds to the option that names an archive those that keep the JVM silent if it does not fit. */
+    public static List<String> optionsForArchive(String option) {
+        return Runtime.version().feature() >= 25
+                ? List.of(option, "-Xlog:cds*=off", "-Xlog:aot*=off")
+                : List.of(option, "-Xlog:cds*=off");
+    }
+
+    public static List<String> archivedJars(Path lib) {
+        List<String> jars = new ArrayList<>();
+        for (String jar : ARCHIVED_JARS) jars.add(lib.resolve(jar).toString());
+        return jars;
     }
 
     /** The class path of a rank whose program has these entries. */
