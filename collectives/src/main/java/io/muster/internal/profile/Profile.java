@@ -27,7 +27,10 @@ final class Profile {
     /** How long others waited for each rank, less its own waiting: a rank that is late for that reason passes it on. */
     private final Map<Integer, Long> blame = new HashMap<>();
 
+    private long unendedLateNanos;
+
     void add(Recording recording) {
+        unendedLateNanos += recording.unendedLateNanos();
         ranks.set(recording.rank());
         recording.forEachRow((row, totals) -> rows.merge(row, totals, Recording.Totals::plus));
         for (int rank = 0; rank < recording.ranks(); rank++) {
@@ -54,12 +57,14 @@ final class Profile {
 
     /** One sentence. */
     String verdict() {
-        Recording.Totals all = rows.values().stream().reduce(new Recording.Totals(0, 0, 0, 0), Recording.Totals::plus);
-        if (all.calls() == 0) {
+        Recording.Totals unended = new Recording.Totals(0, 0, unendedLateNanos, unendedLateNanos);
+        Recording.Totals all = rows.values().stream().reduce(unended, Recording.Totals::plus);
+        if (all.calls() == 0 && unendedLateNanos == 0) {
             return "No call ended.";
         }
         double share = (double) all.lateNanos() / Math.max(1, all.nanos());
-        String part = Math.round(100 * share) + "% of the " + time(all.nanos()) + " in calls";
+        String part = Math.round(100 * share) + "% of the " + time(all.nanos()) + " in calls"
+                + (unendedLateNanos == 0 ? "" : " (" + time(unendedLateNanos) + " of it in calls that never ended)");
         if (share < LITTLE_WAITING) {
             return "Most time went to moving data: waiting for late ranks took " + part + ".";
         }

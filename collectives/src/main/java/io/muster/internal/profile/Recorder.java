@@ -20,6 +20,7 @@ import static io.muster.internal.profile.RecordingLayout.TOTAL_BYTES;
 import static io.muster.internal.profile.RecordingLayout.TOTAL_CALLS;
 import static io.muster.internal.profile.RecordingLayout.TOTAL_LATE_NANOS;
 import static io.muster.internal.profile.RecordingLayout.TOTAL_NANOS;
+import static io.muster.internal.profile.RecordingLayout.UNENDED_LATE_NANOS;
 import static io.muster.internal.profile.RecordingLayout.eventOffset;
 import static io.muster.internal.profile.RecordingLayout.length;
 import static io.muster.internal.profile.RecordingLayout.nameOffset;
@@ -101,8 +102,12 @@ public final class Recorder {
     public void addLateTime(CallTiming call, int rank, long nanos) {
         // Another thread may have cancelled it.
         if (call.open) {
+            // All of a call's waiting goes to the rank that came last. It is charged now, as the call may never end.
+            chargeLateRank(call, -call.lateNanos);
             call.lateNanos += nanos;
             call.lateRank = rank;
+            chargeLateRank(call, call.lateNanos);
+            addTo(address + UNENDED_LATE_NANOS, nanos);
             updateEvent(call, NOT_ENDED);
         }
     }
@@ -114,10 +119,7 @@ public final class Recorder {
         }
         call.open = false;
         addToTotals(call.kind, call.bytes, call.nanos, Math.min(call.nanos, call.lateNanos));
-        int late = shownLateRank(call);
-        if (late != CallTiming.NO_RANK) {
-            addTo(address + waitOffset(late), call.lateNanos);
-        }
+        addTo(address + UNENDED_LATE_NANOS, -call.lateNanos);
         if (capacity > 0) {
             updateEvent(call, System.nanoTime() - call.start);
         }
@@ -168,6 +170,13 @@ public final class Recorder {
         Memory.putLong(event + EVENT_BYTES, call.bytes);
         Memory.putLong(event + EVENT_LATE_NANOS, call.lateNanos);
         Memory.putInt(event + EVENT_LATE_RANK, shownLateRank(call));
+    }
+
+    private void chargeLateRank(CallTiming call, long nanos) {
+        int late = shownLateRank(call);
+        if (late != CallTiming.NO_RANK) {
+            addTo(address + waitOffset(late), nanos);
+        }
     }
 
     private int shownLateRank(CallTiming call) {

@@ -23,6 +23,7 @@ import static io.muster.internal.profile.RecordingLayout.TOTAL_BYTES;
 import static io.muster.internal.profile.RecordingLayout.TOTAL_CALLS;
 import static io.muster.internal.profile.RecordingLayout.TOTAL_LATE_NANOS;
 import static io.muster.internal.profile.RecordingLayout.TOTAL_NANOS;
+import static io.muster.internal.profile.RecordingLayout.UNENDED_LATE_NANOS;
 import static io.muster.internal.profile.RecordingLayout.eventOffset;
 import static io.muster.internal.profile.RecordingLayout.nameOffset;
 import static io.muster.internal.profile.RecordingLayout.totalOffset;
@@ -117,6 +118,10 @@ public final class Recording {
 
     long waitedFor(int rank) {
         return data.getLong(waitOffset(rank));
+    }
+
+    long unendedLateNanos() {
+        return data.getLong(UNENDED_LATE_NANOS);
     }
 
     void forEachRow(BiConsumer<Row, Totals> rows) {

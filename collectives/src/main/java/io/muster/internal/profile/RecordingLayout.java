@@ -30,6 +30,9 @@ final class RecordingLayout {
     static final int OPENED_AT = 40;
     static final int CLOSED_AT = 48;
 
+    /** The waiting of calls that have not ended, and so are in no total. */
+    static final int UNENDED_LATE_NANOS = 56;
+
     static final int KINDS = 128;
     static final int NAME_BYTES = 128;
     private static final int NAMES = 64;

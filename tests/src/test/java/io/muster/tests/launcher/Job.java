@@ -34,6 +34,10 @@ final class Job {
                 if (RANK == 1) Running.signal("KILL", ProcessHandle.current().pid());
                 world.barrier();
             }
+            case "skips" -> {
+                if (RANK == 1) Thread.sleep(2000);
+                if (RANK != 1) world.barrier();
+            }
             case "signals" -> signals(world);
             case "child" -> child(world, args);
             default -> throw new IllegalArgumentException(args[0]);

@@ -96,6 +96,16 @@ class ProfileTest {
     }
 
     @Test
+    void theWaitOfACallThatNeverEndsCountsAgainstTheLateRank() {
+        assertThat(Command.ranks(3, Job.class, "--profile")
+                        .with("skips")
+                        .run()
+                        .assertStatus(1)
+                        .err())
+                .contains("The others mostly waited for rank 1", "in calls that never ended");
+    }
+
+    @Test
     void survivorsKeepTheirNumbers() throws IOException {
         Command.ranks(3, Job.class, "--keep-going", "--trace", trace())
                 .with("dies")
