@@ -97,7 +97,7 @@ final class Winners {
             return "";
         }
         if (rankings.stream().allMatch(each -> each.scores().stream().allMatch(score -> score.forks() == 1))) {
-            return "one fork gives no interval, and so no winner. Measure with --forks 6 or more.";
+            return "one fork gives no interval, and so no winner. Measure with --forks 5 or more.";
         }
         StringBuilder text =
                 new StringBuilder(ranges.stream().map(this::clause).collect(Collectors.joining("; ", "", ".")));
