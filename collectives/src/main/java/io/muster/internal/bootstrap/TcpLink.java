@@ -6,6 +6,8 @@ import io.muster.internal.os.IoVec;
 import io.muster.internal.os.Memory;
 import io.muster.internal.p2p.Header;
 import io.muster.internal.p2p.Link;
+import io.muster.internal.shm.status.StatusFile;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /** A link over TCP. */
@@ -16,9 +18,11 @@ final class TcpLink implements Link {
     private static final long WORDS_START = Memory.arrayStart(long[].class);
 
     private final DataConnection connection;
+    private final StatusFile status;
     private final long[] words = new long[FrameFormat.HEADER_WORDS];
 
-    TcpLink(DataConnection connection) {
+    TcpLink(DataConnection connection, StatusFile status) {
+        this.status = status;
         this.connection = connection;
     }
 
@@ -27,8 +31,15 @@ final class TcpLink implements Link {
         return FORMAT.maxBytes();
     }
 
+    /**
+     * Refuses once the group has failed. The data may stem from memory that a failed rank has taken back, and another
+     * machine could end its call with it before it hears of the failure.
+     */
     @Override
     public boolean trySend(Header header, IoVec data, long from, int length) {
+        // Orders the reads of that memory before the acquire in hasFailed, which pairs with the store in fail.
+        VarHandle.acquireFence();
+        if (status.hasFailed()) return false;
         header.write(words, WORDS_START);
         return connection.trySend(words, data, from, length);
     }

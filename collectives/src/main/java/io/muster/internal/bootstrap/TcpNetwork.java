@@ -50,7 +50,7 @@ final class TcpNetwork implements Network {
 
     @Override
     public @Nullable Link to(int rank, boolean connect) {
-        if (mesh.isConnected(rank)) return new TcpLink(mesh.connection(rank));
+        if (mesh.isConnected(rank)) return new TcpLink(mesh.connection(rank), status);
         if (connect) mesh.connection(rank).connect();
         return null;
     }

@@ -210,9 +210,11 @@ final class IdleStrategy {
         }
     }
 
-    /** What other threads have moved meanwhile is no reason for this one to stay awake. */
     private void resume() {
         gate.acquire();
+        // A failure meanwhile has let go of the operands, so no poll may follow.
+        health.check();
+        // What other threads have moved is no reason for this one to stay awake.
         lastMoves = doorbells.moves();
     }
 
@@ -258,7 +260,6 @@ final class IdleStrategy {
             cpuPeers.publish();
             finishSleep();
         } else if (onSockets) {
-            health.check();
             // Any link's data ends that sleep, and would end the next at once if it stayed unread.
             messages.pollAll();
         }
