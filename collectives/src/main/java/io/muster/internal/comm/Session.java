@@ -102,6 +102,8 @@ public final class Session {
         if (health.record().isInside()) {
             health.abort("was closed in the middle of a call.");
         }
+        // Before any thread returns from a close and releases spans, which other ranks may still be reading.
+        heap.freeze();
         if (!health.close()) {
             return;
         }
@@ -113,7 +115,6 @@ public final class Session {
         if (network != null) {
             network.close();
         }
-        heap.freeze();
         Profiling profiling = membership.profiling();
         if (profiling == null) {
             membership.status().close();
