@@ -204,7 +204,7 @@ final class Messages {
     void finish(MessageOperation operation, @Nullable Span output) {
         if (recorder != null) {
             if (output != null && !operation.isCancelled()) {
-                operation.timing.received(operation.bytes(), group.worldRankOf(operation.source()));
+                recorder.received(operation.timing, operation.bytes(), group.worldRankOf(operation.source()));
             }
             recorder.end(operation.timing);
         }

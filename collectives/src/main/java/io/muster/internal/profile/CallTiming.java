@@ -25,10 +25,4 @@ public final class CallTiming {
     public void addTime(long elapsed) {
         nanos += elapsed;
     }
-
-    /** A receive learns its size, and from a wildcard its sender, only at its end. */
-    public void received(long moreBytes, int sender) {
-        bytes += moreBytes;
-        lateRank = lateRank == NO_RANK && lateNanos > 0 ? sender : lateRank;
-    }
 }

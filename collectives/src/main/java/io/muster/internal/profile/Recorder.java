@@ -112,6 +112,15 @@ public final class Recorder {
         }
     }
 
+    /** A receive learns its size, and from a wildcard its sender, only at its end. */
+    public void received(CallTiming call, long bytes, int sender) {
+        call.bytes += bytes;
+        if (call.open && call.lateRank == CallTiming.NO_RANK && call.lateNanos > 0) {
+            call.lateRank = sender;
+            chargeLateRank(call, call.lateNanos);
+        }
+    }
+
     /** Ending a call again does nothing. */
     public void end(CallTiming call) {
         if (!call.open) {

@@ -38,6 +38,7 @@ final class Job {
                 if (RANK == 1) Thread.sleep(2000);
                 if (RANK != 1) world.barrier();
             }
+            case "wildcard" -> wildcard(world);
             case "signals" -> signals(world);
             case "child" -> child(world, args);
             default -> throw new IllegalArgumentException(args[0]);
@@ -55,6 +56,17 @@ final class Job {
             Request next = world.async().receive(more, (RANK + 2) % 3, 0);
             world.send(data, (RANK + 1) % 3, 0);
             next.await();
+        }
+    }
+
+    /** Rank 1 is late to send to the others, who would take a message from anyone. */
+    private static void wildcard(Communicator world) throws InterruptedException {
+        if (RANK == 1) {
+            Thread.sleep(2000);
+            world.send(Span.EMPTY, 0, 0);
+            world.send(Span.EMPTY, 2, 0);
+        } else {
+            world.receive(Span.EMPTY, Communicator.ANY_SOURCE, 0);
         }
     }
 

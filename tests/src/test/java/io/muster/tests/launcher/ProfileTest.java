@@ -106,6 +106,17 @@ class ProfileTest {
     }
 
     @Test
+    void theWaitForAnySourceCountsAgainstTheSender() {
+        assertThat(Command.ranks(3, Job.class, "--profile")
+                        .with("wildcard")
+                        .run()
+                        .assertSuccess()
+                        .err())
+                .contains("The others mostly waited for rank 1")
+                .doesNotContain("never ended");
+    }
+
+    @Test
     void survivorsKeepTheirNumbers() throws IOException {
         Command.ranks(3, Job.class, "--keep-going", "--trace", trace())
                 .with("dies")
