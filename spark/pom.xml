@@ -69,6 +69,7 @@
       <id>spark-3.5</id>
       <properties>
         <spark3.version>3.5.10</spark3.version>
+        <test.excluded.tags>system</test.excluded.tags>
       </properties>
       <build>
         <plugins>

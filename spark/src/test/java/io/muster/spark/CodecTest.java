@@ -29,6 +29,7 @@ import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.ObjectType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.CalendarInterval;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -44,6 +45,7 @@ class CodecTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"a", "ä", "€"})
+    @Tag("slow")
     void aStringMayBeVeryLong(String letter) {
         String text = letter.repeat(20_000_000);
 

@@ -36,6 +36,7 @@ import org.apache.spark.storage.RDDBlockId;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -149,6 +150,7 @@ class SparkMusterTest {
     }
 
     @Test
+    @Tag("slow")
     void theRowsOfADataFrameComeBackAsADataFrame() {
         SparkSession session = SparkSession.builder().getOrCreate();
         Dataset<Row> table = session.range(0, 100, 1, 2)
@@ -207,6 +209,7 @@ class SparkMusterTest {
     }
 
     @Test
+    @Tag("slow")
     void aFailedAttemptOfAShuffleMapStageIsRunAgain() {
         JavaPairRDD<Long, String> flaky = pairs().mapToPair(pair -> {
             if (TaskContext.get().stageAttemptNumber() == 0 && pair._2().equals("värde " + (RECORDS - 1000))) {
@@ -224,6 +227,7 @@ class SparkMusterTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Tag("slow")
     void losingACachedPartitionFailsTheJobAndNamesTheRemedy(boolean rendezvous) throws InterruptedException {
         spark.setLocalProperty(TaskGroup.RENDEZVOUS, Boolean.toString(rendezvous));
         JavaPairRDD<Long, String> cached =
@@ -238,6 +242,7 @@ class SparkMusterTest {
 
     /** One task would run the first repartition while the other ran the second. */
     @Test
+    @Tag("slow")
     void losingACachedPartitionDoesNotMixTwoRepartitions() throws InterruptedException {
         JavaPairRDD<Long, String> cached = repartition(pairs()).cache();
         assertThat(cached.count()).isEqualTo(RECORDS);
@@ -288,6 +293,7 @@ class SparkMusterTest {
     }
 
     @Test
+    @Tag("slow")
     void theExampleNeedsNoSparkSql(@TempDir Path directory) throws Exception {
         Path text = Files.writeString(directory.resolve("text"), "to be\nto\n");
         Path output = directory.resolve("output");

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -72,6 +73,7 @@ class ExamplesTest {
     }
 
     @Test
+    @Tag("slow")
     void transitiveClosureOfAChainAndACycle() throws IOException {
         StringBuilder edges = new StringBuilder(
                 "\uFEFF# 3 x 3 pairs\r\n100,101\r\n101\t102\r\n102 100\r\n\r\n# 40 x 39 / 2 pairs\r\n");

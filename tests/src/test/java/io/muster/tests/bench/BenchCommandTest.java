@@ -113,6 +113,7 @@ class BenchCommandTest {
     }
 
     @Test
+    @Tag("slow")
     void sweepsTheRanksAndTimesOverlap() {
         Result run = bench("allreduce,stream", "-n", "2,3", "--sizes", 64, "--forks", 1, "--style", "overlap")
                 .with("--set", "progress=background", "--format", "csv")
@@ -130,6 +131,7 @@ class BenchCommandTest {
     /** A terminal sends the signal to the ranks too. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Tag("slow")
     void keepsWhatItHasOnCtrlC(boolean toTheRanksToo) {
         Path page = directory.resolve("partial.html");
         try (Running running = bench(
@@ -158,6 +160,7 @@ class BenchCommandTest {
     }
 
     @Test
+    @Tag("slow")
     void againstAloneMeasuresWhatItsFileHas() {
         Path earlier = Command.projectRoot()
                 .resolve("lab/src/test/resources/io/muster/internal/lab/bench/results-version-1.json");
@@ -197,6 +200,7 @@ class BenchCommandTest {
     }
 
     @Test
+    @Tag("slow")
     void tuneWritesRulesThatSelectionAccepts() {
         Path rules = directory.resolve("rules.json");
 

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +50,7 @@ class DeathTest {
     }
 
     @Test
+    @Tag("slow")
     void survivorsOnSeveralMachinesShrinkTwiceWithoutTheirRendezvousHost() throws IOException {
         String rendezvous = Wiring.unusedAddress();
         List<Path> machines =
@@ -63,6 +65,7 @@ class DeathTest {
 
     @ParameterizedTest
     @EnumSource(names = {"SHARED", "MIXED"})
+    @Tag("slow")
     void aRankThatDiesAfterItWasChosenIsLeftOut(Wiring wiring) throws Exception {
         CREW.form("sums", 4, directory, wiring.setting);
         killDuringSums(1);
@@ -103,6 +106,7 @@ class DeathTest {
 
     /** The pause outlasts the link timeout: a stopped process's kernel still answers. */
     @Test
+    @Tag("slow")
     void aPausedRankIsNotDeclaredDead() throws Exception {
         CREW.form("pause", 4, directory, Wiring.MIXED.setting + " link-timeout=2s");
         CREW.start("sums");

@@ -32,6 +32,7 @@ class FilesTest {
     /** With a size of 3, the two ranks are killed as they wait for a third to join. */
     @ParameterizedTest
     @CsvSource({"2, rank 1 waits", "3, forming"})
+    @Tag("slow")
     void theNextJoinClearsWhatAKilledJobLeftButSparesALiveOne(int size, String verdict) throws IOException {
         try (ScriptedRanks live = ScriptedRanks.join("live", 2, directory);
                 Running job = Command.ranks(2, StatusTest.Reader.class, "--set", "directory=" + directory)

@@ -16,6 +16,7 @@ class IdlenessTest {
     private static final Duration GAP = Duration.ofMillis(10);
 
     @Test
+    @Tag("slow")
     void aRankThatWaitsLongOrOftenUsesUnderATwentiethOfACpu() {
         AtOnce.overEachWiring(wiring -> wiring.ranks(3).run(world -> {
             receive(world, Duration.ZERO, 300);

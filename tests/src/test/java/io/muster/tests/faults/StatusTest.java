@@ -21,6 +21,7 @@ import java.util.logging.Logger;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -83,6 +84,7 @@ class StatusTest {
     }
 
     @Test
+    @Tag("slow")
     void watchFollowsALaunchedJobByItsProcessIdUntilItEnds() throws IOException {
         try (Running job = Command.ranks(2, Reader.class, "--set", "directory=" + directory)
                 .start()) {

@@ -55,6 +55,7 @@ class GuestTest {
     }
 
     @Test
+    @Tag("slow")
     void itNeedsNoFlagOnTheModulePath() throws IOException {
         String modules = Stream.of(CLASS_PATH.split(":"))
                 .filter(entry -> entry.matches(".*/(native|shm|net|collectives)/target/[^/]+"

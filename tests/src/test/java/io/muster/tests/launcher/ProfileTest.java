@@ -61,6 +61,7 @@ class ProfileTest {
     }
 
     @Test
+    @Tag("slow")
     void theTraceOfKMeansNamesARankThatOnlyInterprets() throws IOException {
         for (int rank = 0; rank < 3; rank++) {
             Files.writeString(scratch.resolve("options" + rank), rank == 2 ? "-Xint" : "");
@@ -86,6 +87,7 @@ class ProfileTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void aKilledRankIsInTheTrace(Site site) throws IOException {
         Result result = site.ranks(scratch, Job.class, "--trace", trace())
                 .with("gives-up")
@@ -96,6 +98,7 @@ class ProfileTest {
     }
 
     @Test
+    @Tag("slow")
     void theWaitOfACallThatNeverEndsCountsAgainstTheLateRank() {
         assertThat(Command.ranks(3, Job.class, "--profile")
                         .with("skips")
@@ -106,6 +109,7 @@ class ProfileTest {
     }
 
     @Test
+    @Tag("slow")
     void theWaitForAnySourceCountsAgainstTheSender() {
         assertThat(Command.ranks(3, Job.class, "--profile")
                         .with("wildcard")

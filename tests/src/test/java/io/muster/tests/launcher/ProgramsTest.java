@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.spi.ToolProvider;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,6 +127,7 @@ class ProgramsTest {
 
     @ParameterizedTest
     @CsvSource({"cache, CACHE", "L3cache, CACHE", "numa, NUMA", "socket, SOCKET"})
+    @Tag("slow")
     void bindingToALargerPartAllowsAllItsCpus(String word, CpuTopology.Level level) {
         BitSet expected = CpuTopology.ofThisMachine().binding(Cpus.allowed(), level, 0);
         String[] runs = Command.ranks(1, Actor.class, "--bind", word)
@@ -144,6 +146,7 @@ class ProgramsTest {
     }
 
     @Test
+    @Tag("slow")
     void theNextJobClearsWhatAKilledOneLeftButNotWhatALiveOneUses() throws IOException {
         Path temporary = Files.createDirectory(scratch.resolve("tmp"));
         Command waiting = Command.muster("run", "-n", 1, Files.writeString(scratch.resolve("Wait.java"), WAIT))

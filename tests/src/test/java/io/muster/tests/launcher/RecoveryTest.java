@@ -99,6 +99,7 @@ class RecoveryTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void theLauncherSurvivesTheUserSignalsAndPassesOnTheFirst(Site site) throws IOException {
         try (Running job = site.ranks(scratch, Job.class).with("signals").start()) {
             job.awaitLines("ready", 3);

@@ -15,6 +15,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,7 @@ class RunOptionsTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void eachRankGetsItsOptionVariablesAndFiles(Site site) throws IOException {
         Path program = write("Show.java", """
                 class Show {
@@ -97,6 +99,7 @@ class RunOptionsTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void theInputIsLeftAloneOrGoesToAnyRank(Site site) throws IOException {
         Path list = write("list", "next job\n");
         Command none = site.ranks(scratch, Actor.class, "--stdin", "none").with("input");
@@ -118,6 +121,7 @@ class RunOptionsTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void aProgressBarShowsAsItGoes(Site site) throws IOException {
         Path program = write("Bar.java", """
                 class Bar {
@@ -173,6 +177,7 @@ class RunOptionsTest {
     }
 
     @Test
+    @Tag("slow")
     void aSourceProgramMayHaveSeveralFiles() throws IOException {
         Path main = write("src/app/Start.java", """
                 package app;
@@ -207,6 +212,7 @@ class RunOptionsTest {
     }
 
     @Test
+    @Tag("slow")
     void thePrintedClassPathServesJavac() {
         String classPath =
                 Command.muster("classpath").run().assertSuccess().out().strip();
@@ -218,6 +224,7 @@ class RunOptionsTest {
     }
 
     @Test
+    @Tag("slow")
     void aLauncherThatARankStartsIsIndependent() throws IOException {
         Command outer =
                 Site.REMOTE.ranks(scratch, Job.class).with("child", "run", "-n", 2, "--set", "join-timeout=20s");
@@ -242,6 +249,7 @@ class RunOptionsTest {
     }
 
     @Test
+    @Tag("slow")
     void anErrorDoesNotEchoAHugeToken() throws IOException {
         String token = "x".repeat(100_000);
         Path rules = write(

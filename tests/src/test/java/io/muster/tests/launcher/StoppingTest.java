@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +37,7 @@ class StoppingTest {
         "REMOTE, TERM, 143, wait",
         "REMOTE, KILL, 137, wait"
     })
+    @Tag("slow")
     void aSignalToTheLauncherLeavesNoProcess(Site site, String signal, int status, String part) throws IOException {
         Command command = site.ranks(scratch, Actor.class)
                 .with(part)

@@ -19,6 +19,7 @@ import mpi.Op;
 import mpi.Prequest;
 import mpi.Request;
 import mpi.UserFunction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,8 +29,14 @@ class BindingsTest {
     private static int rank;
     private static int size;
 
+    @Test
+    void everyFamilyWorksAcrossNodes() {
+        everyFamilyWorks(4, 2);
+    }
+
     @ParameterizedTest
-    @CsvSource({"1, 1", "2, 1", "3, 1", "4, 2", "5, 1"})
+    @CsvSource({"1, 1", "2, 1", "3, 1", "5, 1"})
+    @Tag("slow")
     void everyFamilyWorks(int ranks, int nodes) {
         assertThat(Command.ranks(ranks, BindingsTest.class, "--set", "num-cliques=" + nodes)
                         .run()
@@ -49,6 +56,7 @@ class BindingsTest {
 
     @ParameterizedTest
     @CsvSource({"256, 1", "0, 1", "7, 7"})
+    @Tag("slow")
     void anAbortStopsAllRanksThoughTheJobWouldKeepGoing(int code, int status) {
         assertThat(Command.ranks(2, Aborter.class, "--keep-going")
                         .with(code)

@@ -16,8 +16,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MpjTest {
     private static final Path MODULE = Command.projectRoot().resolve("mpj");
 
+    @Test
+    void everyCallWorksAcrossNodes() {
+        everyCallWorks(5, 2);
+    }
+
     @ParameterizedTest
-    @CsvSource({"1, 1", "2, 1", "5, 1", "5, 2"})
+    @CsvSource({"1, 1", "2, 1", "5, 1"})
+    @Tag("slow")
     void everyCallWorks(int ranks, int nodes) {
         assertThat(mpj("-n", ranks, "--set", "num-cliques=" + nodes, "checks.EveryCall", "own")
                         .lines())
@@ -44,6 +50,7 @@ class MpjTest {
     }
 
     @Test
+    @Tag("slow")
     void aSourceFileInTheOtherDialectGetsOneLine() {
         Path pi = MODULE.resolve("src/test/java/courses/Pi.java");
         assertThat(run("-n", 2, "--mpi", "mpj", pi).assertSuccess().lines()).containsExactly("3.14159265");

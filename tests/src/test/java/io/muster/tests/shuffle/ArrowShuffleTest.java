@@ -37,6 +37,7 @@ import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.arrow.vector.util.TransferPair;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -125,6 +126,7 @@ class ArrowShuffleTest {
     }
 
     @Test
+    @Tag("slow")
     void theHashJoinExampleEqualsAPlainJoin() {
         int orders = 700_000;
         int customers = 5000;

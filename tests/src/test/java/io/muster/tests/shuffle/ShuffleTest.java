@@ -28,6 +28,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import net.openhft.chronicle.bytes.BytesOut;
 import org.agrona.concurrent.UnsafeBuffer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -178,6 +179,7 @@ class ShuffleTest {
     }
 
     @Test
+    @Tag("slow")
     void theSampleSortValidatesItselfAndPrintsNoWarning() {
         Path example = Command.projectRoot().resolve("examples/SampleSort.java");
         Result result = Command.muster("run", "-n", 3, example, 20_000).run().assertSuccess();

@@ -73,20 +73,28 @@ final class ClassData {
             Path classes = DIRECTORY.resolve("classes");
             Path program = Files.writeString(
                     DIRECTORY.resolve("Empty.java"), "class Empty { public static void main(String[] args) {} }");
-            java("-XX:DumpLoadedClassList=" + classes, "-cp", Jvm.classPath(jars), Training.class.getName(), program);
-            java("-Xshare:dump", "-XX:SharedClassListFile=" + classes, ALL, "-cp", join(jars));
-            java("-Xshare:dump", "-XX:SharedClassListFile=" + classes, RANK, "-cp", join(rankJars));
+            java("-XX:DumpLoadedClassList=" + classes, "-cp", Jvm.classPath(jars), Training.class.getName(), program)
+                    .run()
+                    .assertSuccess();
+            try (Running all = dump(classes, ALL, jars);
+                    Running rank = dump(classes, RANK, rankJars)) {
+                all.await().assertSuccess();
+                rank.await().assertSuccess();
+            }
             Files.createFile(done);
         }
     }
 
-    private static void java(Object... words) {
-        Command.of(Jvm.executable())
+    private static Running dump(Path classes, String archive, List<String> jars) {
+        return java("-Xshare:dump", "-XX:SharedClassListFile=" + classes, archive, "-cp", join(jars))
+                .start();
+    }
+
+    private static Command java(Object... words) {
+        return Command.of(Jvm.executable())
                 .with(Command.QUICK_START.toArray())
                 .with(Jvm.ACCESS_OPTIONS.toArray())
-                .with(words)
-                .run()
-                .assertSuccess();
+                .with(words);
     }
 
     private static String join(List<String> entries) {

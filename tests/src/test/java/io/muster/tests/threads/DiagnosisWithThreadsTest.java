@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DiagnosisWithThreadsTest {
     @ParameterizedTest
     @ValueSource(strings = {"thread", "setting"})
+    @Tag("slow")
     void aCircleThatCouldStillBeBrokenIsLoggedAndDoesNotFail(String reason) {
         Result result = Command.ranks(
                         2,
@@ -151,6 +153,7 @@ class DiagnosisWithThreadsTest {
     }
 
     @Test
+    @Tag("slow")
     void anErrorInAWaitFailsTheGroupThoughTheHeapIsFull() {
         assertThat(Command.ranks(2, FullHeap.class, "-Xmx32m")
                         .run()
