@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
@@ -46,8 +47,11 @@ public final class Main {
     }
 
     public static void main(String[] args) {
-        UserSignals.survive();
-        System.exit(commandLine(args).execute(args));
+        // Both steps generate classes, which is slow in a new JVM, so they overlap.
+        CompletableFuture<Void> signals = CompletableFuture.runAsync(UserSignals::survive);
+        CommandLine muster = commandLine(args);
+        signals.join();
+        System.exit(muster.execute(args));
     }
 
     /** Builds the parser for these arguments. Reflecting on a subcommand is slow, so those not named are left out. */
