@@ -7,14 +7,14 @@ set output "docs/speedup.svg"
 set title "Speedup over the fastest Open MPI: 2 ranks, private buffers"
 set xlabel "block"
 set xrange [-0.3:6.3]
-set yrange [0:2.5]
+set yrange [0:2]
 set format y "%g×"
 set border 3
 set tics nomirror
 set grid ytics linetype 1 linecolor "#e4e4e4"
 set key bottom center horizontal
 set arrow from graph 0, first 1 to graph 1, first 1 nohead dashtype 2 linecolor "#555555"
-set label "as fast" at graph 0.99, first 0.9 right textcolor "#555555"
+set label "as fast" at graph 0.99, first 1.12 right textcolor "#555555"
 
 names = "bcast alltoallv allreduce"
 colours = "#0072b2 #d55e00 #009e73"
